@@ -1,0 +1,331 @@
+package syntax
+
+import "strconv"
+
+// printer builds text by appending.
+type printer struct{ buf []byte }
+
+func printed[T any](write func(*printer, T), value T) string {
+	p := printer{buf: make([]byte, 0, 64)}
+	write(&p, value)
+	return string(p.buf)
+}
+
+func printList[T any](p *printer, items []T, separator string, write func(*printer, T)) {
+	for i, item := range items {
+		if i > 0 {
+			p.text(separator)
+		}
+		write(p, item)
+	}
+}
+
+func (p *printer) text(parts ...string) {
+	for _, s := range parts {
+		p.buf = append(p.buf, s...)
+	}
+}
+
+func (p *printer) int(n int) { p.buf = strconv.AppendInt(p.buf, int64(n), 10) }
+
+func (t Term) String() string    { return printed((*printer).term, t) }
+func (l Literal) String() string { return printed((*printer).literal, l) }
+func (r Rule) String() string    { return printed((*printer).rule, r) }
+
+// String returns the rule in ILASP 4's form, ":~ a(X), not b.[-X@2, X]".
+func (w Weak) String() string { return printed((*printer).weak, w) }
+
+// String returns the statements one to a line.
+func (p Program) String() string { return printed((*printer).lines, p) }
+
+func (r Relation) String() string { return [...]string{"<", "<=", ">", ">=", "=", "!="}[r] }
+
+func (o Op) String() string {
+	return [...]string{"+", "-", "*", "/", `\`, "**", "&", "?", "^", "-", "~", "|"}[o]
+}
+
+func (f AggregateFunc) String() string {
+	return [...]string{"", "#count", "#sum", "#sum+", "#min", "#max"}[f]
+}
+
+func (s Signature) String() string {
+	return Term{Kind: Function, Name: s.Name, Negated: s.Negated}.String() + "/" + strconv.Itoa(s.Arity)
+}
+
+// How tightly each form binds, as in clingo.
+const (
+	bindsInterval = 1 + iota
+	bindsXor
+	bindsOr
+	bindsAnd
+	bindsSum
+	bindsProduct
+	bindsPower
+	bindsUnary
+)
+
+func (o Op) binding() int {
+	return [...]int{bindsSum, bindsSum, bindsProduct, bindsProduct, bindsProduct, bindsPower, bindsAnd, bindsOr, bindsXor}[o]
+}
+
+func (t Term) binding() int {
+	switch t.Kind {
+	case Interval:
+		return bindsInterval
+	case Binary:
+		return t.Op.binding()
+	}
+	return bindsUnary
+}
+
+func (t Term) startsWithMinus() bool {
+	return t.Negated || t.Kind == Integer && t.Int < 0 || t.Kind == Unary && t.Op == Minus
+}
+
+func (p *printer) term(t Term) {
+	switch t.Kind {
+	case Integer:
+		p.int(t.Int)
+	case String:
+		p.quoted(t.Name)
+	case Variable:
+		p.text(t.Name)
+	case Infimum:
+		p.text("#inf")
+	case Supremum:
+		p.text("#sup")
+	case Function:
+		p.function(t)
+	case Pool:
+		p.pool(t)
+	case Unary:
+		p.text(t.Op.String())
+		p.operand(t.Args[0], t.Op != Absolute && (t.Args[0].binding() < bindsUnary || t.Args[0].startsWithMinus()))
+		if t.Op == Absolute {
+			p.text("|")
+		}
+	case Interval:
+		p.term(t.Args[0])
+		p.text("..")
+		p.operand(t.Args[1], t.Args[1].Kind == Interval)
+	case Binary:
+		left, right := t.Args[0], t.Args[1]
+		p.operand(left, left.binding() < t.binding() || t.Op == Power && left.binding() == bindsPower)
+		p.text(t.Op.String())
+		p.operand(right, right.binding() <= t.binding() || right.startsWithMinus())
+	}
+}
+
+func (p *printer) operand(t Term, bracket bool) {
+	if !bracket {
+		p.term(t)
+		return
+	}
+	p.text("(")
+	p.term(t)
+	p.text(")")
+}
+
+func (p *printer) functor(t Term) {
+	if t.Negated {
+		p.text("-")
+	}
+	p.text(t.Name)
+}
+
+func (p *printer) arguments(t Term) { printList(p, t.Args, ",", (*printer).term) }
+
+func (p *printer) function(t Term) {
+	p.functor(t)
+	if len(t.Args) == 0 && t.Name != "" {
+		return
+	}
+	p.text("(")
+	p.arguments(t)
+	if len(t.Args) == 1 && t.Name == "" {
+		p.text(",")
+	}
+	p.text(")")
+}
+
+func (p *printer) pool(t Term) {
+	alternative := (*printer).term
+	if t.IsAtom() {
+		p.functor(t.Args[0])
+		alternative = (*printer).arguments
+	}
+	p.text("(")
+	printList(p, t.Args, ";", alternative)
+	p.text(")")
+}
+
+func (p *printer) quoted(text string) {
+	p.text(`"`)
+	for i := range len(text) {
+		switch c := text[i]; c {
+		case '"', '\\':
+			p.buf = append(p.buf, '\\', c)
+		case '\n':
+			p.text(`\n`)
+		default:
+			p.buf = append(p.buf, c)
+		}
+	}
+	p.text(`"`)
+}
+
+func (p *printer) literal(l Literal) {
+	p.text([...]string{"", "not ", "not not "}[l.Sign])
+	switch l.Kind {
+	case AtomLiteral:
+		p.term(*l.Atom)
+	case ComparisonLiteral:
+		p.term(*l.Left)
+		p.text(" ", l.Relation.String(), " ")
+		p.term(*l.Right)
+	case TrueLiteral:
+		p.text("#true")
+	case FalseLiteral:
+		p.text("#false")
+	case AggregateLiteral:
+		p.aggregate(l.Aggregate)
+	case ConditionalLiteral:
+		p.element(*l.Conditional)
+		if len(l.Conditional.Condition) == 0 {
+			p.text(" : #true")
+		}
+	}
+}
+
+// aggregate writes bounds bare where it can, the only form that ILASP reads.
+func (p *printer) aggregate(a *Aggregate) {
+	guards := a.Guards
+	if len(guards) == 2 || len(guards) == 1 && guards[0].Relation == GreaterEqual {
+		p.term(guards[0].Term)
+		p.text(" ")
+		if guards[0].Relation != GreaterEqual {
+			p.text(guards[0].Relation.Flip().String(), " ")
+		}
+		guards = guards[1:]
+	}
+	if a.Func != Set {
+		p.text(a.Func.String(), " ")
+	}
+	p.text("{ ")
+	printList(p, a.Elements, "; ", func(p *printer, e Element) {
+		if a.Func != Set {
+			printList(p, e.Terms, ",", (*printer).term)
+			if e.Literal != nil || len(e.Terms)+len(e.Condition) == 0 {
+				p.text(" : ")
+			}
+		}
+		p.element(e)
+	})
+	p.text(" }")
+	for _, g := range guards {
+		if g.Relation != LessEqual {
+			p.text(" ", g.Relation.String())
+		}
+		p.text(" ")
+		p.term(g.Term)
+	}
+}
+
+func (p *printer) element(e Element) {
+	if e.Literal != nil {
+		p.literal(*e.Literal)
+	}
+	if len(e.Condition) > 0 {
+		p.text(" : ")
+		p.body(e.Condition)
+	}
+}
+
+func (p *printer) body(body []Literal) {
+	for i, l := range body {
+		switch {
+		case i > 0 && body[i-1].Kind == ConditionalLiteral:
+			p.text("; ") // a comma would continue the condition
+		case i > 0:
+			p.text(", ")
+		}
+		p.literal(l)
+	}
+}
+
+func (p *printer) rule(r Rule) {
+	if r.Choice != nil {
+		p.aggregate(r.Choice)
+	}
+	printList(p, r.Head, "; ", (*printer).element)
+	switch {
+	case r.Choice == nil && len(r.Head) == 0:
+		p.text(":- ")
+	case len(r.Body) > 0:
+		p.text(" :- ")
+	}
+	p.body(r.Body)
+	p.text(".")
+}
+
+func (p *printer) weak(w Weak) {
+	p.text(":~ ")
+	p.body(w.Body)
+	p.text(".[")
+	p.term(w.Weight)
+	p.text("@")
+	p.term(w.Level)
+	for _, t := range w.Terms {
+		p.text(", ")
+		p.term(t)
+	}
+	p.text("]")
+}
+
+func (p *printer) show(s Show) {
+	p.text("#show")
+	switch {
+	case s.Term != nil:
+		p.text(" ")
+		p.term(*s.Term)
+		p.text(" : ")
+		p.body(s.Body)
+		if len(s.Body) == 0 {
+			p.text("#true") // or else the term a/1 would read as a signature
+		}
+	case s.Signature.Name != "":
+		p.text(" ", s.Signature.String())
+	}
+	p.text(".")
+}
+
+func (p *printer) lines(program Program) {
+	p.statements(program, func() { p.text("\n") })
+}
+
+// statements writes each statement and calls end after it.
+func (p *printer) statements(program Program, end func()) {
+	for _, c := range program.Consts {
+		p.text("#const ", c.Name, " = ")
+		p.term(c.Value)
+		p.text(".")
+		end()
+	}
+	for _, f := range program.Facts {
+		p.term(*f)
+		p.text(".")
+		end()
+	}
+	for _, r := range program.Rules {
+		p.rule(r)
+		end()
+	}
+	for _, w := range program.Weaks {
+		p.weak(w)
+		end()
+	}
+	for _, s := range program.Shows {
+		p.show(s)
+		end()
+	}
+}

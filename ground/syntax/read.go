@@ -1,0 +1,169 @@
+package syntax
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// MaxIncludeDepth is the longest chain of #include. Real ones have two or three files.
+	MaxIncludeDepth = 64
+	// MaxFileSize is the most bytes in a file: over ten times a task with 10,000
+	// examples of 200 facts.
+	MaxFileSize = 512 << 20
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// ParseTask parses the text of a task. The name appears in positions, and its
+// directory is where an #include looks.
+func ParseTask(ctx context.Context, name, text string) (*Task, error) {
+	return run(ctx, taskScope, func(p *parser) { p.source(Pos{name, 1, 1}, text) })
+}
+
+// ParseProgram is ParseTask for plain ASP, such as a theory.
+func ParseProgram(ctx context.Context, name, text string) (Program, error) {
+	return background(run(ctx, programScope, func(p *parser) { p.source(Pos{name, 1, 1}, text) }))
+}
+
+// ReadTask reads several files as one task. The path Stdin reads stdin, which
+// may otherwise be nil.
+func ReadTask(ctx context.Context, stdin io.Reader, paths ...string) (*Task, error) {
+	return run(ctx, taskScope, func(p *parser) { p.files(stdin, paths) })
+}
+
+// ReadProgram is ReadTask for plain ASP, such as a theory.
+func ReadProgram(ctx context.Context, stdin io.Reader, paths ...string) (Program, error) {
+	return background(run(ctx, programScope, func(p *parser) { p.files(stdin, paths) }))
+}
+
+// ParseTerm parses one term or atom.
+func ParseTerm(text string) (t Term, err error) {
+	_, err = run(context.Background(), programScope, func(p *parser) {
+		p.within(Pos{Line: 1, Column: 1}, text, func() {
+			if t = p.term(); p.kind != endToken {
+				p.expected("the end of the term")
+			}
+		})
+	})
+	return t, err
+}
+
+func background(t *Task, err error) (Program, error) {
+	if err != nil {
+		return Program{}, err
+	}
+	return t.Background, nil
+}
+
+// includes tracks files by their absolute paths.
+type includes struct {
+	chain []string        // being read now
+	seen  map[string]bool // already part of the current program
+}
+
+func (p *parser) files(stdin io.Reader, paths []string) {
+	for _, path := range paths {
+		if path != Stdin || stdin == nil {
+			p.file(Pos{}, path)
+			continue
+		}
+		text, err := readText(stdin, 0)
+		if err != nil {
+			p.failAt(Pos{File: "<stdin>"}, "%v", err)
+		}
+		p.source(Pos{"<stdin>", 1, 1}, text)
+	}
+}
+
+func (p *parser) include(pos Pos) {
+	if p.text == "<" {
+		p.failAt(pos, "#include <...> is not supported")
+	}
+	if p.kind != stringToken {
+		p.expected("a file name in double quotes")
+	}
+	path := p.unquote()
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(pos.File), path)
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		p.failAt(pos, "cannot include %s: it is not a plain file", path)
+	}
+	p.file(pos, path)
+	p.next()
+}
+
+// file parses a file unless, as in clingo, the program already has it.
+func (p *parser) file(from Pos, path string) {
+	key, err := filepath.Abs(path)
+	in := &p.includes
+	switch {
+	case err != nil:
+		p.failAt(from, "%v", err)
+	case slices.Contains(in.chain, key):
+		p.failAt(from, "#include cycle: %s is already being read", path)
+	case len(in.chain) > MaxIncludeDepth:
+		p.failAt(from, "#include is nested more than %d deep", MaxIncludeDepth)
+	case in.seen[key]:
+		return
+	case in.seen == nil:
+		in.seen = map[string]bool{}
+	}
+	text, err := readFile(path)
+	if err != nil && from == (Pos{}) {
+		panic(abort{err})
+	} else if err != nil {
+		p.failAt(from, "#include: %v", err)
+	}
+	in.seen[key] = true
+	in.chain = append(in.chain, key)
+	p.source(Pos{path, 1, 1}, text)
+	in.chain = in.chain[:len(in.chain)-1]
+}
+
+func readFile(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return "", err
+	}
+	text, err := readText(f, info.Size())
+	if err == errTooLarge {
+		err = Errorf(Pos{File: path}, "%v", err)
+	}
+	return text, err
+}
+
+type tooLarge struct{}
+
+func (tooLarge) Error() string { return fmt.Sprintf("the text is larger than %d MB", MaxFileSize>>20) }
+
+var errTooLarge error = tooLarge{}
+
+// readText reads r, which is expected to hold size bytes.
+func readText(r io.Reader, size int64) (string, error) {
+	if size > MaxFileSize {
+		return "", errTooLarge
+	}
+	var text strings.Builder
+	text.Grow(int(size))
+	n, err := io.Copy(&text, io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxFileSize+1))
+	if n > MaxFileSize {
+		return "", errTooLarge
+	}
+	return text.String(), err
+}
