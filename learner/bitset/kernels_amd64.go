@@ -16,15 +16,12 @@ func (m *Matrix) weighVectors(sums []int64, rows []int32, mask Set) int {
 	return n
 }
 
-// extractNative fills m's rows from those of src and reports whether the machine could.
-func (m *Matrix) extractNative(src *Matrix, rows []int32) bool {
-	if !cpu.X86.HasBMI2 || len(m.steps) == 0 {
-		return false
+// fillNative runs the steps and reports whether the machine could.
+func (m *Matrix) fillNative(columns, elements Set) bool {
+	if cpu.X86.HasBMI2 {
+		extractBMI2(&columns[0], &elements[0], &m.steps[0], len(m.steps))
 	}
-	for i, row := range rows {
-		extractBMI2(&m.Row(i)[0], &src.Row(int(row))[0], &m.steps[0], len(m.steps))
-	}
-	return true
+	return cpu.X86.HasBMI2
 }
 
 // weighAVX2 weighs n ≥ 4 rows, and returns false if one lies outside the size words of cells.

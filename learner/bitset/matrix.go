@@ -1,6 +1,7 @@
 package bitset
 
 import (
+	"maps"
 	"math"
 	"math/bits"
 	"slices"
@@ -9,20 +10,68 @@ import (
 // lane is the number of words in one vector. Rows are padded to whole vectors.
 const lane = 4
 
-// A Matrix is a list of sets over the same columns, in which all 64 columns of a word have one weight.
-// It weighs many rows against one mask at a time, with vector instructions where the machine has them.
+// A Matrix is a list of sets of weighted elements. It weighs many rows against one mask at a time,
+// with vector instructions where the machine has them.
+//
+// Its columns are not the elements themselves. They are arranged so that all 64 in a word have one
+// weight, and an element may be split over several. Pack turns a set of elements into a set of columns.
 type Matrix struct {
 	cells   []uint64
 	weights []int64 // by word; padding weighs nothing
 	narrow  bool    // every weight fits the 32-bit vector multiplier
-	steps   []step  // how Project made this matrix
+
+	steps       []step // what Pack does
+	sourceWords int    // how many words it reads
 }
 
-// NewMatrix returns a matrix of empty rows with one word for each of the non-negative weights.
+// NewMatrix returns a matrix of empty rows over elements with the given non-negative weights.
 func NewMatrix(rows int, weights []int64) *Matrix {
-	m := &Matrix{weights: slices.Clone(weights)}
+	m := &Matrix{}
+	for _, g := range groupByWeight(weights) {
+		for w, members := range g.members {
+			m.plan(w, members, g.weight)
+		}
+	}
 	m.allocate(rows)
 	return m
+}
+
+type group struct {
+	weight  int64
+	members Set
+}
+
+// groupByWeight returns groups whose weights add up to that of each element. A weight gets a group
+// of its own where that takes fewer words than splitting it into powers of two.
+func groupByWeight(weights []int64) []group {
+	counts := map[int64]int{}
+	for _, weight := range weights {
+		counts[weight]++
+	}
+	fewWeights := len(counts) <= lane
+	members := map[int64]Set{}
+	add := func(weight int64, element int) {
+		if members[weight] == nil {
+			members[weight] = New(len(weights))
+		}
+		members[weight].Add(element)
+	}
+	for element, weight := range weights {
+		// Rare weights are split too, since each group costs a pass over the words of every row.
+		n := counts[weight]
+		if weight > 0 && (fewWeights || n*bits.OnesCount64(uint64(weight)) >= 64*Words(n) && n >= Words(len(weights))) {
+			add(weight, element)
+			continue
+		}
+		for ; weight != 0; weight &= weight - 1 {
+			add(weight&-weight, element)
+		}
+	}
+	var groups []group
+	for _, weight := range slices.Sorted(maps.Keys(members)) {
+		groups = append(groups, group{weight, members[weight]})
+	}
+	return groups
 }
 
 func (m *Matrix) allocate(rows int) {

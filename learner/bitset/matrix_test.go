@@ -7,55 +7,66 @@ import (
 	"testing"
 )
 
-func randomMatrix(rng *rand.Rand, rows, words int, heaviest int64) *Matrix {
-	weights := make([]int64, words)
-	for w := range weights {
-		weights[w] = heaviest - rng.Int64N(3)
-	}
-	slices.Sort(weights)
-	m := NewMatrix(rows, weights)
-	for r := range rows {
-		copy(m.Row(r), randomSet(rng, 64*words))
-	}
-	return m
+func packed(m *Matrix, elements Set) Set {
+	columns := make(Set, m.Words())
+	m.Pack(columns, elements)
+	return columns
 }
 
-func weighByColumn(m *Matrix, row, mask Set) (sum int64) {
-	for i := range row.All() {
-		if mask.Has(i) {
-			sum += m.weights[i/64]
-		}
+func randomMatrix(rng *rand.Rand, rows int, weights []int64) (*Matrix, []Set) {
+	m, sets := NewMatrix(rows, weights), make([]Set, rows)
+	for r := range sets {
+		sets[r] = randomSet(rng, len(weights))
+		m.Pack(m.Row(r), sets[r])
 	}
-	return sum
+	return m, sets
 }
 
-func TestWeighAndProjectMatchColumnSums(t *testing.T) {
+func TestWeighAndProjectMatchElementSums(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	var small Matrix // reused, so that stale cells would show
-	for trial := range 1500 {
-		heaviest := []int64{3, 1<<32 - 1, 1 << 40}[trial%3]
-		m := randomMatrix(rng, 20, rng.IntN(22), heaviest)
+	for trial := range 600 {
+		heaviest, spread := []int64{200, 1<<32 - 1, 1 << 40}[trial%3], []int64{1, 3, 7, 201}[trial%4]
+		weights := make([]int64, rng.IntN(900))
+		for i := range weights {
+			weights[i] = heaviest - rng.Int64N(spread)
+		}
+		m, sets := randomMatrix(rng, 12, weights)
 		rows := make([]int32, rng.IntN(15))
 		for i := range rows {
-			rows[i] = rng.Int32N(20)
+			rows[i] = rng.Int32N(12)
 		}
-		keep, mask := randomSet(rng, 64*m.Words()), randomSet(rng, 64*m.Words())
+		keep, mask := randomSet(rng, len(weights)), randomSet(rng, len(weights))
 		mask.And(keep)
 		sums := make([]int64, len(rows))
-		m.Weigh(sums, rows, mask)
-
-		small.Project(m, rows, keep)
-		smallMask, gathered := New(64*small.Words()), New(64*small.Words())
-		small.Gather(smallMask, mask)
+		m.Weigh(sums, rows, packed(m, mask))
+		small.Project(m, rows, packed(m, keep))
 		for i, r := range rows {
-			row := m.Row(int(r))
-			want := weighByColumn(m, row, mask)
-			if got := small.WeightAnd(small.Row(i), smallMask); sums[i] != want || got != want {
+			var want int64
+			for element := range sets[r].All() {
+				if mask.Has(element) {
+					want += weights[element]
+				}
+			}
+			if got := small.WeightAnd(small.Row(i), packed(&small, packed(m, mask))); sums[i] != want || got != want {
 				t.Fatalf("trial %d: weight %d, projected %d, want %d", trial, sums[i], got, want)
 			}
-			if small.Gather(gathered, row); !gathered.Equal(small.Row(i)) {
-				t.Fatalf("trial %d: projected %x, gathered %x", trial, small.Row(i), gathered)
+		}
+	}
+}
+
+func TestPortableExtract(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	for range 1000 {
+		x, mask := Set{rng.Uint64()}, randomSet(rng, 64)
+		want := New(64)
+		for to, from := range slices.Collect(mask.All()) {
+			if x.Has(from) {
+				want.Add(to)
 			}
+		}
+		if got := extract(x[0], mask[0]); got != want[0] {
+			t.Fatalf("extract(%x, %x) = %x, want %x", x, mask, got, want)
 		}
 	}
 }
@@ -71,13 +82,13 @@ func TestWeighRefusesRowOutOfRange(t *testing.T) {
 }
 
 func BenchmarkWeigh(b *testing.B) {
-	for _, words := range []int{4, 16, 80} {
-		m := randomMatrix(rand.New(rand.NewPCG(3, 3)), 400, words, 3)
+	for _, elements := range []int{200, 1000, 5000} {
+		m, _ := randomMatrix(rand.New(rand.NewPCG(3, 3)), 400, slices.Repeat([]int64{3}, elements))
 		rows, sums := make([]int32, 400), make([]int64, 400)
 		for i := range rows {
 			rows[i] = int32(i)
 		}
-		b.Run(fmt.Sprintf("words=%d", words), func(b *testing.B) {
+		b.Run(fmt.Sprintf("elements=%d", elements), func(b *testing.B) {
 			for b.Loop() {
 				m.Weigh(sums, rows, m.Row(0))
 			}

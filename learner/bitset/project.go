@@ -11,50 +11,53 @@ type step struct {
 	shift    uint64
 }
 
-// Project makes m the given rows of src, in that order, with only the columns in keep.
-// Those are packed together, so m has shorter rows that weigh the same. It reuses m's memory,
-// and m may be a zero Matrix.
+// Project makes m the given rows of src, in that order, with the columns in keep as its elements.
+// So m has shorter rows that weigh the same. It reuses m's memory, and m may be a zero Matrix.
 func (m *Matrix) Project(src *Matrix, rows []int32, keep Set) {
-	m.plan(src, keep)
-	used := len(m.weights)
-	m.allocate(len(rows))
-	if used < m.Words() {
-		clear(m.cells)
+	m.weights, m.steps, m.sourceWords = m.weights[:0], m.steps[:0], 0
+	for w, members := range keep {
+		m.plan(w, members, src.weights[w])
 	}
-	if m.extractNative(src, rows) {
+	m.allocate(len(rows))
+	clear(m.cells)
+	for i, row := range rows {
+		m.fill(m.Row(i), src.Row(int(row)))
+	}
+}
+
+// Pack sets columns, which has the length of a row, to the columns of the given elements.
+func (m *Matrix) Pack(columns, elements Set) {
+	clear(columns)
+	m.fill(columns[:m.Words()], elements)
+}
+
+func (m *Matrix) fill(columns, elements Set) {
+	if len(m.steps) == 0 || m.fillNative(columns, elements[:m.sourceWords]) {
 		return
 	}
-	for i, row := range rows {
-		m.Gather(m.Row(i), src.Row(int(row)))
-	}
-}
-
-// Gather sets dst to what the latest Project would have made of the source row src.
-func (m *Matrix) Gather(dst, src Set) {
-	clear(dst)
 	for _, s := range m.steps {
-		dst[s.to] |= extract(src[s.from], s.mask) << s.shift
+		columns[s.to] |= extract(elements[s.from], s.mask) << s.shift
 	}
 }
 
-func (m *Matrix) plan(src *Matrix, keep Set) {
-	m.weights, m.steps = m.weights[:0], m.steps[:0]
-	filled := 64
-	for from, left := range keep {
-		for weight := src.weights[from]; left != 0; {
-			carry := ^uint64(0)
-			if filled == 64 || m.weights[len(m.weights)-1] != weight {
-				m.weights = append(m.weights, weight)
-				filled, carry = 0, 0
-			}
-			mask := left
-			for extra := bits.OnesCount64(left) - (64 - filled); extra > 0; extra-- {
-				mask &= mask - 1
-			}
-			m.steps = append(m.steps, step{mask, carry, uint32(from), uint32(len(m.weights) - 1), uint64(filled)})
-			filled += bits.OnesCount64(mask)
-			left &^= mask
+// plan appends columns for the members of one source word.
+func (m *Matrix) plan(from int, members uint64, weight int64) {
+	for members != 0 {
+		filled, carry := 64, ^uint64(0)
+		if n := len(m.steps); n > 0 && m.weights[len(m.weights)-1] == weight {
+			filled = int(m.steps[n-1].shift) + bits.OnesCount64(m.steps[n-1].mask)
 		}
+		if filled == 64 {
+			m.weights = append(m.weights, weight)
+			filled, carry = 0, 0
+		}
+		mask := members
+		for extra := bits.OnesCount64(members) - (64 - filled); extra > 0; extra-- {
+			mask &= mask - 1
+		}
+		m.steps = append(m.steps, step{mask, carry, uint32(from), uint32(len(m.weights) - 1), uint64(filled)})
+		m.sourceWords = max(m.sourceWords, from+1)
+		members &^= mask
 	}
 }
 
