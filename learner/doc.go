@@ -1,0 +1,11 @@
+// Package learner learns ASP weak constraints from ordering examples.
+//
+// A [Task] is what the user wrote. It compiles to a [Problem], which holds only
+// numbers, and a [Strategy] searches that for the [Hypothesis] of least score.
+// [Learn] does all of this and [Solve] the last step. Both re-score what the
+// strategy returns, and call it optimal only if the strategy's lower bound
+// meets its score.
+//
+// The built-in strategies are in the packages below this one; auto is the
+// default. Package strategytest checks a new one.
+package learner

@@ -1,0 +1,117 @@
+package learner
+
+import "github.com/loas/loas/ground"
+
+// Range is an interval that holds a cost in every answer set of an example.
+// Its ends need not be reached.
+type Range struct{ Low, High int64 }
+
+func (r Range) plus(other Range) Range { return Range{r.Low + other.Low, r.High + other.High} }
+
+// Possible returns the ways in which a value in r may compare with one in other.
+func (r Range) Possible(other Range) Relation {
+	var possible Relation
+	if r.Low < other.High {
+		possible |= Less
+	}
+	if r.Low <= other.High && other.Low <= r.High {
+		possible |= Equal
+	}
+	if r.High > other.Low {
+		possible |= Greater
+	}
+	return possible
+}
+
+// Range bounds what a candidate costs in an example.
+func (c *Checker) Range(example, candidate int) Range {
+	sets := c.problem.AnswerSets(example)
+	if sets == nil {
+		cost := c.problem.Candidates[candidate].Costs[example]
+		return Range{cost, cost}
+	}
+	return c.memory(example).ranges.of(candidate, &sets.Candidates[candidate])
+}
+
+// Possible returns a superset of the ways in which answer sets of two examples
+// compare under h, judging by ranges alone. It also returns the index of the
+// first level on which they cannot tie: one past the last, if there is none.
+func (c *Checker) Possible(h Hypothesis, first, second int) (Relation, int) {
+	a, b := c.totalRanges(h, first), c.totalRanges(h, second)
+	var possible Relation
+	for level := range c.problem.Levels {
+		here := a(level).Possible(b(level))
+		if possible |= here &^ Equal; !here.Has(Equal) {
+			return possible, level
+		}
+	}
+	return possible | Equal, len(c.problem.Levels)
+}
+
+func (c *Checker) totalRanges(h Hypothesis, example int) func(level int) Range {
+	sets, m := c.problem.AnswerSets(example), c.memory(example)
+	return func(level int) Range {
+		if sets == nil {
+			total := m.profiles[0].Total(h, level)
+			return Range{total, total}
+		}
+		total := m.ranges.of(len(sets.Candidates)+level, &sets.Background[level])
+		for _, r := range h {
+			if r.Level == level {
+				total = total.plus(m.ranges.of(r.Candidate, &sets.Candidates[r.Candidate]))
+			}
+		}
+		return total
+	}
+}
+
+// costRanges bounds costs by what an example's assumed literals decide.
+type costRanges struct {
+	truth []int8  // by atom: 1 true, -1 false, 0 open
+	memo  []Range // by candidate, then by level
+}
+
+func newCostRanges(sets *AnswerSets) *costRanges {
+	r := &costRanges{make([]int8, sets.Program.Atoms+1), make([]Range, len(sets.Candidates)+len(sets.Background))}
+	for _, l := range sets.Assumed {
+		r.truth[l.Atom()] = int8(l / ground.Lit(l.Atom()))
+	}
+	for i := range r.memo {
+		r.memo[i].Low = notEvaluated
+	}
+	return r
+}
+
+func (r *costRanges) of(slot int, cost *ground.Cost) Range {
+	if r.memo[slot].Low != notEvaluated {
+		return r.memo[slot]
+	}
+	total := Range{cost.Constant, cost.Constant}
+	for _, tuple := range cost.Tuples {
+		switch r.holds(tuple) {
+		case 1:
+			total = total.plus(Range{tuple.Weight, tuple.Weight})
+		case 0:
+			total = total.plus(Range{min(tuple.Weight, 0), max(tuple.Weight, 0)})
+		}
+	}
+	r.memo[slot] = total
+	return total
+}
+
+// holds evaluates a tuple in three-valued logic, where "and" is min and "or" is max.
+func (r *costRanges) holds(tuple ground.Tuple) int8 {
+	some := int8(-1)
+	for _, body := range tuple.Bodies {
+		all := int8(1)
+		for _, l := range body {
+			value := r.truth[l.Atom()]
+			if l < 0 {
+				value = -value
+			}
+			all = min(all, value)
+		}
+		some = max(some, all)
+	}
+	return some
+}
