@@ -1,0 +1,36 @@
+// Command loas learns ASP weak constraints from ordering examples, and explains
+// preference models with them. Run "loas help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// errNoHypothesis ends a command that was stopped before it had anything to print.
+var errNoHypothesis = errors.New("stopped before any hypothesis was found")
+
+const (
+	exitBadInput     = 1
+	exitNoHypothesis = 3
+)
+
+func main() {
+	// The first signal asks for the best answer so far; a second one kills.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop)
+	// A closed pipe then fails the write, so that child processes are still ended.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	if err := run(ctx, os.Args); err != nil {
+		fmt.Fprintln(os.Stderr, "loas:", err)
+		if errors.Is(err, errNoHypothesis) {
+			os.Exit(exitNoHypothesis)
+		}
+		os.Exit(exitBadInput)
+	}
+}
