@@ -1,0 +1,208 @@
+package strategytest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loas/loas/learner"
+)
+
+// errHangs is a fault that would take too long to shrink.
+var errHangs = errors.New("the search did not return")
+
+type auditor struct {
+	strategy learner.Strategy
+	Config
+}
+
+// trial is a task with what is true of it.
+type trial struct {
+	*scorer
+	problem  *learner.Problem
+	least    int64 // the optimum, or infinite if no score is admitted
+	patience time.Duration
+}
+
+// audit checks the strategy on one task. If thorough, it also stops it early.
+func (a auditor) audit(ctx context.Context, t *task, thorough bool) (solved bool, err error) {
+	problem, err := t.problem(ctx)
+	if err != nil {
+		return false, fmt.Errorf("building the problem: %w", err)
+	}
+	tr := trial{scorer: newScorer(t), problem: problem, patience: a.Patience}
+	if tr.least = tr.optimum(); t.scoreBelow > 0 && tr.least >= t.scoreBelow {
+		tr.least = infinite
+	}
+	opts := t.options(a.strategy)
+	if a.Heuristic {
+		opts.Work = heuristicWork
+	}
+	result, err := tr.repeat(ctx, opts, thorough)
+	if err != nil {
+		return false, err
+	}
+	if !a.Heuristic && result.Status != learner.Optimal && result.Status != learner.Unsatisfiable {
+		return false, fmt.Errorf("it ended as %s with score %s and bound %s, but an exact strategy must prove the optimum, %s",
+			result.Status, number(result.Score), number(result.LowerBound), number(tr.least))
+	}
+	if thorough {
+		if _, err := tr.run(ctx, opts, int(t.seed)+1); err != nil {
+			return false, fmt.Errorf("when cancelled at progress report %d: %w", t.seed+1, err)
+		}
+		opts.Work = t.work
+		if _, err := tr.repeat(ctx, opts, false); err != nil {
+			return false, fmt.Errorf("with Options.Work = %d: %w", t.work, err)
+		}
+	}
+	return result.Score == tr.least, nil
+}
+
+// repeat runs a search on one thread and then on more.
+func (tr trial) repeat(ctx context.Context, opts learner.Options, thorough bool) (*learner.Result, error) {
+	first, err := tr.run(ctx, opts, 0)
+	if err != nil {
+		return nil, err
+	}
+	threadCounts := []int{3}
+	if thorough {
+		threadCounts = []int{1, 2, 8}
+	}
+	for _, opts.Threads = range threadCounts {
+		again, err := tr.run(ctx, opts, 0)
+		if err != nil {
+			return nil, fmt.Errorf("on %d threads: %w", opts.Threads, err)
+		}
+		if again.Score != first.Score || !slices.Equal(again.Hypothesis, first.Hypothesis) {
+			return nil, fmt.Errorf("it does not repeat: it gave %v (score %s) on one thread, then %v (score %s) on %d",
+				first.Hypothesis, number(first.Score), again.Hypothesis, number(again.Score), opts.Threads)
+		}
+	}
+	return first, nil
+}
+
+// run searches once and checks every claim. A positive cancelAt cancels the
+// search at that progress report.
+func (tr trial) run(ctx context.Context, opts learner.Options, cancelAt int) (*learner.Result, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, searchLimit, errHangs)
+	defer cancel()
+	var falseReport error
+	opts.OnProgress = func(p learner.Progress) {
+		falseReport = cmp.Or(falseReport, tr.checkClaims(p.Score, p.LowerBound))
+		if cancelAt--; cancelAt == 0 {
+			cancel()
+		}
+	}
+	result, err := solveGuarded(ctx, tr.problem, opts, tr.patience)
+	switch {
+	case err != nil:
+		return nil, err
+	case errors.Is(context.Cause(ctx), errHangs):
+		return nil, fmt.Errorf("%w within %v", errHangs, searchLimit)
+	}
+	if err := tr.checkResult(result); err != nil {
+		return nil, err
+	}
+	if falseReport != nil {
+		return nil, fmt.Errorf("in a progress report: %w", falseReport)
+	}
+	return result, nil
+}
+
+func (tr trial) checkClaims(score, bound int64) error {
+	if bound > tr.least {
+		return fmt.Errorf("it claimed a lower bound of %s, but the optimum is %s", number(bound), number(tr.least))
+	}
+	if score < tr.least {
+		return fmt.Errorf("it claimed score %s, but the optimum is %s", number(score), number(tr.least))
+	}
+	return nil
+}
+
+func (tr trial) checkResult(result *learner.Result) error {
+	proven := result.Status == learner.Optimal || result.Status == learner.Unsatisfiable
+	if proven && result.Score != tr.least {
+		return fmt.Errorf("it ended as %s with score %s, but the optimum is %s", result.Status, number(result.Score), number(tr.least))
+	}
+	if result.Found() {
+		hypothesis, err := tr.placements(result)
+		if err != nil {
+			return err
+		}
+		if score := tr.scoreOf(hypothesis); score != result.Score {
+			return fmt.Errorf("it claimed score %d for %v, which scores %s", result.Score, hypothesis, number(score))
+		}
+	}
+	return tr.checkClaims(result.Score, result.LowerBound)
+}
+
+func number(score int64) string { return either(score >= infinite, "infinite", fmt.Sprint(score)) }
+
+// solveGuarded turns a panic into an error, and abandons a search that outlasts
+// its context by more than patience.
+func solveGuarded(ctx context.Context, p *learner.Problem, opts learner.Options, patience time.Duration) (*learner.Result, error) {
+	var result *learner.Result
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+			done <- err
+		}()
+		result, err = learner.Solve(ctx, p, opts)
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return result, err
+	case <-time.After(patience):
+		return nil, fmt.Errorf("%w within %v of its context ending", errHangs, patience)
+	}
+}
+
+// interrupter cancels a search soon after it has begun.
+type interrupter struct {
+	learner.Strategy
+	cancel context.CancelFunc
+}
+
+func (i interrupter) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
+	const headStart = 30 * time.Millisecond
+	defer time.AfterFunc(headStart, i.cancel).Stop()
+	return i.Strategy.Search(ctx, p, run)
+}
+
+// auditCancellation interrupts the strategy on tasks of pure noise, which are
+// too large to finish.
+func (a auditor) auditCancellation(ctx context.Context) error {
+	large := shape{features: maxFeatures, examples: 200, orderings: 3000, candidates: 600, levels: maxLevels, noise: 1}
+	multi, many := large, large
+	multi.multiWC = true
+	many.choices, many.examples, many.orderings, many.candidates = 4, 40, 200, 100
+	for _, shape := range []shape{large, multi, many} {
+		d := newDice(a.Seed, 0)
+		d.shape = shape
+		t := d.task()
+		ctx, cancel := context.WithCancel(ctx)
+		opts := t.options(interrupter{a.strategy, cancel})
+		opts.Threads = 2
+		_, err := solveGuarded(ctx, t.fromValues(), opts, a.Patience)
+		cancel()
+		if err != nil && !errors.Is(err, learner.ErrDeclined) && !strings.Contains(err.Error(), "not supported yet") {
+			return &Failure{Fault: fmt.Sprintf("when cancelled on a large task (%d orderings, MultiWC %t, choice rules %t): %v",
+				shape.orderings, shape.multiWC, shape.choices > 0, err)}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+package strategytest
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/loas/loas/learner"
+)
+
+// shrink simplifies a failing task for as long as it goes on failing.
+func (a auditor) shrink(ctx context.Context, t *task, fault error) (*task, error) {
+	for shrunk := true; shrunk && !errors.Is(fault, errHangs); {
+		shrunk = false
+		for smaller := range t.simplifications() {
+			_, err := a.audit(ctx, smaller, true)
+			if ctx.Err() != nil {
+				return t, fault
+			}
+			if err != nil && !errors.Is(err, learner.ErrDeclined) {
+				t, fault, shrunk = smaller, err, true
+				break
+			}
+		}
+	}
+	return t, fault
+}
+
+// simplifications yields tasks that are each one step simpler, boldest first.
+func (t *task) simplifications() iter.Seq[*task] {
+	var edits []func(*task)
+	edits = removals(edits, t, func(t *task) *[]ordering { return &t.orderings })
+	edits = removals(edits, t, func(t *task) *[]weak { return &t.candidates })
+	for i := range t.examples {
+		if !slices.ContainsFunc(t.orderings, func(o ordering) bool { return o.first == i || o.second == i }) && len(t.examples) > 1 {
+			edits = append(edits, func(t *task) { t.removeExample(i) })
+		}
+	}
+	edits = removals(edits, t, func(t *task) *[]weak { return &t.background })
+	edits = removals(edits, t, func(t *task) *[]rule { return &t.rules })
+	if t.scoreBelow > 0 {
+		edits = append(edits, func(t *task) { t.scoreBelow = 0 })
+	}
+	if t.multiWC {
+		edits = append(edits, func(t *task) { t.multiWC = false })
+	}
+	for i, e := range t.examples {
+		edits = removals(edits, t, func(t *task) *[]rule { return &t.examples[i].rules })
+		for atom := range (e.facts | e.wanted.positive | e.wanted.negative).all() {
+			edits = append(edits, func(t *task) {
+				e := &t.examples[i]
+				e.facts &^= 1 << atom
+				e.wanted.positive &^= 1 << atom
+				e.wanted.negative &^= 1 << atom
+			})
+		}
+	}
+	for i, w := range t.candidates {
+		if len(w.levels) > 1 {
+			for at := range w.levels {
+				edits = append(edits, func(t *task) { t.candidates[i].levels = slices.Concat(w.levels[:at], w.levels[at+1:]) })
+			}
+		}
+	}
+	for i, o := range t.orderings {
+		if o.penalty > 1 {
+			edits = append(edits, func(t *task) { t.orderings[i].penalty /= 2 })
+		}
+	}
+	return func(yield func(*task) bool) {
+		for _, edit := range edits {
+			smaller := t.clone()
+			if edit(smaller); !yield(smaller) {
+				return
+			}
+		}
+	}
+}
+
+// removals adds edits that cut runs out of a list: long ones, then ever shorter.
+func removals[E ordering | weak | rule](edits []func(*task), t *task, list func(*task) *[]E) []func(*task) {
+	all := *list(t)
+	for size := len(all); size > 0; size /= 2 {
+		for from := 0; from+size <= len(all); from += size {
+			edits = append(edits, func(t *task) { *list(t) = slices.Concat(all[:from], all[from+size:]) })
+		}
+	}
+	return edits
+}
+
+// removeExample drops an example that no ordering names.
+func (t *task) removeExample(index int) {
+	t.examples = slices.Delete(t.examples, index, index+1)
+	for i := range t.orderings {
+		for _, e := range []*int{&t.orderings[i].first, &t.orderings[i].second} {
+			if *e > index {
+				*e--
+			}
+		}
+	}
+}
