@@ -1,0 +1,143 @@
+package solver
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// soft is a literal that costs its weight when it holds. If it is output k of a
+// totalizer, it also stands for the outputs above k, at the same weight.
+type soft struct {
+	Term
+	counter *totalizer
+	k       int
+}
+
+// relaxation is an objective as the OLL algorithm rewrites it (Andres et al.,
+// 2012; Morgado et al., 2014). Each core moves some weight from its literals into
+// the lower bound, and what it may cost beyond that into a totalizer, so that
+//
+//	objective = lower + cost of the softs, the deferred ones included.
+type relaxation struct {
+	s        *Solver
+	base     []Lit // assumed in every query
+	lower    int64
+	softs    []soft
+	index    map[Lit]int
+	deferred []soft // still without a literal: meanwhile, cores stay disjoint
+	query    []Lit
+}
+
+func (r *relaxation) add(t soft) {
+	if t.Lit == False {
+		return
+	}
+	if i, ok := r.index[t.Lit]; ok {
+		r.softs[i].Weight += t.Weight
+		return
+	}
+	if r.index == nil {
+		r.index = map[Lit]int{}
+	}
+	r.index[t.Lit] = len(r.softs)
+	r.softs = append(r.softs, t)
+}
+
+// addSum adds sum to the objective.
+func (r *relaxation) addSum(sum Sum) {
+	sum = sum.Normalized()
+	r.lower += sum.Constant
+	for _, t := range sum.Terms {
+		r.add(soft{Term: t})
+	}
+}
+
+// wishes returns the base, and the negation of each soft of at least this weight.
+func (r *relaxation) wishes(stratum int64) []Lit {
+	r.query = append(r.query[:0], r.base...)
+	for _, t := range r.softs {
+		if t.Weight >= stratum {
+			r.query = append(r.query, t.Lit.Not())
+		}
+	}
+	return r.query
+}
+
+// stratumBelow returns the weight from which to take in softs next, or 0 if
+// none is lighter than stratum. Weights within a factor of two go together.
+func (r *relaxation) stratumBelow(stratum int64) int64 {
+	var heaviest int64
+	for _, t := range r.softs {
+		if t.Weight < stratum {
+			heaviest = max(heaviest, t.Weight)
+		}
+	}
+	if heaviest == 0 {
+		return 0
+	}
+	return heaviest/2 + 1
+}
+
+// core returns the wishes, beyond the base, that made the last query fail.
+func (r *relaxation) core() []Lit {
+	return slices.DeleteFunc(r.s.Core(), func(l Lit) bool { return slices.Contains(r.base, l) })
+}
+
+// shrink drops the wishes that a core does not need, as far as a small effort
+// on each can tell. It calls onModel for each model that it meets.
+func (r *relaxation) shrink(ctx context.Context, core []Lit, budget effort, onModel func() error) ([]Lit, error) {
+	// The lightest go first, since the lightest that stays sets the gain.
+	slices.SortStableFunc(core, func(a, b Lit) int { return cmp.Compare(r.softOf(b).Weight, r.softOf(a).Weight) })
+	for i := len(core) - 1; i >= 0 && len(core) > 1; i-- {
+		r.query = append(append(append(r.query[:0], r.base...), core[i+1:]...), core[:i]...)
+		result, err := r.s.solveWithin(ctx, budget, r.query)
+		if result == satisfiable {
+			err = onModel()
+		}
+		if err != nil {
+			return nil, err
+		}
+		if result == unsatisfiable {
+			needed := r.s.Core()
+			unneeded := func(l Lit) bool { return !slices.Contains(needed, l) }
+			untried := slices.DeleteFunc(slices.Clone(core[:i]), unneeded)
+			core, i = append(untried, slices.DeleteFunc(core[i+1:], unneeded)...), len(untried)
+		}
+	}
+	return core, nil
+}
+
+func (r *relaxation) softOf(wish Lit) *soft { return &r.softs[r.index[wish.Not()]] }
+
+// relax pays for a core, which must not be empty.
+func (r *relaxation) relax(core []Lit) {
+	gain := r.softOf(core[0]).Weight
+	for _, wish := range core {
+		gain = min(gain, r.softOf(wish).Weight)
+	}
+	r.lower += gain
+	costs := make([]Lit, len(core))
+	for i, wish := range core {
+		t := r.softOf(wish)
+		t.Weight -= gain
+		costs[i] = t.Lit
+		if t.counter != nil {
+			r.deferred = append(r.deferred, soft{Term{Weight: gain}, t.counter, t.k + 1})
+		}
+	}
+	if len(core) > 1 {
+		r.deferred = append(r.deferred, soft{Term{Weight: gain}, r.s.counter(costs), 2})
+	}
+}
+
+// admitDeferred builds the deferred softs and reports whether there were any.
+func (r *relaxation) admitDeferred() bool {
+	admitted := len(r.deferred) > 0
+	for _, t := range r.deferred {
+		t.Lit = t.counter.atLeast(&r.s.Formula, t.k)
+		r.add(t)
+	}
+	r.deferred = r.deferred[:0]
+	return admitted
+}
