@@ -1,0 +1,80 @@
+// Package generate makes fresh learning tasks, of any size, in the shapes that
+// published ones have. The same family, size and seed give the same task.
+//
+// A hidden theory labels each task. Its score is worked out here, with no help
+// from the learner, so it is an independent upper bound on the optimum.
+package generate
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Task is a generated task.
+type Task struct {
+	Name string
+	Text string // the .las file
+
+	MultiWC   bool
+	MaxLength int // most literals in a rule; 0 leaves the default
+
+	Hidden      string // the hidden theory, as weak constraints
+	HiddenScore int64
+}
+
+// Flags returns the command-line flags that the task needs.
+func (t *Task) Flags() []string {
+	var flags []string
+	if t.MultiWC {
+		flags = append(flags, "--multi-wc")
+	}
+	if t.MaxLength > 0 {
+		flags = append(flags, fmt.Sprint("--max-wc-length=", t.MaxLength))
+	}
+	return flags
+}
+
+// Family is a kind of task.
+type Family struct {
+	Name  string
+	About string
+	Sizes []int // a usual number of orderings, then a large one
+
+	write func(b *builder, orderings int)
+}
+
+// Families returns all families.
+func Families() []Family {
+	return []Family{
+		{"features", "a table of features, labelled by a decision list with 10% noise", []int{200, 5000}, features},
+		{"tastes", "the same table, labelled by a weighted sum that no decision list fits", []int{200, 1000}, tastes},
+		{"scorecard", "the same table, with several rules on one level and 5% noise", []int{50, 500}, scorecard},
+		{"timetable", "many answer sets per example; brave and cautious orderings", []int{12, 40}, timetable},
+		{"journeys", "variable weights, comparisons, ties and noise", []int{100, 1000}, journeys},
+		{"noughts", "game states pinned by choice rules; long bodies, several rules per level", []int{30, 1000}, noughts},
+		{"nim", "game states; arithmetic in the mode declarations", []int{40, 600}, nim},
+		{"agent", "#bias with #count; eight to twelve levels", []int{20, 300}, agent},
+		{"resumes", "an explicit space with arithmetic weights; cautious orderings", []int{300, 3000}, resumes},
+	}
+}
+
+// Lookup returns the family with that name.
+func Lookup(name string) (Family, error) {
+	var names []string
+	for _, f := range Families() {
+		if f.Name == name {
+			return f, nil
+		}
+		names = append(names, f.Name)
+	}
+	return Family{}, fmt.Errorf("there is no family %q; choose from %s", name, strings.Join(names, ", "))
+}
+
+// Task makes a task with that many orderings. Its other dimensions grow with
+// them: 100,000 orderings of "features" have 10,000 examples and 200 features.
+func (f Family) Task(orderings int, seed uint64) *Task {
+	b := newBuilder(fmt.Sprintf("%s-%d-s%d", f.Name, orderings, seed), seed)
+	b.line("%% %s: %s.\n", f.Name, f.About)
+	f.write(b, orderings)
+	return b.finish()
+}
