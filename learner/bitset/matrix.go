@@ -112,3 +112,8 @@ func (m *Matrix) Weigh(sums []int64, rows []int32, mask Set) {
 		sums[i] = m.WeightAnd(m.Row(int(rows[i])), mask)
 	}
 }
+
+// Clone returns a copy of m.
+func (m *Matrix) Clone() *Matrix {
+	return &Matrix{slices.Clone(m.cells), slices.Clone(m.weights), m.narrow, slices.Clone(m.steps), m.sourceWords}
+}

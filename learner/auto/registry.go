@@ -1,0 +1,34 @@
+package auto
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/bnb"
+	"github.com/loas/loas/learner/local"
+)
+
+// All returns the built-in strategies, the default one first.
+func All() []learner.Strategy {
+	return []learner.Strategy{Strategy{}, bnb.Strategy{}, local.Strategy{}}
+}
+
+// Names returns the names of All.
+func Names() []string {
+	var names []string
+	for _, s := range All() {
+		names = append(names, s.Name())
+	}
+	return names
+}
+
+// ByName returns the built-in strategy with that name.
+func ByName(name string) (learner.Strategy, error) {
+	for _, s := range All() {
+		if s.Name() == name {
+			return s, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown strategy %q: choose from %s", name, strings.Join(Names(), ", "))
+}

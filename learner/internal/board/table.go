@@ -1,0 +1,64 @@
+package board
+
+import (
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/bitset"
+)
+
+// Table has a row for each move in three matrices with the same columns, which stand for the orderings.
+type Table struct {
+	Decided bitset.Matrix
+	Wrong   bitset.Matrix // decided, and wrongly
+	Fails   bitset.Matrix // uncovered if the move is the last one
+
+	All      bitset.Set
+	TieFails bitset.Set // uncovered if no move decides them
+}
+
+func newTable(moves int, weights []int64, tieFails bitset.Set) Table {
+	t := Table{Decided: *bitset.NewMatrix(moves, weights)}
+	t.Wrong, t.Fails = *t.Decided.Clone(), *t.Decided.Clone()
+	t.packMasks(bitset.Full(len(weights)), tieFails)
+	return t
+}
+
+func (t *Table) packMasks(all, tieFails bitset.Set) {
+	t.All, t.TieFails = t.NewSet(), t.NewSet()
+	t.Decided.Pack(t.All, all)
+	t.Decided.Pack(t.TieFails, tieFails)
+}
+
+func (t *Table) setRow(m int, outcome learner.Outcome) {
+	decided, wrong, fails := t.Decided.Row(m), t.Wrong.Row(m), t.Fails.Row(m)
+	t.Decided.Pack(decided, outcome.Decided)
+	t.Wrong.Pack(wrong, outcome.Wrong)
+	for w := range fails {
+		fails[w] = wrong[w] | t.TieFails[w]&^decided[w]
+	}
+}
+
+// Project makes t the given rows of src with only the columns in keep, reusing t's memory.
+func (t *Table) Project(src *Table, rows []int32, keep bitset.Set) {
+	t.Decided.Project(&src.Decided, rows, keep)
+	t.Wrong.Project(&src.Wrong, rows, keep)
+	t.Fails.Project(&src.Fails, rows, keep)
+	t.packMasks(keep, src.TieFails)
+}
+
+// Words returns the length of a row.
+func (t *Table) Words() int { return t.Decided.Words() }
+
+// NewSet returns an empty set of columns.
+func (t *Table) NewSet() bitset.Set { return make(bitset.Set, t.Words()) }
+
+// Weight returns the penalty of the orderings that are in both sets of columns.
+func (t *Table) Weight(a, b bitset.Set) int64 { return t.Decided.WeightAnd(a, b) }
+
+// Leave sets rest to what a move leaves open.
+func (t *Table) Leave(rest, open bitset.Set, move int32) {
+	decided := t.Decided.Row(int(move))
+	rest, open = rest[:len(decided)], open[:len(decided)]
+	for w, word := range decided {
+		rest[w] = open[w] &^ word
+	}
+}

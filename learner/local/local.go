@@ -1,0 +1,138 @@
+// Package local is an anytime search for every kind of problem. It proves nothing.
+//
+// It descends by exchanging one rule at a time until no exchange helps, then kicks the hypothesis
+// and descends again, along a few paths at once, until it has long stopped finding better ones.
+package local
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/loas/loas/internal/parallel"
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/internal/board"
+)
+
+const (
+	// beamWidth is the number of paths. It is fixed so that the thread count changes no result.
+	beamWidth = 4
+	// defaultPatience is about a second of work.
+	defaultPatience = 3_000_000_000
+	// maxStaleRounds ends the search on a small problem, where patience would last far too long.
+	maxStaleRounds = 50
+)
+
+// Strategy is the search. Its result depends only on the problem, the seed and the work budget.
+type Strategy struct {
+	// Patience is how much work (see learner.Run.Spend) it does without finding a better
+	// hypothesis before it stops. Zero means about a second's worth.
+	Patience int64
+}
+
+// Name returns "local".
+func (Strategy) Name() string { return "local" }
+
+// Accepts takes every problem.
+func (Strategy) Accepts(*learner.Problem) error { return nil }
+
+// Search improves the best hypothesis that the run has.
+func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
+	start, _ := run.Best()
+	// Lists are much the quickest to search, and they are hypotheses under MultiWC too.
+	lists := p
+	if p.MultiWC {
+		lists = &learner.Problem{Examples: p.Examples, Candidates: p.Candidates, Levels: p.Levels, Orderings: p.Orderings, Many: p.Many}
+	}
+	starts := []learner.Hypothesis{start}
+	if board.Accepts(lists) == nil {
+		if p.MultiWC {
+			start = nil
+		}
+		best, err := s.searchLists(ctx, lists, run, start)
+		if err != nil || !p.MultiWC {
+			return err
+		}
+		starts = append(starts, best)
+	}
+	_, err := s.iterate(ctx, run, starts, func() climber { return newSetClimber(p) })
+	return err
+}
+
+// A point is a hypothesis with a score in which a failed hard ordering is just a heavy penalty.
+type point struct {
+	rules    learner.Hypothesis // sorted
+	score    int64
+	solution bool // the score is the real one
+}
+
+// unscored is worse than the score of any point.
+const unscored = 4 * learner.Infinite
+
+// A climber moves among hypotheses. It belongs to one goroutine.
+type climber interface {
+	// climb kicks h, unless rng is nil, and descends from there until no exchange helps or it has
+	// done about so much work. It returns where it got to and the work done.
+	climb(ctx context.Context, h learner.Hypothesis, rng *rand.Rand, budget int64) (point, int64, error)
+}
+
+// iterate runs the beam from the starts, offers what it finds and returns the best.
+func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learner.Hypothesis, newClimber func() climber) (learner.Hypothesis, error) {
+	var (
+		climbers  [beamWidth]climber // by path, since what a climber remembers can change its work
+		beam      []point
+		best      = point{score: unscored}
+		staleWork int64
+		threads   = run.Threads
+	)
+	for _, h := range starts {
+		beam = append(beam, point{rules: h})
+	}
+	for round, stale := 0, 0; stale < maxStaleRounds && staleWork < cmp.Or(s.Patience, defaultPatience); round++ {
+		if run.WorkLeft() == 0 || run.Closed() {
+			break
+		}
+		paths := beamWidth
+		if round == 0 {
+			paths = len(starts)
+		}
+		reached, work, budget := make([]point, paths), make([]int64, paths), run.WorkLeft()/int64(paths)+1
+		err := parallel.For(ctx, threads, paths, func(_, i int) (err error) {
+			if climbers[i] == nil {
+				climbers[i] = newClimber()
+			}
+			var rng *rand.Rand
+			if round > 0 {
+				rng = rand.New(rand.NewPCG(run.Seed, uint64(round*beamWidth+i)))
+			}
+			reached[i], work[i], err = climbers[i].climb(ctx, beam[i%len(beam)].rules, rng, budget)
+			return err
+		})
+		stale++
+		for i, at := range reached {
+			run.Spend(work[i])
+			staleWork += work[i]
+			if at.solution {
+				run.Offer(at.rules, at.score)
+			}
+			if at.score < best.score {
+				best, stale, staleWork = at, 0, 0
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		threads = parallel.Worth(run.Threads, int(min(slices.Max(work), 1<<30)))
+		beam = nextBeam(best, reached)
+	}
+	return best.rules, nil
+}
+
+// nextBeam keeps one path at the best point and lets the others wander from where they are, so
+// that the search can cross worse ground.
+func nextBeam(best point, reached []point) []point {
+	slices.SortStableFunc(reached, func(a, b point) int { return cmp.Compare(a.score, b.score) })
+	beam := slices.CompactFunc(append([]point{best}, reached...), func(a, b point) bool { return a.score == b.score })
+	return beam[:min(len(beam), beamWidth)]
+}
