@@ -1,0 +1,213 @@
+package table
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/learner/table/internal/naming"
+)
+
+// A saved theory is an ASP program. What ASP cannot hold is in comments that
+// start with these.
+const (
+	versionMark = "%% loas theory, version "
+	nounMark    = "%% loas noun "
+	columnMark  = "%% loas column "
+
+	fileVersion = 1
+)
+
+const (
+	// MaxTheorySize is the most bytes in a theory file. Real ones have a few thousand.
+	MaxTheorySize = 16 << 20
+	// MaxTheoryRules is the most weak constraints in a theory. Real ones have tens.
+	MaxTheoryRules = 2000
+)
+
+// String returns the theory as a file: an ASP program with each rule under its
+// English reading, and all that ReadTheory needs to apply it to new items.
+func (t *Theory) String() string {
+	var b strings.Builder
+	if t.ownScales {
+		fmt.Fprintf(&b, "%s%d\n", versionMark, fileVersion)
+	}
+	if t.Noun != "" {
+		fmt.Fprintf(&b, "%s%s\n", nounMark, jsonLine(t.Noun))
+	}
+	for _, e := range t.encodings {
+		if e, needed := e.essential(); needed {
+			fmt.Fprintf(&b, "%s%s\n", columnMark, jsonLine(e))
+		}
+	}
+	if t.general != nil && !t.general.Empty() {
+		b.WriteString(strings.TrimSuffix(t.general.String(), "\n") + "\n")
+	}
+	english := t.English()
+	for i, rule := range t.ASP() {
+		fmt.Fprintf(&b, "%% %s\n%s\n", english[i], rule)
+	}
+	return b.String()
+}
+
+func jsonLine[T string | encoding](v T) []byte {
+	line, _ := json.Marshal(v) // strings and finite numbers always marshal
+	return line
+}
+
+// essential leaves out what a reader would assume anyway.
+func (e encoding) essential() (_ encoding, needed bool) {
+	alike := map[string]int{}
+	for _, k := range e.Categories {
+		alike[naming.Fold(k.Name)]++
+	}
+	e.Categories = slices.DeleteFunc(slices.Clone(e.Categories), func(k category) bool {
+		return k.Name == k.Term && alike[naming.Fold(k.Name)] == 1
+	})
+	return e, e.Name != e.Atom || e.Decimals != 0 || len(e.Pins)+len(e.Categories) > 0
+}
+
+// ReadTheory reads a theory that loas saved, or any ASP program with weak
+// constraints over the facts of an item. The name appears in messages.
+func ReadTheory(ctx context.Context, name string, r io.Reader) (*Theory, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxTheorySize+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	} else if len(data) > MaxTheorySize {
+		return nil, fmt.Errorf("%s: a theory may have at most %d MB", name, MaxTheorySize>>20)
+	}
+	text, t := string(data), &Theory{}
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+		if err := t.readMark(strings.TrimSpace(line)); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, i+1, err)
+		}
+	}
+	program, err := syntax.ParseProgram(ctx, name, text)
+	if err != nil {
+		return nil, err
+	}
+	if len(program.Weaks) > MaxTheoryRules {
+		return nil, fmt.Errorf("%s: a theory may have at most %d weak constraints", name, MaxTheoryRules)
+	}
+	if err := t.setRules(program); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *Theory) readMark(line string) error {
+	if version, ok := strings.CutPrefix(line, versionMark); ok {
+		if t.ownScales = true; version != strconv.Itoa(fileVersion) {
+			return fmt.Errorf("the theory has version %q, and this loas reads version %d", version, fileVersion)
+		}
+	} else if noun, ok := strings.CutPrefix(line, nounMark); ok {
+		if err := json.Unmarshal([]byte(noun), &t.Noun); err != nil {
+			return fmt.Errorf("the noun is not a JSON string: %w", err)
+		}
+	} else if column, ok := strings.CutPrefix(line, columnMark); ok {
+		if err := t.readColumn(column); err != nil {
+			return fmt.Errorf("bad description of a column: %w", err)
+		}
+	}
+	return nil
+}
+
+func (t *Theory) readColumn(text string) error {
+	var e encoding
+	if err := json.Unmarshal([]byte(text), &e); err != nil {
+		return err
+	}
+	switch {
+	case !t.ownScales:
+		return fmt.Errorf("the line %q must come first", versionMark+strconv.Itoa(fileVersion))
+	case e.Name == "" || !naming.IsIdentifier(e.Atom):
+		return errors.New("it needs a name, and an ASP name as its atom")
+	case len(t.encodings) >= MaxTheoryRules:
+		return fmt.Errorf("a theory may describe at most %d columns", MaxTheoryRules)
+	case slices.ContainsFunc(t.encodings, func(old encoding) bool { return old.Name == e.Name || old.Atom == e.Atom }):
+		return fmt.Errorf("%q is described twice", e.Name)
+	}
+	names, terms := make([]string, len(e.Categories)), make([]string, len(e.Categories))
+	for i, k := range e.Categories {
+		if names[i], terms[i] = k.Name, k.Term; k.Name == "" || !naming.IsConstant(k.Term) {
+			return errors.New("each category needs a name, and an ASP constant as its term")
+		}
+	}
+	for _, list := range [][]string{names, terms} {
+		if name, repeated := firstRepeat(list); repeated {
+			return fmt.Errorf("the category %q is described twice", name)
+		}
+	}
+	t.encodings = append(t.encodings, e)
+	return e.scale.check()
+}
+
+// setRules leaves the theory to the grounder unless it is only weak constraints
+// of known shapes, whose costs simply add up.
+func (t *Theory) setRules(program syntax.Program) error {
+	byAtom := map[string]encoding{}
+	for _, e := range t.encodings {
+		byAtom[e.Atom] = e
+	}
+	weaks := program.Weaks
+	program.Weaks, program.Shows = nil, nil
+	general := !program.Empty()
+	for i, w := range weaks {
+		if w.Level.Kind != syntax.Integer {
+			return syntax.Errorf(w.Pos, "the level of a theory's rule must be an integer, not %s", w.Level)
+		}
+		rule, known := ruleOf(w, byAtom)
+		if !known || len(program.Consts) > 0 || mentionsDerived(w, program) {
+			rule, general = Rule{Level: w.Level.Int, Text: w.String()}, true
+		}
+		general = general || slices.ContainsFunc(weaks[:i], func(earlier syntax.Weak) bool { return mayMerge(earlier, w) })
+		t.Rules = append(t.Rules, rule)
+	}
+	if general || t.mixesKinds() {
+		t.general = &program
+		for i := range t.Rules {
+			t.Rules[i].source = &weaks[i]
+		}
+	}
+	slices.SortStableFunc(t.Rules, higherFirst)
+	return nil
+}
+
+// mentionsDerived reports whether w uses a predicate that the program defines,
+// and so may not mean a column by it.
+func mentionsDerived(w syntax.Weak, program syntax.Program) bool {
+	return slices.ContainsFunc(w.Body, func(l syntax.Literal) bool {
+		if l.Kind != syntax.AtomLiteral {
+			return false
+		}
+		defines := func(atom *syntax.Term) bool {
+			return atom != nil && (atom.Name == l.Atom.Name || atom.Kind == syntax.Pool)
+		}
+		return slices.ContainsFunc(program.Facts, defines) || slices.ContainsFunc(program.Rules, func(r syntax.Rule) bool {
+			return r.Choice != nil || slices.ContainsFunc(r.Head, func(e syntax.Element) bool { return defines(e.Literal.Atom) })
+		})
+	})
+}
+
+// mixesKinds reports whether some column is used for both numbers and categories.
+func (t *Theory) mixesKinds() bool {
+	categorical := map[string]bool{}
+	for _, r := range t.Rules {
+		for _, c := range r.Conditions {
+			categorical[c.Column] = categorical[c.Column] || c.categorical()
+		}
+	}
+	return slices.ContainsFunc(t.Rules, func(r Rule) bool {
+		numeric := r.columns(func(c Condition) bool { return !c.categorical() })
+		return slices.ContainsFunc(numeric, func(name string) bool { return categorical[name] })
+	})
+}

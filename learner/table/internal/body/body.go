@@ -1,0 +1,168 @@
+// Package body is the vocabulary that both searches over a table draw on: tests
+// of integer columns, and the rule bodies made of them.
+package body
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Absent is the value of an empty cell.
+const Absent = math.MinInt32
+
+// MaxLength is the most literals in a body.
+const MaxLength = 3
+
+// Op is what a Test asks of a cell.
+type Op uint8
+
+// Is and IsNot take a category or a number. Only IsNot holds for an empty cell.
+const (
+	None Op = iota
+	Is
+	IsNot
+	Present
+	AtLeast
+	AtMost
+)
+
+// Test is a condition on one column.
+type Test struct {
+	Column int32
+	Op     Op
+	Value  int32
+}
+
+// Holds reports whether a cell with the value v passes.
+func (t Test) Holds(v int32) bool {
+	switch t.Op {
+	case Is:
+		return v == t.Value
+	case IsNot:
+		return v != t.Value
+	case AtLeast:
+		return v >= t.Value
+	case AtMost:
+		return v <= t.Value && v != Absent
+	}
+	return v != Absent
+}
+
+func (t Test) bindsValue() bool { return t.Op >= Present }
+
+// Body is a conjunction of tests, perhaps with a column whose value scales the
+// weight. Equal bodies compare equal, and the zero Body holds for every item.
+type Body struct {
+	tests [MaxLength]Test // sorted, then unused
+	times int32           // column + 1
+}
+
+// Value returns the body whose weight is scaled by a column.
+func Value(column int) Body { return Body{times: int32(column) + 1} }
+
+// Of returns the body that makes one test.
+func Of(t Test) Body { return Body{tests: [MaxLength]Test{t}} }
+
+// Times returns the column that scales the weight, if there is one.
+func (b Body) Times() (column int, ok bool) { return int(b.times) - 1, b.times > 0 }
+
+// Tests returns the tests, by column.
+func (b *Body) Tests() []Test {
+	n := 0
+	for n < MaxLength && b.tests[n].Op != None {
+		n++
+	}
+	return b.tests[:n]
+}
+
+// Binds reports whether the body already has a variable for the column.
+func (b Body) Binds(column int32) bool {
+	return b.times == column+1 || slices.ContainsFunc(b.Tests(), func(t Test) bool { return t.Column == column && t.bindsValue() })
+}
+
+// Length counts literals as ASP writes them: a threshold takes a comparison and,
+// unless the body has it already, the atom that gives the value.
+func (b Body) Length() int {
+	n, seen := 0, Body{times: b.times}
+	if b.times > 0 {
+		n++
+	}
+	for i, t := range b.Tests() {
+		n += seen.Growth(t)
+		seen.tests[i] = t
+	}
+	return n
+}
+
+// Growth returns the number of literals that t would add.
+func (b Body) Growth(t Test) int {
+	n := 0
+	if t.Op != Present {
+		n++
+	}
+	if t.bindsValue() && !b.Binds(t.Column) {
+		n++
+	}
+	return n
+}
+
+// With adds a test. It fails if the body would be too long, or if the test
+// repeats or contradicts what the body says of its column.
+func (b Body) With(t Test) (_ Body, ok bool) {
+	tests := b.Tests()
+	if len(tests) == MaxLength || b.Length()+b.Growth(t) > MaxLength {
+		return b, false
+	}
+	if b.times == t.Column+1 && t.Op != AtLeast && t.Op != AtMost {
+		return b, false
+	}
+	for _, old := range tests {
+		if old.Column == t.Column && !compatible(old, t) && !compatible(t, old) {
+			return b, false
+		}
+	}
+	tests = append(tests, t)
+	slices.SortFunc(tests, func(x, y Test) int {
+		return cmp.Or(cmp.Compare(x.Column, y.Column), cmp.Compare(x.Op, y.Op), cmp.Compare(x.Value, y.Value))
+	})
+	return b, true
+}
+
+func compatible(a, b Test) bool {
+	return a.Op == AtLeast && b.Op == AtMost && a.Value <= b.Value || a.Op == IsNot && b.Op == IsNot && a.Value != b.Value
+}
+
+// Without drops the test at index i of Tests.
+func (b Body) Without(i int) Body {
+	copy(b.tests[i:], b.tests[i+1:])
+	b.tests[MaxLength-1] = Test{}
+	return b
+}
+
+// Unscaled drops the column that scales the weight.
+func (b Body) Unscaled() Body { return Body{tests: b.tests} }
+
+// And joins two bodies, on the terms of With.
+func (b Body) And(other Body) (_ Body, ok bool) {
+	if b.times > 0 && other.times > 0 {
+		return b, false
+	}
+	joined := Body{times: b.times + other.times}
+	for _, tests := range [2][]Test{b.Tests(), other.Tests()} {
+		for _, t := range tests {
+			if joined, ok = joined.With(t); !ok {
+				return b, false
+			}
+		}
+	}
+	return joined, true
+}
+
+// Rule costs Weight × the body's value / Divisor on a level.
+type Rule struct {
+	Body    Body
+	Weight  int64
+	Divisor int64 // at least 1
+	Level   int
+}

@@ -1,0 +1,109 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/loas/loas/learner/table/internal/naming"
+)
+
+// Column is one feature of every item. Exactly one of its slices is set.
+type Column struct {
+	Name       string
+	Numbers    []float64 // NaN is an absent fact
+	Categories []string  // "" is an absent fact
+}
+
+// Categorical reports whether the column holds categories rather than numbers.
+func (c Column) Categorical() bool { return c.Categories != nil }
+
+func (c Column) len() int { return len(c.Numbers) + len(c.Categories) }
+
+// Items is a table with one row for each item. It never changes, and is safe
+// for concurrent use.
+type Items struct {
+	ids     []string
+	columns []Column
+
+	// Both are built on first use, so that a short-lived table costs little.
+	features func() []feature
+	byID     func() *naming.Index
+}
+
+// NewItems makes a table of the given columns, which it keeps without copying.
+// With nil ids the items are called item0, item1 and so on.
+func NewItems(ids []string, columns []Column) (*Items, error) {
+	if len(columns) == 0 && ids == nil {
+		return nil, errors.New("a table of items needs ids or at least one column")
+	}
+	if ids == nil {
+		ids = numberedIDs(columns[0].len())
+	} else if id, repeated := firstRepeat(ids); repeated {
+		return nil, fmt.Errorf("two items have the id %q", id)
+	}
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.Name
+		if err := c.check(ids); err != nil {
+			return nil, fmt.Errorf("column %q: %w", c.Name, err)
+		}
+	}
+	if name, repeated := firstRepeat(names); repeated {
+		return nil, fmt.Errorf("two columns have the name %q", name)
+	}
+	return &Items{
+		ids:      ids,
+		columns:  columns,
+		features: sync.OnceValue(func() []feature { return encodeColumns(columns) }),
+		byID:     sync.OnceValue(func() *naming.Index { return naming.NewIndex(ids) }),
+	}, nil
+}
+
+func (c Column) check(ids []string) error {
+	if c.Numbers != nil && c.Categories != nil {
+		return errors.New("it has both numbers and categories")
+	}
+	if c.len() != len(ids) {
+		return fmt.Errorf("it has %d cells for %d items", c.len(), len(ids))
+	}
+	for i, x := range c.Numbers {
+		if math.IsInf(x, 0) {
+			return fmt.Errorf("the value of %q is infinite", ids[i])
+		}
+	}
+	return nil
+}
+
+func numberedIDs(n int) []string {
+	ids := make([]string, n)
+	for i := range ids {
+		ids[i] = fmt.Sprint("item", i)
+	}
+	return ids
+}
+
+func firstRepeat(names []string) (string, bool) {
+	seen := make(map[string]bool, len(names))
+	for _, name := range names {
+		if seen[name] {
+			return name, true
+		}
+		seen[name] = true
+	}
+	return "", false
+}
+
+// Len returns the number of items.
+func (t *Items) Len() int { return len(t.ids) }
+
+// ID returns the id of the item in row i.
+func (t *Items) ID(i int) string { return t.ids[i] }
+
+// Index returns the row of the item with this id. Letter case and spacing may
+// differ from the table's, unless that would leave more than one such item.
+func (t *Items) Index(id string) (int, bool) { return t.byID().Find(id) }
+
+// Columns returns the columns in their order. The caller must not change them.
+func (t *Items) Columns() []Column { return t.columns }

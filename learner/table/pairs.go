@@ -1,0 +1,54 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// Label says which item of a pair is preferred.
+type Label int8
+
+// The labels have the numbers that files and black boxes use.
+const (
+	Second Label = -1
+	Tie    Label = 0
+	First  Label = 1
+)
+
+// String returns the operator between the two items' costs: <, = or >.
+func (l Label) String() string { return [...]string{">", "=", "<"}[l+1] }
+
+// LabelOf returns the label of two items with these scores, higher being better.
+func LabelOf(first, second float64) Label { return Label(cmp.Compare(first, second)) }
+
+// Pair is a labelled comparison of two rows of a table of items.
+type Pair struct {
+	First, Second int
+	Label         Label
+	Penalty       int // what a theory pays for another label; 0 stands for 1
+}
+
+func (p Pair) penalty() int64 { return int64(max(p.Penalty, 1)) }
+
+// MaxPenalty is the largest penalty of a pair. Their sum stays far inside 64 bits.
+const MaxPenalty = 1_000_000_000
+
+// MaxPairs is the most pairs that Fit takes, ten times what fits in a spreadsheet.
+const MaxPairs = 10_000_000
+
+func checkPairs(items *Items, pairs []Pair) error {
+	if len(pairs) > MaxPairs {
+		return fmt.Errorf("there are %d pairs, and the most is %d", len(pairs), MaxPairs)
+	}
+	for i, p := range pairs {
+		switch {
+		case min(p.First, p.Second) < 0 || max(p.First, p.Second) >= items.Len():
+			return fmt.Errorf("pair %d compares rows %d and %d, but there are %d items", i, p.First, p.Second, items.Len())
+		case p.Label < Second || p.Label > First:
+			return fmt.Errorf("pair %d has the label %d, not 1, 0 or -1", i, p.Label)
+		case p.Penalty < 0 || p.Penalty > MaxPenalty:
+			return fmt.Errorf("pair %d has the penalty %d, outside 0 to %d", i, p.Penalty, MaxPenalty)
+		}
+	}
+	return nil
+}

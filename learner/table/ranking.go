@@ -1,0 +1,94 @@
+package table
+
+import (
+	"slices"
+)
+
+// Ranking is the order that a theory puts on the rows of a table of items.
+type Ranking struct {
+	// Notes say where the items did not quite fit the theory.
+	Notes []string
+
+	levels    []int
+	costs     []int64   // by item, then by level
+	ruleLevel []int     // by rule: its index in levels
+	ruleCosts [][]int64 // by rule, then by item
+	items     int
+}
+
+func newRanking(t *Theory, items int) *Ranking {
+	r := &Ranking{levels: t.Levels(), items: items}
+	r.costs = make([]int64, items*len(r.levels))
+	for _, rule := range t.Rules {
+		r.ruleLevel = append(r.ruleLevel, slices.Index(r.levels, rule.Level))
+	}
+	return r
+}
+
+// Costs returns an item's cost on each of the theory's levels, highest first.
+// The caller must not change them.
+func (r *Ranking) Costs(item int) []int64 {
+	return r.costs[item*len(r.levels):][:len(r.levels)]
+}
+
+// RuleCost returns what one rule gives to one item.
+func (r *Ranking) RuleCost(rule, item int) int64 { return r.ruleCosts[rule][item] }
+
+// Compare returns the theory's label for two items.
+func (r *Ranking) Compare(first, second int) Label {
+	return Label(slices.Compare(r.Costs(second), r.Costs(first)))
+}
+
+// Decide returns the theory's label for two items and the index of the rule
+// that decides it, or -1 for a tie. Where several rules share the deciding
+// level, that is the one which favours the winner most.
+func (r *Ranking) Decide(first, second int) (label Label, rule int) {
+	label, rule = r.Compare(first, second), -1
+	if label == Tie {
+		return label, rule
+	}
+	level := 0
+	for r.Costs(first)[level] == r.Costs(second)[level] {
+		level++
+	}
+	var most int64
+	for i, costs := range r.ruleCosts {
+		margin := int64(label) * (costs[second] - costs[first])
+		if r.ruleLevel[i] == level && (rule < 0 || margin > most) {
+			rule, most = i, margin
+		}
+	}
+	return label, rule
+}
+
+// Order returns the rows from best to worst. Tied rows stay in their order.
+func (r *Ranking) Order() []int {
+	order := make([]int, r.items)
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return -int(r.Compare(a, b)) })
+	return order
+}
+
+// Confusion compares the theory's labels with those of the pairs. Each pair
+// counts once, whatever its penalty.
+func (r *Ranking) Confusion(pairs []Pair) Confusion {
+	var c Confusion
+	for _, p := range pairs {
+		c.Add(p.Label, r.Compare(p.First, p.Second))
+	}
+	return c
+}
+
+// Uncovered returns the indexes of the pairs to which the theory gives another
+// label, and the sum of their penalties.
+func (r *Ranking) Uncovered(pairs []Pair) (indexes []int, penalty int64) {
+	for i, p := range pairs {
+		if r.Compare(p.First, p.Second) != p.Label {
+			indexes = append(indexes, i)
+			penalty += p.penalty()
+		}
+	}
+	return indexes, penalty
+}
