@@ -144,6 +144,7 @@ func (f *fitter) conclude(ctx context.Context, pairs []Pair, found *search) (*Re
 const (
 	sampleStream = iota
 	foldStream
+	impliedStream
 )
 
 // sample returns all the pairs if there are at most limit, and otherwise that many.

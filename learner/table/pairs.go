@@ -3,6 +3,8 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"math/rand/v2"
 )
 
 // Label says which item of a pair is preferred.
@@ -51,4 +53,46 @@ func checkPairs(items *Items, pairs []Pair) error {
 		}
 	}
 	return nil
+}
+
+// Scored is a row of a table of items with its place in one ranking. A higher
+// score is better, and equal scores tie.
+type Scored struct {
+	Item  int
+	Score float64
+}
+
+// MaxImpliedPairs is about the most pairs that PairsOf returns. One ranking of
+// 1,400 items has that many.
+const MaxImpliedPairs = 1_000_000
+
+// PairsOf returns the pairs within each ranking, and how many there are. Past
+// MaxImpliedPairs it returns a random sample of them.
+func PairsOf(rankings [][]Scored, seed uint64) (pairs []Pair, total int64) {
+	pairsIn := func(ranking []Scored) int64 { return int64(len(ranking)) * int64(len(ranking)-1) / 2 }
+	for _, ranking := range rankings {
+		total += pairsIn(ranking)
+	}
+	add := func(a, b Scored) {
+		pairs = append(pairs, Pair{First: a.Item, Second: b.Item, Label: LabelOf(a.Score, b.Score)})
+	}
+	rng := rand.New(rand.NewPCG(seed, impliedStream))
+	// Geometric gaps give each pair the same chance without visiting them all.
+	gap := func() int {
+		if total <= MaxImpliedPairs {
+			return 0
+		}
+		return int(rng.ExpFloat64() / -math.Log1p(-MaxImpliedPairs/float64(total)))
+	}
+	skip := gap()
+	for _, ranking := range rankings {
+		for i, first := range ranking {
+			later := ranking[i+1:]
+			for ; skip < len(later); skip += 1 + gap() {
+				add(first, later[skip])
+			}
+			skip -= len(later)
+		}
+	}
+	return pairs, total
 }
