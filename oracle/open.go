@@ -2,8 +2,10 @@ package oracle
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 )
 
@@ -26,7 +28,49 @@ type Config struct {
 	Timeout time.Duration
 }
 
-// Open returns the model that spec names: "onnx:FILE", "exec:COMMAND" or "mlp:PAIRS.csv".
+// Open returns the model that spec names: "onnx:FILE", "exec:COMMAND" or "mlp:PAIRS.csv". A child
+// process lives until the model is closed or ctx ends.
 func Open(ctx context.Context, spec string, config Config) (Model, error) {
-	return nil, fmt.Errorf("unknown oracle %q", spec)
+	kind, argument, _ := strings.Cut(spec, ":")
+	if strings.TrimSpace(argument) == "" {
+		kind = ""
+	}
+	if len(config.Columns) == 0 {
+		return nil, errors.New("the items have no features to give to a model")
+	}
+	var o Oracle
+	var err error
+	switch strings.ToLower(kind) {
+	case "exec":
+		return openExec(ctx, argument, config)
+	case "onnx":
+		o, err = openONNX(ctx, argument, config.Columns)
+	case "mlp":
+		o, err = trainOnFile(ctx, argument, config)
+	default:
+		err = fmt.Errorf("the oracle %q is not onnx:FILE, exec:COMMAND or mlp:PAIRS.csv", spec)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return closing{o, func() error { return nil }}, nil
 }
+
+func trainOnFile(ctx context.Context, path string, config Config) (Oracle, error) {
+	if config.ReadExamples == nil {
+		return nil, errors.New("an mlp: oracle needs Config.ReadExamples")
+	}
+	examples, err := config.ReadExamples(path)
+	if err != nil {
+		return nil, err
+	}
+	return Train(ctx, examples, config)
+}
+
+// closing makes a Model of an Oracle.
+type closing struct {
+	Oracle
+	close func() error
+}
+
+func (c closing) Close() error { return c.close() }

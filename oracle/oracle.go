@@ -6,6 +6,7 @@
 package oracle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -106,15 +107,12 @@ func (b byScore) Compare(ctx context.Context, pairs []Pair) ([]Label, error) {
 	}
 	labels := make([]Label, len(pairs))
 	for i, side := range sides {
-		switch first, second := scores[side[0]], scores[side[1]]; {
-		case first > second:
-			labels[i] = First
-		case first < second:
-			labels[i] = Second
-		}
+		labels[i] = higher(scores[side[0]], scores[side[1]])
 	}
 	return labels, nil
 }
+
+func higher(first, second float64) Label { return Label(cmp.Compare(first, second)) }
 
 // distinctItems lists each slice in pairs once, and gives each pair's two positions in that list.
 func distinctItems(pairs []Pair) (items []Item, sides [][2]int) {
