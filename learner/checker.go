@@ -75,7 +75,7 @@ func (c *Checker) Glance(h Hypothesis, ordering int) (verdict Verdict, sure bool
 		relation, _ := first.Compare(h, second)
 		return Verdict{o.Accept.Has(relation), true, first, second}, true
 	}
-	if possible, _ := c.Possible(h, o.First, o.Second); !possible.Has(o.sought()) {
+	if !c.possible(h, o.First, o.Second).Has(o.sought()) {
 		return o.unsettled(), true
 	}
 	a, b := c.memory(o.First), c.memory(o.Second)

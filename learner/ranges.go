@@ -33,36 +33,37 @@ func (c *Checker) Range(example, candidate int) Range {
 	return c.memory(example).ranges.of(candidate, &sets.Candidates[candidate])
 }
 
-// Possible returns a superset of the ways in which answer sets of two examples
-// compare under h, judging by ranges alone. It also returns the index of the
-// first level on which they cannot tie: one past the last, if there is none.
-func (c *Checker) Possible(h Hypothesis, first, second int) (Relation, int) {
-	a, b := c.totalRanges(h, first), c.totalRanges(h, second)
-	var possible Relation
-	for level := range c.problem.Levels {
-		here := a(level).Possible(b(level))
-		if possible |= here &^ Equal; !here.Has(Equal) {
-			return possible, level
-		}
+// BackgroundRange bounds what the background costs in an example, on the level with that index.
+func (c *Checker) BackgroundRange(example, level int) Range {
+	sets := c.problem.AnswerSets(example)
+	if sets == nil {
+		cost := Profile{problem: c.problem, example: example}.Background(level)
+		return Range{cost, cost}
 	}
-	return possible | Equal, len(c.problem.Levels)
+	return c.memory(example).ranges.of(len(sets.Candidates)+level, &sets.Background[level])
 }
 
-func (c *Checker) totalRanges(h Hypothesis, example int) func(level int) Range {
-	sets, m := c.problem.AnswerSets(example), c.memory(example)
-	return func(level int) Range {
-		if sets == nil {
-			total := m.profiles[0].Total(h, level)
-			return Range{total, total}
+// possible returns a superset of the ways in which answer sets of two examples
+// compare under h, judging by ranges alone.
+func (c *Checker) possible(h Hypothesis, first, second int) Relation {
+	var possible Relation
+	for level := range c.problem.Levels {
+		here := c.totalRange(h, first, level).Possible(c.totalRange(h, second, level))
+		if possible |= here &^ Equal; !here.Has(Equal) {
+			return possible
 		}
-		total := m.ranges.of(len(sets.Candidates)+level, &sets.Background[level])
-		for _, r := range h {
-			if r.Level == level {
-				total = total.plus(m.ranges.of(r.Candidate, &sets.Candidates[r.Candidate]))
-			}
-		}
-		return total
 	}
+	return possible | Equal
+}
+
+func (c *Checker) totalRange(h Hypothesis, example, level int) Range {
+	total := c.BackgroundRange(example, level)
+	for _, r := range h {
+		if r.Level == level {
+			total = total.plus(c.Range(example, r.Candidate))
+		}
+	}
+	return total
 }
 
 // costRanges bounds costs by what an example's assumed literals decide.

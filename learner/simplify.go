@@ -9,8 +9,9 @@ import (
 
 // Simplified returns a smaller problem with the same optimum, which is what
 // strategies are given. Equal orderings are merged, those that always hold are
-// gone, and so are candidates that some optimal hypothesis does without. A
-// hypothesis of it scores the same as its Original does on p.
+// gone, and so are candidates that some optimal hypothesis does without; the
+// rest are shortest first. A hypothesis of it scores the same as its Original
+// does on p.
 func (p *Problem) Simplified(ctx context.Context) (*Problem, error) {
 	return p.simplified(ctx, Options{}.threads())
 }
