@@ -1,0 +1,129 @@
+package deepen
+
+import (
+	"math/bits"
+
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/bitset"
+)
+
+// conflict says that every larger hypothesis pays for an ordering unless it
+// adds one of some candidates on one of the levels from..to.
+type conflict struct {
+	ordering int
+	price    int64
+	repairs  *push
+	from, to int
+}
+
+// cheapest is the least that resolving the conflict adds to the score.
+func (c *conflict) cheapest() int64 { return min(c.price, c.repairs.shortest) }
+
+// conflictOf explains a row that came out as got on some level.
+//
+// A level's sum moves down only by a candidate that lowers it. A row that is
+// too high on one level can be saved there or, if it accepts Less, on one above.
+func (s *search) conflictOf(r *row, got learner.Relation, level int) conflict {
+	c := conflict{ordering: r.ordering, price: r.price, to: level}
+	switch {
+	case got == learner.Equal && r.accept == learner.Less|learner.Greater:
+		c.repairs = s.either(r.lowers, r.raises)
+	case got == learner.Equal && r.accept == 0:
+		c.repairs, c.to = &r.lowers, -1
+	case got == learner.Greater || got == learner.Equal && r.accept == learner.Less:
+		c.repairs = &r.lowers
+	default:
+		c.repairs = &r.raises
+	}
+	if r.accept == learner.Equal {
+		c.from = level
+	}
+	return c
+}
+
+func (s *search) either(a, b push) *push {
+	both := &push{candidates: make(bitset.Set, len(a.candidates))}
+	for w := range both.candidates {
+		both.candidates[w] = a.candidates[w] | b.candidates[w]
+	}
+	s.table.measure(both)
+	return both
+}
+
+// rowConflicts appends the conflicts of failing rows, stopping at the end of a
+// block once it has enough.
+func (s *search) rowConflicts(found []conflict, enough int) []conflict {
+	t := s.table
+	collect := func(b int, rows uint64, got learner.Relation, level int) {
+		for ; rows != 0; rows &= rows - 1 {
+			if r := &t.rows[b*64+bits.TrailingZeros64(rows)]; !s.paid[r.ordering] {
+				found = append(found, s.conflictOf(r, got, level))
+			}
+		}
+	}
+	for b := 0; b < len(t.blocks) && len(found) < enough; b++ {
+		block := &t.blocks[b]
+		tied := block.rows
+		for level, columns := range s.onLevel {
+			if len(columns) == 0 {
+				continue
+			}
+			sum := t.sum(b, columns, tied)
+			collect(b, sum.less&^block.accepts.less, learner.Less, level)
+			collect(b, sum.greater&^block.accepts.greater, learner.Greater, level)
+			tied &^= sum.less | sum.greater
+		}
+		collect(b, tied&^block.ties, learner.Equal, len(s.onLevel)-1)
+		s.work += blockWork
+	}
+	return found
+}
+
+// solvedConflict tests the orderings that rows only approximate, and returns
+// the conflict of one that fails. A violating pair becomes a new row.
+func (s *search) solvedConflict() (c conflict, found bool, err error) {
+	for _, exact := range []bool{false, true} { // so that no solver runs while a glance would do
+		for i, ordering := range s.open {
+			if s.paid[ordering] {
+				continue
+			}
+			verdict, sure := s.checker.Glance(s.rules, ordering)
+			s.work += glanceWork
+			if !sure && exact {
+				s.work += solveWork
+				if verdict, err = s.checker.Check(s.ctx, s.rules, ordering); err != nil {
+					return c, false, err
+				}
+			}
+			if (sure || exact) && !verdict.Covered {
+				copy(s.open[1:], s.open[:i]) // what failed last is likely to fail next
+				s.open[0] = ordering
+				return s.explain(ordering, verdict), true, nil
+			}
+		}
+	}
+	return c, false, nil
+}
+
+func (s *search) explain(ordering int, verdict learner.Verdict) conflict {
+	t, o := s.table, s.problem.Orderings[ordering]
+	if verdict.Witnessed {
+		t.add(t.newRow(ordering, o.Accept, t.fromProfiles(verdict.First, verdict.Second)))
+		got, level := verdict.First.Compare(s.rules, verdict.Second)
+		return s.conflictOf(&t.rows[len(t.rows)-1], got, min(level, len(s.onLevel)-1))
+	}
+	// No pair is accepted. Rules that lower no pair's difference cannot make one
+	// Less, nor bring one down to Equal; and the same upwards.
+	down := t.newRow(ordering, o.Accept, t.fromRanges(s.checker, o.First, o.Second))
+	up := t.newRow(ordering, o.Accept, t.fromRanges(s.checker, o.Second, o.First))
+	c := conflict{ordering: ordering, price: down.price, to: len(s.onLevel) - 1}
+	switch o.Accept &^ learner.Equal {
+	case learner.Less:
+		c.repairs = &down.lowers
+	case learner.Greater:
+		c.repairs = &up.lowers
+	default:
+		c.repairs = s.either(down.lowers, up.lowers)
+	}
+	return c
+}

@@ -1,0 +1,81 @@
+// Package deepen is an exact search for any problem, strongest where orderings
+// are hard or dear and the best hypothesis is short.
+//
+// It grows a hypothesis one rule at a time. If the hypothesis fails an
+// ordering, a larger one either has a rule that pushes that ordering the right
+// way, or fails it too. Trying each such rule, and last of all none of them,
+// covers every larger hypothesis exactly once. A limit on the score keeps the
+// tree finite, and is raised until a solution fits under it.
+package deepen
+
+import (
+	"context"
+	"errors"
+
+	"github.com/loas/loas/learner"
+)
+
+// Strategy is the search. Its zero value is ready to use.
+type Strategy struct{}
+
+// Name returns "deepen".
+func (Strategy) Name() string { return "deepen" }
+
+// Accepts takes every problem.
+func (Strategy) Accepts(*learner.Problem) error { return nil }
+
+var errOutOfWork = errors.New("out of work")
+
+// Search raises the lower bound round by round.
+func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
+	if run.Closed() {
+		return nil
+	}
+	s, err := newSearch(ctx, p, run)
+	if err != nil {
+		return err
+	}
+	ceiling := highestScore(p)
+	step, lastWork := int64(1), int64(0)
+	for !run.Closed() {
+		s.limit = min(run.LowerBound()+step, run.Target()) - 1
+		before := s.work
+		if err := s.visit(0); errors.Is(err, errOutOfWork) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if s.limit >= ceiling {
+			run.Exhausted()
+		}
+		run.Prove(s.limit + 1)
+		// Rounds should grow geometrically, so that the last one dominates.
+		work := s.work - before
+		if work < lastWork+lastWork/4 {
+			step *= 2
+		} else {
+			step = max(step/2, 1)
+		}
+		lastWork = work
+	}
+	return nil
+}
+
+// highestScore is at least the score of every hypothesis that covers the hard orderings.
+func highestScore(p *learner.Problem) int64 {
+	var level, score int64
+	for _, c := range p.Candidates {
+		if p.MultiWC {
+			level += c.Length
+		} else {
+			level = max(level, c.Length)
+		}
+	}
+	for range p.Levels {
+		score = min(score+level, learner.Infinite/2)
+	}
+	for _, o := range p.Orderings {
+		score += o.Penalty
+	}
+	return score
+}

@@ -1,0 +1,95 @@
+package deepen
+
+import (
+	"slices"
+
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/bitset"
+)
+
+// lengthClass is a run of candidates of one length.
+type lengthClass struct {
+	length     int64
+	begin, end int
+}
+
+func lengthClasses(p *learner.Problem) []lengthClass {
+	var classes []lengthClass
+	for c, candidate := range p.Candidates {
+		if n := len(classes); n == 0 || classes[n-1].length != candidate.Length {
+			classes = append(classes, lengthClass{length: candidate.Length, begin: c})
+		}
+		classes[len(classes)-1].end = c + 1
+	}
+	return classes
+}
+
+// mask returns the members of the class in word w of a set of candidates.
+func (c lengthClass) mask(w int) uint64 {
+	const all = ^uint64(0)
+	return all << max(c.begin-w*64, 0) & (all >> max(w*64+64-c.end, 0))
+}
+
+const noTwin = -1
+
+// twins links each candidate to the next one that does the same to every
+// ordering. Exchanging a later twin for an earlier one, which is no longer,
+// never raises a score, so a level need only take them in order.
+func twins(t *table) []int {
+	p := t.problem
+	next := slices.Repeat([]int{noTwin}, len(p.Candidates))
+	if !p.IsMatrix() {
+		return next
+	}
+	alike := func(a, b int) bool {
+		if !slices.Equal(p.Candidates[a].Levels, p.Candidates[b].Levels) {
+			return false
+		}
+		for i := range t.rows {
+			if t.difference(&t.rows[i], a) != t.difference(&t.rows[i], b) {
+				return false
+			}
+		}
+		return true
+	}
+	latest := map[uint64][]int{} // the last of each chain, by a hash of its signs
+	for c := range p.Candidates {
+		var hash uint64
+		for _, b := range t.blocks {
+			hash = (hash*31+b.signs[c].less)*31 + b.signs[c].greater
+		}
+		chains := latest[hash]
+		if i := slices.IndexFunc(chains, func(earlier int) bool { return alike(earlier, c) }); i >= 0 {
+			next[chains[i]], chains[i] = c, c
+		} else {
+			latest[hash] = append(chains, c)
+		}
+	}
+	return next
+}
+
+// openings returns, by level, the candidates that may be added first.
+func openings(p *learner.Problem, nextTwin []int) []bitset.Set {
+	sets := make([]bitset.Set, len(p.Levels))
+	for level := range sets {
+		sets[level] = bitset.New(len(p.Candidates))
+		for c := range p.Candidates {
+			if p.Candidates[c].Allows(level) {
+				sets[level].Add(c)
+			}
+		}
+		for _, twin := range nextTwin {
+			if twin != noTwin {
+				sets[level].Remove(twin)
+			}
+		}
+	}
+	return sets
+}
+
+// levelsAlike reports whether only the order of the levels matters, so that
+// some best hypothesis leaves no empty level above a used one.
+func levelsAlike(p *learner.Problem) bool {
+	return !slices.ContainsFunc(p.Candidates, func(c learner.Candidate) bool { return c.Levels != nil }) &&
+		!slices.ContainsFunc(p.Levels, func(l learner.Level) bool { return l.Background != nil })
+}
