@@ -1,0 +1,123 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/loas/loas/learner/table"
+)
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func labelName(l table.Label) string { return [...]string{"second", "tie", "first"}[l+1] }
+
+// winner is the id that a label prefers, or "neither".
+func winner(l table.Label, first, second string) string {
+	return [...]string{second, "neither", first}[l+1]
+}
+
+func cellText(c table.Column, row int) string {
+	switch {
+	case c.Categorical():
+		return cmp.Or(c.Categories[row], "empty")
+	case math.IsNaN(c.Numbers[row]):
+		return "empty"
+	}
+	return strconv.FormatFloat(c.Numbers[row], 'f', -1, 64)
+}
+
+// verdict gives the two answers to the query.
+func (q *Query) verdict() string {
+	model := fmt.Sprintf("The model prefers %s to %s", winner(q.Model, q.FirstID, q.SecondID), winner(-q.Model, q.FirstID, q.SecondID))
+	if q.Model == table.Tie {
+		model = fmt.Sprintf("The model prefers neither of %s and %s", q.FirstID, q.SecondID)
+	}
+	if q.Theory == q.Model {
+		return model + ", and the theory agrees."
+	}
+	return fmt.Sprintf("%s, but the theory prefers %s.", model, winner(q.Theory, q.FirstID, q.SecondID))
+}
+
+// favours says which of the query's items a rule helps, and in a scorecard by how much.
+func (x *Explanation) favours(r Rule) string {
+	who := winner(table.Label(cmp.Compare(r.Margin, 0)), x.Query.FirstID, x.Query.SecondID)
+	if r.Margin == 0 || x.Fit.Model != table.Scorecard || len(x.Rules) == 1 {
+		return who
+	}
+	return who + " by " + count(int(max(r.Margin, -r.Margin)), "point")
+}
+
+// method says where the theory and its measures come from.
+func (x *Explanation) method() string {
+	pairs := count(len(x.Train), "pair") + " of " + count(x.Items.Len(), "item")
+	switch q := x.Query; {
+	case q == nil:
+	case q.Sigma > 0:
+		pairs = fmt.Sprintf("%s made by adding noise of %g to the query", count(len(x.Train), "pair"), q.Sigma)
+	default:
+		pairs = count(len(x.Train), "pair") + " made by blending the two items"
+	}
+	text := fmt.Sprintf("A %s theory of %s, fitted to %s and tested on %s.",
+		x.Fit.Model, count(len(x.Rules), "rule"), pairs, count(len(x.Test), "other pair"))
+	if x.Query != nil && x.Query.Sigma > 0 && x.Components == nil {
+		text += fmt.Sprintf(" Its numbers count steps of %g above the least value.", x.Query.Sigma)
+	}
+	return text
+}
+
+// unsteadyShare of inconsistent answers is more than rounding near ties explains.
+const unsteadyShare = 0.1
+
+// Warnings lists, in plain English, the reasons not to trust the explanation.
+func (x *Explanation) Warnings() []string {
+	warnings := []string{}
+	label, baseline := x.Confusion.Commonest()
+	if q := x.Query; q != nil && q.Theory != q.Model {
+		warnings = append(warnings, "The theory does not give the model's answer on this pair, so its rules do not explain that answer.")
+	}
+	if x.Weak() {
+		warnings = append(warnings, fmt.Sprintf(
+			"The theory is hardly better than the commonest label: it agrees with the model on %s of %s, and always answering %q agrees on %s. Do not rely on its rules.",
+			percent(x.Confusion.Agreement()), count(len(x.Test), "test pair"), labelName(label), percent(baseline)))
+	}
+	if unsteady := share(x.Inconsistent, len(x.Test)); unsteady >= unsteadyShare {
+		warnings = append(warnings, fmt.Sprintf(
+			"On %s of the test pairs the model changes its mind when the two items change places. No theory can follow it there in both directions.", percent(unsteady)))
+	}
+	if x.Stopped {
+		warnings = append(warnings, "The run was stopped early: this is the best theory found by then, and it may not repeat.")
+	}
+	return warnings
+}
+
+// byInfluence returns the columns that were tried, the most influential first.
+func (x *Explanation) byInfluence() []Influence {
+	tried := slices.DeleteFunc(slices.Clone(x.Influences), func(i Influence) bool { return i.Pairs == 0 })
+	slices.SortStableFunc(tried, func(a, b Influence) int { return cmp.Compare(b.Share(), a.Share()) })
+	return tried
+}
+
+// leftOut names the columns that the model was seen to ignore, or is "".
+func (x *Explanation) leftOut() string {
+	var names []string
+	for _, i := range x.Influences {
+		if i.Pairs > 0 && i.Negligible() {
+			names = append(names, i.Column)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Left out, because exchanging them changed under %s of the model's answers: %s.", percent(negligibleShare), strings.Join(names, ", "))
+}
