@@ -85,16 +85,13 @@ func (r *relaxation) core() []Lit {
 }
 
 // shrink drops the wishes that a core does not need, as far as a small effort
-// on each can tell. It calls onModel for each model that it meets.
-func (r *relaxation) shrink(ctx context.Context, core []Lit, budget effort, onModel func() error) ([]Lit, error) {
+// on each can tell.
+func (r *relaxation) shrink(ctx context.Context, core []Lit, budget effort) ([]Lit, error) {
 	// The lightest go first, since the lightest that stays sets the gain.
 	slices.SortStableFunc(core, func(a, b Lit) int { return cmp.Compare(r.softOf(b).Weight, r.softOf(a).Weight) })
 	for i := len(core) - 1; i >= 0 && len(core) > 1; i-- {
 		r.query = append(append(append(r.query[:0], r.base...), core[i+1:]...), core[:i]...)
 		result, err := r.s.solveWithin(ctx, budget, r.query)
-		if result == satisfiable {
-			err = onModel()
-		}
 		if err != nil {
 			return nil, err
 		}

@@ -82,7 +82,7 @@ func (r *relaxation) minimize(ctx context.Context) (optimal []Lit, found bool, e
 		}
 		core := r.core()
 		if len(core) > 2 {
-			if core, err = r.shrink(ctx, core, 1, func() error { return nil }); err != nil {
+			if core, err = r.shrink(ctx, core, 1); err != nil {
 				return nil, false, err
 			}
 		}

@@ -13,6 +13,7 @@ type Solver struct {
 	looped   []*Copy // the copies whose completion has models that are not stable
 	counters map[string]*totalizer
 	differs  map[string]*difference
+	work     int64
 }
 
 // New returns a Solver with no clauses. It costs nothing until it first solves.
@@ -26,10 +27,15 @@ func (s *Solver) Solve(ctx context.Context, assumptions ...Lit) (bool, error) {
 	return result == satisfiable, err
 }
 
-// effort bounds a search, in slices of about 20,000 propagations.
+// effort bounds a search, in slices.
 type effort int
 
-const unlimited effort = -1
+const (
+	unlimited effort = -1
+
+	slice              = 20_000 // propagations
+	workPerPropagation = 100    // operations on a word, roughly
+)
 
 func (s *Solver) solveWithin(ctx context.Context, budget effort, assumptions []Lit) (outcome, error) {
 	deadline := oneSlice
@@ -44,11 +50,13 @@ func (s *Solver) solveWithin(ctx context.Context, budget effort, assumptions []L
 		if err := ctx.Err(); err != nil {
 			return undecided, err
 		}
+		s.work += int64(s.Vars()) * workPerPropagation
 		switch result {
 		case unsatisfiable:
 			return unsatisfiable, nil
 		case undecided:
 			budget--
+			s.work += slice * workPerPropagation
 		case satisfiable:
 			s.model, s.spare = s.engine.readModel(s.spare, s.Vars()), s.model
 			stable, err := s.checkStability(ctx)

@@ -108,7 +108,7 @@ func TestEffortBoundsASearch(t *testing.T) {
 	if got, err := s.solveWithin(t.Context(), 2, []Lit{hard}); got != undecided || err != nil {
 		t.Fatalf("got %v, %v", got, err)
 	}
-	if solve(t, s, easy) || len(s.Core()) != 1 {
+	if solve(t, s, hard.Not(), easy) {
 		t.Fatal("the bound outlived its query")
 	}
 }

@@ -1,0 +1,117 @@
+package encode
+
+import (
+	"context"
+
+	"github.com/loas/loas/ground"
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/solver"
+)
+
+// side is some answer set of an example, left for the solver to choose.
+type side struct {
+	p       *learner.Problem
+	example int
+	copy    *solver.Copy // nil for an example in the matrix
+}
+
+// AddProgram puts a copy of a program into the formula of a Space.
+type AddProgram func(*ground.Program) (*solver.Copy, error)
+
+func (s *Space) newSide(example int, add AddProgram) (side, error) {
+	d := side{p: s.p, example: example}
+	sets := s.p.AnswerSets(example)
+	if sets == nil {
+		return d, nil
+	}
+	var err error
+	if d.copy, err = add(sets.Program); err != nil {
+		return d, err
+	}
+	for _, l := range sets.Assumed {
+		s.f.Add(d.copy.Lit(l))
+	}
+	return d, nil
+}
+
+func (d side) cost(c int) solver.Sum {
+	switch {
+	case c == noRule:
+		return solver.Sum{}
+	case d.copy == nil:
+		return solver.Sum{Constant: d.p.Candidates[c].Costs[d.example]}
+	}
+	return d.copy.Sum(d.p.Many[d.example].Candidates[c])
+}
+
+func (d side) background(level int) solver.Sum {
+	if d.copy != nil {
+		return d.copy.Sum(d.p.Many[d.example].Background[level])
+	}
+	if costs := d.p.Levels[level].Background; costs != nil {
+		return solver.Sum{Constant: costs[d.example]}
+	}
+	return solver.Sum{}
+}
+
+// RequireBrave makes when imply that some answer sets of o's examples compare in
+// an accepted way. Each example with many gets its own copy of their program.
+func (s *Space) RequireBrave(ctx context.Context, when solver.Lit, o learner.Ordering, add AddProgram) error {
+	first, err := s.newSide(o.First, add)
+	if err != nil {
+		return err
+	}
+	second, err := s.newSide(o.Second, add)
+	if err != nil {
+		return err
+	}
+	accept := o.Accept
+	gap := func(c int) solver.Sum {
+		if ctx.Err() != nil {
+			return solver.Sum{} // the formula is given up, so finish fast
+		}
+		return first.cost(c).Minus(second.cost(c))
+	}
+	background := func(l int) solver.Sum { return first.background(l).Minus(second.background(l)) }
+	if s.p.MultiWC {
+		s.requireOfLevels(when, accept, func(l int) test {
+			total := background(l)
+			for c, chosen := range s.Chosen[l] {
+				if chosen == solver.False {
+					continue
+				}
+				part := gap(c)
+				total.Terms = append(total.Terms, solver.Term{Weight: part.Constant, Lit: chosen})
+				for _, t := range part.Terms {
+					total.Terms = append(total.Terms, solver.Term{Weight: t.Weight, Lit: s.f.And(chosen, t.Lit)})
+				}
+			}
+			return s.sumTest(total, accept)
+		})
+		return ctx.Err()
+	}
+	plain := map[int]test{} // by candidate: one circuit serves all levels without a background
+	s.requireOfRules(when, accept, func(l, c int) test {
+		if s.background[l] {
+			return s.sumTest(gap(c).Plus(background(l)), accept)
+		}
+		if _, built := plain[c]; !built {
+			plain[c] = s.sumTest(gap(c), accept)
+		}
+		return plain[c]
+	})
+	return ctx.Err()
+}
+
+// SideSize returns how many rules and cost tuples a copy of the example has.
+func SideSize(p *learner.Problem, example int) int {
+	sets := p.AnswerSets(example)
+	if sets == nil {
+		return 0
+	}
+	size := len(sets.Program.Rules)
+	for _, cost := range sets.Candidates {
+		size += len(cost.Tuples)
+	}
+	return size
+}

@@ -1,0 +1,100 @@
+package encode
+
+import (
+	"context"
+	"slices"
+
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/solver"
+)
+
+// ExcludePair adds one clause that h violates, and that any hypothesis satisfies
+// if it orders the two answer sets as ordering i asks; h must not.
+//
+// Under h the pair ties down to some level, which gets it wrong. So either that
+// level must change against its verdict, or a higher one in an accepted direction.
+func (s *Space) ExcludePair(h learner.Hypothesis, i int, first, second learner.Profile) {
+	verdict, deciding := first.Compare(h, second)
+	g := s.PairGaps(first, second)
+	clause := []solver.Lit{s.Covered[i].Not()}
+	for l := range min(deciding+1, len(s.p.Levels)) {
+		towards, outcomes := strict(s.p.Orderings[i].Accept), strict(s.p.Orderings[i].Accept)
+		if l == deciding {
+			towards, outcomes = verdict.Mirror(), outcomes|learner.Equal
+		}
+		if !s.p.MultiWC && g.alone(l, noRule).Has(outcomes) {
+			clause = append(clause, s.empty[l])
+		}
+		for c, chosen := range s.Chosen[l] {
+			pull := learner.Relate(g.Candidates[c].Low, 0)
+			if !s.p.MultiWC {
+				if g.alone(l, c).Has(outcomes) {
+					clause = append(clause, chosen)
+				}
+				continue
+			}
+			if slices.Contains(h, learner.Rule{Candidate: c, Level: l}) {
+				chosen, pull = chosen.Not(), pull.Mirror()
+			}
+			if pull.Has(towards) {
+				clause = append(clause, chosen)
+			}
+		}
+	}
+	s.f.Add(clause...)
+}
+
+// Refuter excludes hypotheses that fail brave orderings over many answer sets.
+type Refuter struct {
+	space   *Space
+	lenient *learner.Checker // on the same orderings, but accepting ties
+}
+
+// NewRefuter returns a Refuter that adds its clauses to the formula of s.
+func (s *Space) NewRefuter() *Refuter {
+	p := s.p
+	lenient := &learner.Problem{
+		Examples: p.Examples, Candidates: p.Candidates, Levels: p.Levels, MultiWC: p.MultiWC, Many: p.Many,
+		Orderings: slices.Clone(p.Orderings),
+	}
+	for i := range lenient.Orderings {
+		lenient.Orderings[i].Accept |= learner.Equal
+	}
+	return &Refuter{s, lenient.NewChecker()}
+}
+
+// Exclude adds a clause against claiming the brave ordering i under h, which
+// fails it. If the highest levels of h already get every pair wrong, the clause
+// leaves the lower ones open.
+func (r *Refuter) Exclude(ctx context.Context, h learner.Hypothesis, i int) error {
+	s := r.space
+	clause := []solver.Lit{s.Covered[i].Not()}
+	var prefix learner.Hypothesis
+	for l, level := range s.Chosen {
+		above := len(prefix)
+		for c, chosen := range level {
+			if rule := (learner.Rule{Candidate: c, Level: l}); slices.Contains(h, rule) {
+				prefix, clause = append(prefix, rule), append(clause, chosen.Not())
+			} else if s.p.MultiWC {
+				clause = append(clause, chosen)
+			}
+		}
+		if len(prefix) == above {
+			clause = append(clause, s.empty[l].Not())
+			continue
+		}
+		// The checker would count the background of the lower levels too.
+		if l == len(s.Chosen)-1 || slices.Contains(s.background[l+1:], true) {
+			continue
+		}
+		verdict, err := r.lenient.Check(ctx, prefix, i)
+		if err != nil {
+			return err
+		}
+		if !verdict.Covered {
+			break
+		}
+	}
+	s.f.Add(clause...)
+	return nil
+}

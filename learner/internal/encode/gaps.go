@@ -1,0 +1,55 @@
+package encode
+
+import (
+	"github.com/loas/loas/learner"
+)
+
+// Gaps bound the cost in a first answer set less that in a second.
+type Gaps struct {
+	Candidates []learner.Range
+	Background []learner.Range // by level
+}
+
+// PairGaps returns the exact gaps between two answer sets.
+func (s *Space) PairGaps(first, second learner.Profile) Gaps {
+	g := s.newGaps()
+	for c := range g.Candidates {
+		gap := first.Cost(c) - second.Cost(c)
+		g.Candidates[c] = learner.Range{Low: gap, High: gap}
+	}
+	for l := range g.Background {
+		gap := first.Background(l) - second.Background(l)
+		g.Background[l] = learner.Range{Low: gap, High: gap}
+	}
+	return g
+}
+
+// RangeGaps returns gaps that hold between all answer sets of an ordering's examples.
+func (s *Space) RangeGaps(checker *learner.Checker, o learner.Ordering) Gaps {
+	g := s.newGaps()
+	for c := range g.Candidates {
+		a, b := checker.Range(o.First, c), checker.Range(o.Second, c)
+		g.Candidates[c] = learner.Range{Low: a.Low - b.High, High: a.High - b.Low}
+	}
+	for l := range g.Background {
+		if s.background[l] {
+			g.Background[l] = learner.Range{Low: -learner.Infinite, High: learner.Infinite}
+		}
+	}
+	return g
+}
+
+func (s *Space) newGaps() Gaps {
+	return Gaps{make([]learner.Range, len(s.p.Candidates)), make([]learner.Range, len(s.p.Levels))}
+}
+
+// alone returns the ways in which a level can turn out with only candidate c
+// on it, or with nothing if c is noRule.
+func (g Gaps) alone(level, c int) learner.Relation {
+	total := g.Background[level]
+	if c != noRule {
+		total.Low += g.Candidates[c].Low
+		total.High += g.Candidates[c].High
+	}
+	return total.Possible(learner.Range{})
+}

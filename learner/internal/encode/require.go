@@ -1,0 +1,141 @@
+package encode
+
+import (
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/solver"
+)
+
+// noRule stands in the place of a candidate for an empty level.
+const noRule = -1
+
+// test says how a level may treat an ordering that reaches it in a tie.
+type test struct {
+	right   solver.Lit // the costs differ in an accepted way
+	allowed solver.Lit // they do that, or tie
+}
+
+func lit(value bool) solver.Lit {
+	if value {
+		return solver.True
+	}
+	return solver.False
+}
+
+func strict(accept learner.Relation) learner.Relation { return accept &^ learner.Equal }
+
+// sumTest is the exact test of a difference between two costs.
+func (s *Space) sumTest(gap solver.Sum, accept learner.Relation) test {
+	atMost := s.f.Thresholds(gap)
+	less, greater := atMost(-1), atMost(0).Not()
+	switch strict(accept) {
+	case learner.Less:
+		return test{less, greater.Not()}
+	case learner.Greater:
+		return test{greater, less.Not()}
+	case 0:
+		return test{solver.False, s.f.Or(less, greater).Not()}
+	}
+	return test{s.f.Or(less, greater), solver.True}
+}
+
+// chain encodes a comparison from the highest level down. Where a level's need
+// holds, the level must not get the ordering wrong, and must either get it right
+// or pass the need on; level adds those clauses.
+func (s *Space) chain(when solver.Lit, accept learner.Relation, level func(l int, need, next solver.Lit)) {
+	tie := lit(accept.Has(learner.Equal))
+	if len(s.p.Levels) == 0 {
+		s.f.Add(when.Not(), tie)
+	}
+	need := when
+	for l := range s.p.Levels {
+		next := tie
+		if l < len(s.p.Levels)-1 {
+			next = s.f.NewLit()
+		}
+		level(l, need, next)
+		need = next
+	}
+}
+
+// requireOfRules is chain for one rule on each level.
+func (s *Space) requireOfRules(when solver.Lit, accept learner.Relation, testOf func(level, c int) test) {
+	var clause []solver.Lit
+	s.chain(when, accept, func(l int, need, next solver.Lit) {
+		clause = append(clause[:0], need.Not(), next)
+		add := func(c int, chosen solver.Lit) {
+			t := testOf(l, c)
+			s.f.Add(need.Not(), chosen.Not(), t.allowed)
+			if t.right == solver.True {
+				clause = append(clause, chosen)
+			} else if t.right != solver.False {
+				clause = append(clause, s.f.And(chosen, t.right))
+			}
+		}
+		add(noRule, s.empty[l])
+		for c, chosen := range s.Chosen[l] {
+			if chosen != solver.False {
+				add(c, chosen)
+			}
+		}
+		s.f.Add(clause...)
+	})
+}
+
+// requireOfLevels is chain for any number of rules on each level.
+func (s *Space) requireOfLevels(when solver.Lit, accept learner.Relation, testOf func(level int) test) {
+	s.chain(when, accept, func(l int, need, next solver.Lit) {
+		t := testOf(l)
+		s.f.Add(need.Not(), t.allowed)
+		s.f.Add(need.Not(), t.right, next)
+	})
+}
+
+// RequireSigns makes when imply that the gaps let the costs compare in an
+// accepted way. That is exact for a pair with one rule per level. Otherwise it
+// is only necessary: where rules on a level pull both ways, it allows anything.
+func (s *Space) RequireSigns(when solver.Lit, accept learner.Relation, g Gaps) {
+	if !s.p.MultiWC {
+		s.requireOfRules(when, accept, func(level, c int) test {
+			possible := g.alone(level, c)
+			return test{lit(possible.Has(strict(accept))), lit(possible.Has(accept | learner.Equal))}
+		})
+		return
+	}
+	s.requireOfLevels(when, accept, func(l int) test {
+		some := func(is func(learner.Range) bool) solver.Lit {
+			lits := []solver.Lit{lit(is(g.Background[l]))}
+			for c, gap := range g.Candidates {
+				if is(gap) {
+					lits = append(lits, s.Chosen[l][c])
+				}
+			}
+			return s.f.Or(lits...)
+		}
+		mayFall := some(func(r learner.Range) bool { return r.Low < 0 })
+		mayRise := some(func(r learner.Range) bool { return r.High > 0 })
+		t := test{s.f.Or(s.f.And(mayFall, lit(accept.Has(learner.Less))), s.f.And(mayRise, lit(accept.Has(learner.Greater)))), solver.True}
+		if !accept.Has(learner.Less) {
+			t.allowed = s.f.Or(mayRise, some(func(r learner.Range) bool { return r.High < 0 }).Not())
+		}
+		if !accept.Has(learner.Greater) {
+			t.allowed = s.f.And(t.allowed, s.f.Or(mayFall, some(func(r learner.Range) bool { return r.Low > 0 }).Not()))
+		}
+		return t
+	})
+}
+
+// RequirePair makes when imply that two answer sets, given by their PairGaps,
+// compare in an accepted way.
+func (s *Space) RequirePair(when solver.Lit, accept learner.Relation, g Gaps) {
+	if !s.p.MultiWC {
+		s.RequireSigns(when, accept, g)
+		return
+	}
+	s.requireOfLevels(when, accept, func(l int) test {
+		gap := solver.Sum{Constant: g.Background[l].Low}
+		for c, r := range g.Candidates {
+			gap.Terms = append(gap.Terms, solver.Term{Weight: r.Low, Lit: s.Chosen[l][c]})
+		}
+		return s.sumTest(gap, accept)
+	})
+}

@@ -1,0 +1,16 @@
+package maxsat_test
+
+import (
+	"testing"
+
+	"github.com/loas/loas/learner/maxsat"
+	"github.com/loas/loas/learner/strategytest"
+)
+
+func TestMatchesExhaustiveSearch(t *testing.T) {
+	strategytest.Check(t, maxsat.Strategy{}, strategytest.Config{})
+}
+
+func TestEagerMatchesExhaustiveSearch(t *testing.T) {
+	strategytest.Check(t, maxsat.Strategy{Eager: true}, strategytest.Config{Tasks: 500, Seed: 1})
+}
