@@ -121,7 +121,7 @@ func (s *levelSearch) refine(ctx context.Context, h learner.Hypothesis, i int, v
 
 func (s *levelSearch) refinePair(h learner.Hypothesis, i int, verdict learner.Verdict) {
 	o, claim := s.p.Orderings[i], s.space.Covered[i]
-	gaps := s.space.PairGaps(verdict.First, verdict.Second)
+	gaps := encode.PairGaps(s.p, verdict.First, verdict.Second)
 	if !s.p.MultiWC {
 		s.space.RequirePair(claim, o.Accept, gaps)
 		return

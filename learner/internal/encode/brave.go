@@ -34,25 +34,16 @@ func (s *Space) newSide(example int, add AddProgram) (side, error) {
 	return d, nil
 }
 
-func (d side) cost(c int) solver.Sum {
-	switch {
-	case c == noRule:
-		return solver.Sum{}
-	case d.copy == nil:
-		return solver.Sum{Constant: d.p.Candidates[c].Costs[d.example]}
+func (d side) sum(cost ground.Cost) solver.Sum {
+	if d.copy == nil {
+		return solver.Sum{Constant: cost.Constant}
 	}
-	return d.copy.Sum(d.p.Many[d.example].Candidates[c])
+	return d.copy.Sum(cost)
 }
 
-func (d side) background(level int) solver.Sum {
-	if d.copy != nil {
-		return d.copy.Sum(d.p.Many[d.example].Background[level])
-	}
-	if costs := d.p.Levels[level].Background; costs != nil {
-		return solver.Sum{Constant: costs[d.example]}
-	}
-	return solver.Sum{}
-}
+func (d side) cost(c int) solver.Sum { return d.sum(CandidateCost(d.p, d.example, c)) }
+
+func (d side) background(level int) solver.Sum { return d.sum(BackgroundCost(d.p, d.example, level)) }
 
 // RequireBrave makes when imply that some answer sets of o's examples compare in
 // an accepted way. Each example with many gets its own copy of their program.
@@ -67,8 +58,8 @@ func (s *Space) RequireBrave(ctx context.Context, when solver.Lit, o learner.Ord
 	}
 	accept := o.Accept
 	gap := func(c int) solver.Sum {
-		if ctx.Err() != nil {
-			return solver.Sum{} // the formula is given up, so finish fast
+		if c == noRule || ctx.Err() != nil { // once cancelled, only finishing fast matters
+			return solver.Sum{}
 		}
 		return first.cost(c).Minus(second.cost(c))
 	}

@@ -15,7 +15,7 @@ import (
 // level must change against its verdict, or a higher one in an accepted direction.
 func (s *Space) ExcludePair(h learner.Hypothesis, i int, first, second learner.Profile) {
 	verdict, deciding := first.Compare(h, second)
-	g := s.PairGaps(first, second)
+	g := PairGaps(s.p, first, second)
 	clause := []solver.Lit{s.Covered[i].Not()}
 	for l := range min(deciding+1, len(s.p.Levels)) {
 		towards, outcomes := strict(s.p.Orderings[i].Accept), strict(s.p.Orderings[i].Accept)
@@ -52,15 +52,19 @@ type Refuter struct {
 
 // NewRefuter returns a Refuter that adds its clauses to the formula of s.
 func (s *Space) NewRefuter() *Refuter {
-	p := s.p
-	lenient := &learner.Problem{
+	return &Refuter{s, CheckerAccepting(s.p, func(r learner.Relation) learner.Relation { return r | learner.Equal })}
+}
+
+// CheckerAccepting returns a checker for p with each ordering's relation changed.
+func CheckerAccepting(p *learner.Problem, change func(learner.Relation) learner.Relation) *learner.Checker {
+	q := &learner.Problem{
 		Examples: p.Examples, Candidates: p.Candidates, Levels: p.Levels, MultiWC: p.MultiWC, Many: p.Many,
 		Orderings: slices.Clone(p.Orderings),
 	}
-	for i := range lenient.Orderings {
-		lenient.Orderings[i].Accept |= learner.Equal
+	for i := range q.Orderings {
+		q.Orderings[i].Accept = change(q.Orderings[i].Accept)
 	}
-	return &Refuter{s, lenient.NewChecker()}
+	return q.NewChecker()
 }
 
 // Exclude adds a clause against claiming the brave ordering i under h, which

@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
 )
 
@@ -11,8 +12,8 @@ type Gaps struct {
 }
 
 // PairGaps returns the exact gaps between two answer sets.
-func (s *Space) PairGaps(first, second learner.Profile) Gaps {
-	g := s.newGaps()
+func PairGaps(p *learner.Problem, first, second learner.Profile) Gaps {
+	g := NewGaps(p)
 	for c := range g.Candidates {
 		gap := first.Cost(c) - second.Cost(c)
 		g.Candidates[c] = learner.Range{Low: gap, High: gap}
@@ -26,7 +27,7 @@ func (s *Space) PairGaps(first, second learner.Profile) Gaps {
 
 // RangeGaps returns gaps that hold between all answer sets of an ordering's examples.
 func (s *Space) RangeGaps(checker *learner.Checker, o learner.Ordering) Gaps {
-	g := s.newGaps()
+	g := NewGaps(s.p)
 	for c := range g.Candidates {
 		a, b := checker.Range(o.First, c), checker.Range(o.Second, c)
 		g.Candidates[c] = learner.Range{Low: a.Low - b.High, High: a.High - b.Low}
@@ -39,8 +40,9 @@ func (s *Space) RangeGaps(checker *learner.Checker, o learner.Ordering) Gaps {
 	return g
 }
 
-func (s *Space) newGaps() Gaps {
-	return Gaps{make([]learner.Range, len(s.p.Candidates)), make([]learner.Range, len(s.p.Levels))}
+// NewGaps returns gaps of zero.
+func NewGaps(p *learner.Problem) Gaps {
+	return Gaps{make([]learner.Range, len(p.Candidates)), make([]learner.Range, len(p.Levels))}
 }
 
 // alone returns the ways in which a level can turn out with only candidate c
@@ -52,4 +54,24 @@ func (g Gaps) alone(level, c int) learner.Relation {
 		total.High += g.Candidates[c].High
 	}
 	return total.Possible(learner.Range{})
+}
+
+// CandidateCost returns what a candidate costs in an example, be that in the
+// matrix or not.
+func CandidateCost(p *learner.Problem, example, c int) ground.Cost {
+	if sets := p.AnswerSets(example); sets != nil {
+		return sets.Candidates[c]
+	}
+	return ground.Cost{Constant: p.Candidates[c].Costs[example]}
+}
+
+// BackgroundCost is CandidateCost for the background of a level.
+func BackgroundCost(p *learner.Problem, example, level int) ground.Cost {
+	if sets := p.AnswerSets(example); sets != nil {
+		return sets.Background[level]
+	}
+	if costs := p.Levels[level].Background; costs != nil {
+		return ground.Cost{Constant: costs[example]}
+	}
+	return ground.Cost{}
 }

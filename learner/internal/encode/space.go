@@ -37,7 +37,7 @@ func NewSpace(ctx context.Context, f *solver.Formula, p *learner.Problem) (*Spac
 			return nil, err
 		}
 		s.addLevel(l)
-		if l > 0 && s.mayMoveUp(l) {
+		if MayMoveUp(p, s.background, l) {
 			f.Add(s.empty[l-1].Not(), s.empty[l])
 		}
 	}
@@ -115,15 +115,11 @@ func (s *Space) chargeByLength(rules []solver.Term) solver.Lit {
 	return reached
 }
 
-// mayMoveUp reports whether the rules of level l would do the same one level
-// higher, were that one empty.
-func (s *Space) mayMoveUp(l int) bool {
-	for c, lit := range s.Chosen[l] {
-		if lit != solver.False && s.Chosen[l-1][c] == solver.False {
-			return false
-		}
-	}
-	return !s.background[l-1] && !s.background[l]
+// MayMoveUp reports whether any rules on level l would do the same one level
+// higher, were that one empty. It takes the result of BackgroundLevels.
+func MayMoveUp(p *learner.Problem, background []bool, l int) bool {
+	stuck := func(c learner.Candidate) bool { return c.Allows(l) && !c.Allows(l-1) }
+	return l > 0 && !background[l-1] && !background[l] && !slices.ContainsFunc(p.Candidates, stuck)
 }
 
 // Hypothesis reads the hypothesis from a model.
