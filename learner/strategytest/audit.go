@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/loas/loas/learner"
@@ -199,7 +198,7 @@ func (a auditor) auditCancellation(ctx context.Context) error {
 		opts.Threads = 2
 		_, err := solveGuarded(ctx, t.fromValues(), opts, a.Patience)
 		cancel()
-		if err != nil && !errors.Is(err, learner.ErrDeclined) && !strings.Contains(err.Error(), "not supported yet") {
+		if err != nil && !errors.Is(err, learner.ErrDeclined) {
 			return &Failure{Fault: fmt.Sprintf("when cancelled on a large task (%d orderings, MultiWC %t, choice rules %t): %v",
 				shape.orderings, shape.multiWC, shape.choices > 0, err)}
 		}

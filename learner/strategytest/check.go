@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -84,7 +83,7 @@ func Verify(ctx context.Context, s learner.Strategy, config Config) (Tally, erro
 		switch {
 		case ctx.Err() != nil:
 			return tally, ctx.Err()
-		case errors.Is(err, learner.ErrDeclined), err != nil && strings.Contains(err.Error(), "not supported yet"):
+		case errors.Is(err, learner.ErrDeclined):
 			tally.Declined++
 			continue
 		case err != nil:
