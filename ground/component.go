@@ -1,0 +1,175 @@
+package ground
+
+// component is statements that must be ground together, after all they need.
+type component struct {
+	statements []*statement
+	defines    []functor
+
+	// The rest is set only if the component depends on itself.
+	recursive bool
+	twoPasses bool                  // it does so through negation, an aggregate or a condition
+	seeds     []*statement          // run once, at the start
+	repeated  []*statement          // run in full in each round
+	triggers  map[functor][]trigger // run when the predicate has new atoms
+}
+
+// trigger is a join in which one body literal takes only the newest atoms.
+type trigger struct {
+	plan    *plan
+	literal int
+}
+
+// dependencyOrder groups statements into components, each after all it needs.
+func dependencyOrder(statements []*statement) []*component {
+	needs := make(graph, len(statements))
+	vertices := map[functor]int{}
+	var predicates []functor
+	for i, s := range statements {
+		for _, predicate := range s.defines {
+			v, ok := vertices[predicate]
+			if !ok {
+				v, needs, predicates = len(needs), append(needs, nil), append(predicates, predicate)
+				vertices[predicate] = v
+			}
+			needs.link(i, v)
+			needs.link(v, i)
+		}
+	}
+	for i, s := range statements {
+		for _, r := range s.reads {
+			if v, ok := vertices[r.predicate]; ok {
+				needs.link(i, v)
+			}
+		}
+	}
+	part, count := needs.components()
+	components := make([]*component, count)
+	for i := range components {
+		components[i] = new(component)
+	}
+	for i, s := range statements {
+		c := components[part[i]]
+		c.statements = append(c.statements, s)
+	}
+	for i, predicate := range predicates {
+		c := components[part[len(statements)+i]]
+		c.defines = append(c.defines, predicate)
+	}
+	return components
+}
+
+// maxReplanned is the longest body that gets a join order for each recursive literal.
+const maxReplanned = 32
+
+// prepare plans a component's joins.
+func (p *planner) prepare(c *component) {
+	own := map[functor]bool{}
+	for _, predicate := range c.defines {
+		own[predicate] = true
+	}
+	for _, s := range c.statements {
+		if s.plan == nil {
+			s.plan = p.statement(s, -1)
+		}
+		var positive []read
+		nested := false
+		for _, r := range s.reads {
+			if own[r.predicate] {
+				c.recursive, c.twoPasses, nested = true, c.twoPasses || r.literal < 0, nested || r.nested
+				if r.literal >= 0 {
+					positive = append(positive, r)
+				}
+			}
+		}
+		switch {
+		case nested:
+			c.repeated = append(c.repeated, s)
+		case positive == nil:
+			c.seeds = append(c.seeds, s)
+		default:
+			p.addTriggers(c, s, positive)
+		}
+	}
+}
+
+func (p *planner) addTriggers(c *component, s *statement, reads []read) {
+	if c.triggers == nil {
+		c.triggers = map[functor][]trigger{}
+	}
+	for _, r := range reads {
+		t := trigger{s.plan, r.literal}
+		if len(s.body) > 1 && len(s.body) <= maxReplanned {
+			t.plan = p.statement(s, r.literal)
+		}
+		c.triggers[r.predicate] = append(c.triggers[r.predicate], t)
+	}
+}
+
+func (w *worker) run(p *plan) {
+	w.at, w.slots = p.pos, extended(w.slots, p.slots)
+	w.visit(p.root)
+}
+
+func (w *worker) runAll(statements []*statement) {
+	for _, s := range statements {
+		w.run(s.plan)
+	}
+}
+
+// ground emits the rules of a component. Negation, aggregates and conditions
+// can be translated only once all their atoms are known, so where they are
+// recursive a dry run finds the atoms first.
+func (w *worker) ground(c *component) {
+	firstRule, firstName := len(w.rules), len(w.names)
+	w.recursive, w.unsettled = c.recursive, c.twoPasses
+	if c.recursive {
+		w.dry = c.twoPasses
+		w.fixpoint(c)
+		w.dry = false
+	}
+	if !c.recursive || c.twoPasses {
+		w.aggregates.reset()
+		w.runAll(c.statements)
+	}
+	first, names := w.firstAtom.Pos()+Lit(firstName), w.names[firstName:]
+	if w.unsettled {
+		w.settle(firstRule, first, names)
+	}
+	w.checkHazards(w.rules[firstRule:], first, len(names))
+	w.aggregates.reset()
+	w.recursive = false
+}
+
+// fixpoint derives the atoms of a recursive component by semi-naive evaluation.
+func (w *worker) fixpoint(c *component) {
+	for _, predicate := range c.defines {
+		r := w.relation(predicate)
+		if r.growing, r.old, r.known = true, 0, 0; len(r.atoms) > 0 {
+			w.grown = append(w.grown, r)
+		}
+	}
+	w.runAll(c.seeds)
+	var room [8]*relation
+	for newest, again := room[:0], true; again; again = len(w.grown) > 0 {
+		for _, r := range newest {
+			r.old = r.known
+		}
+		newest, w.grown = append(newest[:0], w.grown...), w.grown[:0]
+		for _, r := range newest {
+			r.known = len(r.atoms)
+		}
+		for _, r := range newest {
+			for _, t := range c.triggers[r.predicate] {
+				w.delta = t.literal
+				w.run(t.plan)
+			}
+		}
+		if w.delta = -1; c.repeated != nil {
+			w.aggregates.reset()
+			w.runAll(c.repeated)
+		}
+	}
+	for _, predicate := range c.defines {
+		w.relation(predicate).growing = false
+	}
+}

@@ -1,0 +1,103 @@
+package ground
+
+import (
+	"cmp"
+	"slices"
+)
+
+// costs gathers the tuples of weak constraints. Each has an owner, a level or a
+// query, and merges only with the equal tuples of that owner.
+type costs struct {
+	seen   tupleMap // owner, weight and terms, to a place in costed
+	costed []ownedTuple
+	bodies chunk[[]Lit]
+}
+
+type ownedTuple struct {
+	owner int
+	Tuple // without bodies once it is known to hold
+}
+
+func (c *costs) reset() {
+	c.seen.reset()
+	c.costed = c.costed[:0]
+}
+
+// weigh evaluates a weight and its terms, and gives a new tuple the number n.
+// An instance with an undefined term, or a weight that is no integer, is not ok.
+func (w *worker) weigh(owner int, tuple []expr, n int) (weight int64, number int, ok bool) {
+	from := len(w.stack)
+	w.stack = append(w.stack, value(owner))
+	defined := w.push(tuple)
+	key := w.pop(from)
+	if weight, ok = w.integer(key[1]); !ok || !defined {
+		return 0, 0, false
+	}
+	number, _ = w.seen.add(key, n)
+	return weight, number, true
+}
+
+// addCost makes the match in hand pay for a tuple: its weight, then its terms.
+func (w *worker) addCost(owner int, tuple []expr) {
+	weight, i, ok := w.weigh(owner, tuple, len(w.costed))
+	if !ok {
+		return
+	}
+	w.charge(2*atomBytes + wordBytes*len(w.body))
+	switch {
+	case i == len(w.costed):
+		t := ownedTuple{owner, Tuple{Weight: weight}}
+		if len(w.body) > 0 {
+			t.Bodies = append(w.bodies.take(1)[:0], w.lits.clone(w.body))
+		}
+		w.costed = append(w.costed, t)
+	case len(w.body) == 0:
+		w.costed[i].Bodies = nil
+	case w.costed[i].Bodies != nil:
+		w.costed[i].Bodies = append(w.costed[i].Bodies, w.lits.clone(w.body))
+	}
+}
+
+// addLevelled is addCost for a tuple that starts with its level.
+func (w *worker) addLevelled(tuple []expr) {
+	if level, ok := w.integer(w.eval(&tuple[0])); ok {
+		w.addCost(int(level), tuple[1:])
+	}
+}
+
+func (c *Cost) add(t Tuple) {
+	if t.Bodies == nil {
+		c.Constant += t.Weight
+	} else {
+		c.Tuples = append(c.Tuples, t)
+	}
+}
+
+func (c *costs) levels() (levels []Level) {
+	slices.SortStableFunc(c.costed, func(a, b ownedTuple) int { return cmp.Compare(b.owner, a.owner) })
+	for i, t := range c.costed {
+		if i == 0 || t.owner != c.costed[i-1].owner {
+			levels = append(levels, Level{Priority: t.owner})
+		}
+		levels[len(levels)-1].Cost.add(t.Tuple)
+	}
+	return levels
+}
+
+// byQuery returns the costs of the owners 0..n-1.
+func (c *costs) byQuery(n int) []Cost {
+	counts, all := make([]int, n), make([]Cost, n)
+	for _, t := range c.costed {
+		if t.Bodies != nil {
+			counts[t.owner]++
+		}
+	}
+	var room chunk[Tuple]
+	for _, t := range c.costed {
+		if all[t.owner].Tuples == nil && t.Bodies != nil {
+			all[t.owner].Tuples = room.take(counts[t.owner])[:0]
+		}
+		all[t.owner].add(t.Tuple)
+	}
+	return all
+}

@@ -1,0 +1,236 @@
+package ground
+
+import "slices"
+
+// output gathers the rules of one grounding.
+type output struct {
+	rules        []Rule
+	firstAtom    Atom    // the first that this grounding numbered
+	names        []value // of the atoms from firstAtom on; undefined for auxiliary ones
+	inconsistent bool
+	unsettled    bool // an atom in some rule has since become a fact
+	hazards      []hazard
+
+	// A dry run finds which atoms are possible, and emits nothing.
+	dry bool
+
+	lits      chunk[Lit]
+	heads     chunk[Atom]
+	weights   chunk[int64]
+	disjuncts []disjunct
+}
+
+// possibly stands for every auxiliary literal of a dry run.
+const possibly = always - 1
+
+// chunk cuts many small slices from few allocations.
+type chunk[T any] struct {
+	free []T
+	size int
+}
+
+func (c *chunk[T]) take(n int) []T {
+	if n > len(c.free) {
+		c.size = min(2*c.size+32, 4096)
+		c.free = make([]T, max(n, c.size))
+	}
+	s := c.free[:n:n]
+	c.free = c.free[n:]
+	return s
+}
+
+func (c *chunk[T]) clone(s []T) []T {
+	if len(s) == 0 {
+		return nil
+	}
+	return append(c.take(len(s))[:0], s...)
+}
+
+func (o *output) reset(p *Program) {
+	o.rules, o.names, o.firstAtom, o.inconsistent = o.rules[:0], o.names[:0], Atom(p.Atoms+1), p.contradiction()
+}
+
+func (p *Program) contradiction() bool {
+	return len(p.Rules) == 1 && len(p.Rules[0].Head)+len(p.Rules[0].Body) == 0
+}
+
+// program returns base with the gathered rules added.
+func (o *output) program(base *Program) Program {
+	p := Program{Atoms: base.Atoms + len(o.names), Rules: slices.Clip(base.Rules), Levels: base.Levels}
+	if o.inconsistent {
+		p.Rules = []Rule{{}}
+	} else if len(o.rules) > 0 {
+		p.Rules = slices.Concat(base.Rules, o.rules)
+	}
+	return p
+}
+
+// emit adds a copy of r.
+func (w *worker) emit(r Rule) {
+	switch {
+	case w.dry:
+	case len(r.Head)+len(r.Body) == 0:
+		w.inconsistent = true
+	default:
+		w.tick(len(r.Body))
+		w.charge(ruleBytes + wordBytes*(len(r.Head)+len(r.Body)+len(r.Weights)))
+		w.rules = append(w.rules, Rule{w.heads.clone(r.Head), r.Choice, w.lits.clone(r.Body), w.weights.clone(r.Weights), r.Bound})
+	}
+}
+
+func (w *worker) define(head Lit, body ...Lit) { w.emit(Rule{Head: []Atom{head.Atom()}, Body: body}) }
+
+func (o *output) newAtom(name value) Lit {
+	o.names = append(o.names, name)
+	return o.firstAtom.Pos() + Lit(len(o.names)-1)
+}
+
+func (o *output) auxiliary() Lit {
+	if o.dry {
+		return possibly
+	}
+	return o.newAtom(undefined)
+}
+
+func (w *worker) deriveFact(atom value) {
+	switch stateOf(w.state, atom) {
+	case always:
+	case 0:
+		w.charge(atomBytes)
+		w.add(atom, always)
+	default:
+		w.state[atom/2], w.unsettled = always, true
+	}
+}
+
+// derive makes an atom possible, and returns its literal.
+func (w *worker) derive(atom value) Lit {
+	state := stateOf(w.state, atom)
+	if state == 0 {
+		w.charge(atomBytes)
+		state = w.newAtom(atom)
+		w.add(atom, state)
+	}
+	return state
+}
+
+// conclude emits "atom :- body" or "{atom} :- body" for the match in hand.
+func (w *worker) conclude(atom value, choice bool) {
+	switch {
+	case atom == undefined:
+	case len(w.body) == 0 && !choice:
+		w.deriveFact(atom)
+	default:
+		if head := w.derive(atom); head != always {
+			w.emit(Rule{Head: []Atom{head.Atom()}, Choice: choice, Body: w.body})
+		}
+	}
+}
+
+// disjunct is an atom of a head, which is there only if its condition holds.
+type disjunct struct {
+	atom      value
+	condition Lit
+}
+
+// concludeAny emits the disjunction of w.disjuncts for the match in hand.
+func (w *worker) concludeAny() {
+	if len(w.disjuncts) == 1 && w.disjuncts[0].condition == always {
+		w.conclude(w.disjuncts[0].atom, false)
+		return
+	}
+	for _, d := range w.disjuncts {
+		if d.condition == always && (d.atom == undefined || stateOf(w.state, d.atom) == always) {
+			return
+		}
+	}
+	var room [8]Atom
+	head := room[:0]
+	for _, d := range w.disjuncts {
+		atom := always // as in clingo, an undefined atom satisfies the head
+		if d.atom != undefined {
+			atom = w.derive(d.atom)
+		}
+		if d.condition != always {
+			atom = w.conditioned(atom, d.condition)
+		}
+		head = append(head, atom.Atom())
+	}
+	slices.Sort(head)
+	w.emit(Rule{Head: slices.Compact(head), Body: w.body})
+}
+
+// conditioned returns an atom for a head that stands for "atom and condition",
+// and that can derive the atom but not the condition.
+func (w *worker) conditioned(atom, condition Lit) Lit {
+	both := w.auxiliary()
+	if atom == always {
+		w.define(both, condition)
+	} else {
+		w.define(both, atom, condition)
+		w.define(atom, both, condition)
+	}
+	w.emit(Rule{Body: []Lit{both, -condition}})
+	w.addHazard("a condition in a disjunction", both, []Lit{condition}, []Lit{condition})
+	return both
+}
+
+// undecided drops the true literals of a conjunction, in place. It reports
+// false if one is false or is an atom that was never derived.
+func undecided(lits []Lit) ([]Lit, bool) {
+	kept := lits[:0]
+	for _, l := range lits {
+		if l == never || l == 0 {
+			return nil, false
+		}
+		if l != always {
+			kept = append(kept, l)
+		}
+	}
+	return kept, true
+}
+
+// all returns a literal for the conjunction of lits, which it may overwrite.
+func (w *worker) all(lits ...Lit) Lit {
+	lits, ok := undecided(lits)
+	switch {
+	case !ok:
+		return never
+	case len(lits) == 0:
+		return always
+	case len(lits) == 1:
+		return lits[0]
+	}
+	result := w.auxiliary()
+	w.define(result, lits...)
+	return result
+}
+
+// any returns a literal for the disjunction of lits, which it may overwrite.
+func (w *worker) any(lits ...Lit) Lit {
+	if slices.Contains(lits, always) {
+		return always
+	}
+	switch lits = slices.DeleteFunc(lits, func(l Lit) bool { return l == never }); len(lits) {
+	case 0:
+		return never
+	case 1:
+		return lits[0]
+	}
+	result := w.auxiliary()
+	for _, l := range lits {
+		w.define(result, l)
+	}
+	return result
+}
+
+// negate returns "not l". Only on a loop does "not not a" differ from a: it
+// must give no support there.
+func (w *worker) negate(l Lit) Lit {
+	if l > 0 || l == never || !w.recursive {
+		return -l
+	}
+	inner := w.auxiliary()
+	w.define(inner, l)
+	return -inner
+}

@@ -1,0 +1,272 @@
+package ground
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/loas/loas/ground/syntax"
+)
+
+// factoriser compiles queries for evaluation on one answer set.
+//
+// Where a tuple lists every variable of its body, no two matches merge, and the
+// cost is the sum of the weight over all matches. The matches of literals that
+// share no variable are a Cartesian product, so that sum is the weight's sum
+// over its own group of literals, times the count of each other group. A space
+// of rules is mostly combinations of a few groups, each of which is joined once.
+type factoriser struct {
+	*planner
+	q              *Queries
+	varying, fixed *node
+	totals         int32
+
+	variables  []string // each one's place is its bit
+	byPointers map[syntax.Literal]*literalInfo
+	byText     map[string]*literalInfo
+	groups     map[string]*group // by the numbers of their literals
+	sums       map[edge]int32    // by the weight that is summed at a node
+	products   map[[2]int32]int32
+
+	// The body in hand.
+	body      []syntax.Literal
+	infos     []*literalInfo
+	mask      variableSet
+	plain     bool
+	partition []*group // when no weight ties two variables together; nil until needed
+}
+
+// variableSet has a bit for each variable name. Names past the 63rd share the last.
+type variableSet uint64
+
+const manyVariables variableSet = 1 << 63
+
+type literalInfo struct {
+	number    uint32
+	variables variableSet
+	plain     bool // each binding of its variables is at most one match
+	fixed     bool // it reads only facts that no context changes
+}
+
+// group is literals that variables connect.
+type group struct {
+	end       *node
+	scope     []string
+	variables variableSet
+}
+
+func newFactoriser(q *Queries, p *planner) *factoriser {
+	return &factoriser{
+		planner: p, q: q, varying: new(node), fixed: new(node), totals: 1, plain: true,
+		byPointers: map[syntax.Literal]*literalInfo{}, byText: map[string]*literalInfo{},
+		groups: map[string]*group{}, sums: map[edge]int32{}, products: map[[2]int32]int32{},
+	}
+}
+
+func (f *factoriser) newTotal() int32 {
+	f.totals++
+	return f.totals - 1
+}
+
+func (f *factoriser) query(w *syntax.Weak) multiple {
+	f.takeBody(w.Body)
+	weight, factor := &w.Weight, int32(1)
+	if weight.Kind == syntax.Unary && weight.Op == syntax.Minus && weight.Args[0].Kind == syntax.Variable {
+		weight, factor = &weight.Args[0], -1
+	}
+	tied := f.variablesOf(weight)
+	if !f.plain || !f.listsAll(w.Terms, weight) || tied&^f.mask != 0 || weight.Contains(syntax.Interval) || weight.Contains(syntax.Pool) {
+		return f.distinct(w)
+	}
+	if weight.Kind == syntax.Integer && fits(int64(weight.Int)) {
+		weight, factor = nil, int32(weight.Int)
+	}
+	var total int32
+	for _, g := range f.split(tied) {
+		if weight != nil && tied&^g.variables == 0 {
+			total, weight = f.product(total, f.sum(g, weight)), nil
+		} else {
+			total = f.product(total, f.count(g))
+		}
+	}
+	return multiple{total, factor}
+}
+
+// distinct compiles any query, by remembering the tuples that it has paid for.
+func (f *factoriser) distinct(w *syntax.Weak) multiple {
+	total := f.newTotal()
+	f.wholeQuery(f.varying, w, func(w *worker, tuple []expr) {
+		next := w.seen.count
+		if weight, number, ok := w.weigh(int(total), tuple, next); ok && number == next {
+			w.addTotal(total, weight)
+		}
+	})
+	return multiple{total, 1}
+}
+
+// listsAll reports whether a tuple is just values and all the body's variables.
+func (f *factoriser) listsAll(terms []syntax.Term, weight *syntax.Term) bool {
+	var listed variableSet
+	if weight.Kind == syntax.Variable {
+		listed = f.variablesOf(weight)
+	}
+	for i := range terms {
+		if t := &terms[i]; t.Kind == syntax.Variable {
+			listed |= f.variablesOf(t)
+		} else if !t.IsValue() || len(f.consts) > 0 && f.constant(t) == undefined {
+			return false
+		}
+	}
+	return listed == f.mask && listed&manyVariables == 0
+}
+
+func (f *factoriser) variablesOf(t *syntax.Term) (set variableSet) {
+	if t.Kind != syntax.Variable {
+		for i := range t.Args {
+			set |= f.variablesOf(&t.Args[i])
+		}
+		return set
+	}
+	i := slices.Index(f.variables, t.Name)
+	if i < 0 {
+		if i = len(f.variables); i == 63 || t.Name == anonymous {
+			return manyVariables
+		}
+		f.variables = append(f.variables, t.Name)
+	}
+	return 1 << i
+}
+
+func (f *factoriser) takeBody(body []syntax.Literal) {
+	if slices.Equal(body, f.body) {
+		return
+	}
+	f.body, f.infos, f.mask, f.plain, f.partition = body, f.infos[:0], 0, len(body) <= maxReplanned, nil
+	for _, l := range body {
+		info := f.info(l)
+		f.infos, f.mask, f.plain = append(f.infos, info), f.mask|info.variables, f.plain && info.plain
+	}
+}
+
+func (f *factoriser) info(l syntax.Literal) *literalInfo {
+	if info, ok := f.byPointers[l]; ok {
+		return info
+	}
+	text := l.String()
+	info, ok := f.byText[text]
+	if !ok {
+		terms := syntax.Tuple(appendTerms(nil, l)...)
+		info = &literalInfo{
+			number: uint32(len(f.byText)), variables: f.variablesOf(&terms),
+			plain: !isNested(l) && !terms.Contains(syntax.Interval) && !terms.Contains(syntax.Pool),
+		}
+		if info.fixed = info.plain; info.plain && l.Kind == syntax.AtomLiteral {
+			info.fixed = f.g.settled[f.predicateOf(l.Atom)]
+		}
+		if l.Kind == syntax.AtomLiteral && l.Sign != syntax.Positive && len(f.variables) < 63 {
+			info.variables &^= manyVariables // "_" under not binds nothing
+		}
+		f.byText[text] = info
+	}
+	if len(f.byPointers) == maxCachedFacts {
+		clear(f.byPointers)
+	}
+	f.byPointers[l] = info
+	return info
+}
+
+// split returns the groups of the body in hand, with the tied variables in one.
+func (f *factoriser) split(tied variableSet) []*group {
+	reusable := tied&(tied-1) == 0
+	if reusable && f.partition != nil {
+		return f.partition
+	}
+	var groups []*group
+	for left := uint64(1)<<len(f.body) - 1; left != 0 || groups == nil; {
+		members, variables := left&-left, variableSet(0)
+		for grew := true; grew; {
+			before := variables
+			for i, info := range f.infos {
+				if members>>i&1 != 0 || info.variables&variables != 0 {
+					members, variables = members|1<<i, variables|info.variables
+				}
+			}
+			if variables&tied != 0 {
+				variables |= tied
+			}
+			grew = variables != before
+		}
+		groups, left = append(groups, f.group(members, variables)), left&^members
+	}
+	if reusable {
+		f.partition = groups
+	}
+	return groups
+}
+
+// group plans the literals of the body in hand whose bits are in members.
+func (f *factoriser) group(members uint64, variables variableSet) *group {
+	var keyRoom [32]byte
+	var bodyRoom [8]syntax.Literal
+	key, body, root := keyRoom[:0], bodyRoom[:0], f.fixed
+	for i, info := range f.infos {
+		if members>>i&1 != 0 {
+			key, body = binary.LittleEndian.AppendUint32(key, info.number), append(body, f.body[i])
+			if !info.fixed {
+				root = f.varying
+			}
+		}
+	}
+	g, ok := f.groups[string(key)]
+	if !ok {
+		f.outermost(root, clause{body: body}, -1)
+		g = &group{f.tip, slices.Clone(f.scope), variables}
+		f.groups[string(key)] = g
+	}
+	return g
+}
+
+func (f *factoriser) count(g *group) int32 {
+	if g.end.counter == 0 {
+		g.end.counter = f.newTotal()
+	}
+	return g.end.counter
+}
+
+func (f *factoriser) sum(g *group, weight *syntax.Term) int32 {
+	f.unbind(0)
+	for _, name := range g.scope {
+		f.bindAll(syntax.Var(name))
+	}
+	e := f.expr(weight)
+	f.key = e.appendKey(f.key[:0])
+	total, ok := f.sums[edge{g.end, string(f.key)}]
+	if !ok {
+		total = f.newTotal()
+		f.sums[edge{g.end, string(f.key)}] = total
+		g.end.onMatch(sumAction(total, e))
+	}
+	return total
+}
+
+func sumAction(total int32, weight expr) func(*worker) {
+	return func(w *worker) {
+		if n, ok := w.integer(w.eval(&weight)); ok {
+			w.addTotal(total, n)
+		}
+	}
+}
+
+// product returns the total that is left times right. A left of 0 is no factor.
+func (f *factoriser) product(left, right int32) int32 {
+	if left == 0 {
+		return right
+	}
+	key := [2]int32{min(left, right), max(left, right)}
+	total, ok := f.products[key]
+	if !ok {
+		total = f.newTotal()
+		f.products[key] = total
+		f.q.products = append(f.q.products, product{total, left, right})
+	}
+	return total
+}

@@ -1,0 +1,59 @@
+package ground
+
+import (
+	"slices"
+
+	"github.com/loas/loas/ground/syntax"
+)
+
+// hazard is an atom that stands for a formula which is not monotone: the rising
+// literals help it hold, and the falling ones hinder it. If a positive loop
+// through it avoids either kind, the splitting theorem fixes that kind, and the
+// rules that were emitted are exact. Otherwise they could be wrong, so we refuse.
+type hazard struct {
+	what            string
+	pos             *syntax.Pos
+	result          Lit
+	rising, falling []Lit
+}
+
+func (w *worker) addHazard(what string, result Lit, rising, falling []Lit) {
+	if w.recursive && !w.dry {
+		w.charge(ruleBytes + wordBytes*(len(rising)+len(falling)))
+		w.hazards = append(w.hazards, hazard{what, w.at, result, slices.Clone(rising), slices.Clone(falling)})
+	}
+}
+
+// checkHazards examines a component: its rules, and its atoms from first on.
+func (w *worker) checkHazards(rules []Rule, first Lit, atoms int) {
+	if len(w.hazards) == 0 {
+		return
+	}
+	needs := make(graph, atoms+len(rules))
+	link := func(from int, lits []Lit) {
+		for _, l := range lits {
+			if l >= first {
+				needs.link(from, int(l-first))
+			}
+		}
+	}
+	for i, r := range rules {
+		link(atoms+i, r.Body)
+		for _, a := range r.Head {
+			needs.link(int(a.Pos()-first), atoms+i)
+		}
+	}
+	for _, h := range w.hazards {
+		link(int(h.result-first), h.rising)
+		link(int(h.result-first), h.falling)
+	}
+	part, _ := needs.components()
+	for _, h := range w.hazards {
+		onLoop := func(l Lit) bool { return l >= first && part[l-first] == part[h.result-first] }
+		if slices.ContainsFunc(h.rising, onLoop) && slices.ContainsFunc(h.falling, onLoop) {
+			w.at = h.pos
+			refuse("positive recursion through %s is not supported, because it is not monotone", h.what)
+		}
+	}
+	w.hazards = w.hazards[:0]
+}

@@ -1,0 +1,110 @@
+package ground
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/loas/loas/ground/syntax"
+)
+
+// Instance is a background ground with one context. It takes four bytes for
+// each fact of its own, and is safe for concurrent use. Instances share parts
+// of their programs, so those must not be changed.
+type Instance struct {
+	Program Program
+
+	g      *Grounder
+	atoms  []value // beyond those of the Grounder's base
+	states []Lit   // of each atom, or nil if all are facts
+}
+
+// Decided reports whether grounding alone found the one answer set. Then the
+// program has no rules, and nil serves as its Model.
+func (in *Instance) Decided() bool { return len(in.Program.Rules) == 0 }
+
+// Inconsistent reports whether grounding alone showed that there is no answer
+// set. Then the program is one empty constraint.
+func (in *Instance) Inconsistent() bool { return in.Program.contradiction() }
+
+func (in *Instance) state(i int) Lit {
+	if in.states == nil {
+		return always
+	}
+	return in.states[i]
+}
+
+func (in *Instance) holds(i int, m Model) bool {
+	state := in.state(i)
+	return state == always || m != nil && m[state]
+}
+
+// Truth is what grounding knows of an atom.
+type Truth uint8
+
+// An Open atom is true in those answer sets that hold its literal.
+const (
+	False Truth = iota
+	True
+	Open
+)
+
+// Lookup evaluates a ground atom, such as p(1+1), and says whether it holds.
+// The literal is 0 unless the atom is Open. Errors have no position.
+func (in *Instance) Lookup(atom syntax.Term) (_ Truth, _ Lit, err error) {
+	m := in.g.newMachine()
+	defer m.catch(&err)
+	m.begin(context.Background(), math.MaxInt64)
+	p := planner{machine: &m}
+	p.predicateOf(&atom)
+	v := p.single(&atom, p.atom)
+	state := stateOf(in.g.baseState, v)
+	if i := slices.Index(in.atoms, v); i >= 0 {
+		state = in.state(i)
+	}
+	switch state {
+	case 0, never:
+		return False, 0, nil
+	case always:
+		return True, 0, nil
+	}
+	return Open, state, nil
+}
+
+func (g *Grounder) chooseShown(shows []syntax.Show) {
+	for _, s := range shows {
+		if s.Term != nil {
+			continue
+		}
+		if g.shown == nil {
+			g.shown = map[functor]bool{}
+		}
+		g.shown[g.symbols.functor(functorInfo{s.Signature.Name, s.Signature.Arity, syntax.Function, s.Signature.Negated})] = true
+	}
+}
+
+// Shown returns what the #show statements select of an answer set, or all its
+// atoms if there are none, in clingo's order of terms.
+func (in *Instance) Shown(m Model) []syntax.Term {
+	symbols := in.g.symbols
+	show := symbols.functor(functorInfo{name: showPredicate, arity: 1, kind: syntax.Function})
+	var values []value
+	for _, part := range []*Instance{&in.g.base, in} {
+		for i, atom := range part.atoms {
+			switch f, args := symbols.split(atom); {
+			case !part.holds(i, m):
+			case f == show:
+				values = append(values, args[0])
+			case in.g.shown == nil || in.g.shown[f]:
+				values = append(values, atom)
+			}
+		}
+	}
+	slices.SortFunc(values, symbols.compare)
+	values = slices.Compact(values)
+	terms := make([]syntax.Term, len(values))
+	for i, v := range values {
+		terms[i] = symbols.term(v)
+	}
+	return terms
+}

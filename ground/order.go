@@ -1,0 +1,217 @@
+package ground
+
+import (
+	"math"
+	"slices"
+
+	"github.com/loas/loas/ground/syntax"
+)
+
+// urgency ranks the literals that could come next in a join.
+type urgency uint8
+
+const (
+	filter     urgency = iota // binds nothing
+	assignment                // binds one set of values
+	connected                 // an atom or interval that shares a variable with the join so far
+	separate                  // one that does not
+	nestedTest                // last, so that it emits rules only for matches that last
+	nestedAssignment
+	blocked
+)
+
+// unknownSize is the guess at how many atoms a context or rule gives a predicate.
+const unknownSize = 16
+
+// conjunction plans lifted literals, greedily. Those of an outermost body are numbered.
+func (p *planner) conjunction(body []syntax.Literal, first int, outermost bool) {
+	if len(body) > MaxBody {
+		refuse("this body has more than %d literals", MaxBody)
+	}
+	waiting := make([]int, 0, len(body))
+	take := func(i int) {
+		if outermost {
+			p.step(body[i], i)
+		} else {
+			p.step(body[i], -1)
+		}
+	}
+	for i := range body {
+		if i == first {
+			take(i)
+		} else {
+			waiting = append(waiting, i)
+		}
+	}
+	for len(waiting) > 0 {
+		best, bestUrgency, bestMatches := -1, blocked, 0.0
+		waiting = slices.DeleteFunc(waiting, func(i int) bool {
+			p.tick(8)
+			u, matches := p.urgency(body[i])
+			if u == filter {
+				take(i)
+			} else if u < bestUrgency || u == bestUrgency && matches < bestMatches {
+				best, bestUrgency, bestMatches = i, u, matches
+			}
+			return u == filter
+		})
+		if best >= 0 {
+			take(best)
+			waiting = slices.DeleteFunc(waiting, func(i int) bool { return i == best })
+		} else if len(waiting) > 0 {
+			var terms []syntax.Term
+			for _, i := range waiting {
+				terms = append(appendTerms(terms, body[i]), p.globalsIn(body[i])...)
+			}
+			p.refuseUnsafe(terms)
+		}
+	}
+}
+
+// urgency rates l as the next step, and guesses how many matches it gives.
+func (p *planner) urgency(l syntax.Literal) (urgency, float64) {
+	switch l.Kind {
+	case syntax.AtomLiteral:
+		if p.known(l.Atom) {
+			return filter, 0
+		} else if l.Sign == syntax.Positive {
+			return p.atomUrgency(l.Atom)
+		}
+	case syntax.ComparisonLiteral:
+		left, right := p.known(l.Left), p.known(l.Right)
+		switch {
+		case left && right:
+			return filter, 0
+		case relationOf(l) != syntax.Equal:
+		case l.Right.Kind == syntax.Interval:
+			if right {
+				return p.intervalUrgency(l.Right)
+			}
+		case left && p.matchable(l.Right) || right && p.matchable(l.Left):
+			return assignment, 0
+		}
+	case syntax.AggregateLiteral, syntax.ConditionalLiteral:
+		if globals := syntax.Tuple(p.globalsIn(l)...); !p.known(&globals) {
+			break
+		}
+		if guards := syntax.Tuple(appendTerms(nil, l)...); p.known(&guards) {
+			return nestedTest, 0
+		} else if p.assigningGuard(l) >= 0 {
+			return nestedAssignment, 0
+		}
+	default:
+		return filter, 0
+	}
+	return blocked, 0
+}
+
+func relationOf(l syntax.Literal) syntax.Relation {
+	if l.Sign == syntax.Negative {
+		return l.Relation.Opposite()
+	}
+	return l.Relation
+}
+
+// atomUrgency assumes that the atoms spread evenly over their arguments.
+func (p *planner) atomUrgency(atom *syntax.Term) (urgency, float64) {
+	u, free, all := separate, 0.0, 0.0
+	var count func(t *syntax.Term)
+	count = func(t *syntax.Term) {
+		for i := range t.Args {
+			count(&t.Args[i])
+		}
+		if len(t.Args) == 0 {
+			all++
+		}
+		if t.Kind == syntax.Variable && p.bound(t.Name) {
+			u = connected
+		} else if t.Kind == syntax.Variable {
+			free++
+		}
+	}
+	count(atom)
+	size := p.sizes(p.predicateOf(atom))
+	if size == 0 {
+		size = unknownSize
+	}
+	return u, math.Pow(float64(size), free/all)
+}
+
+func (p *planner) intervalUrgency(interval *syntax.Term) (urgency, float64) {
+	if interval.Contains(syntax.Variable) {
+		return connected, unknownSize
+	}
+	low, _ := p.integer(p.expr(&interval.Args[0]).value)
+	high, _ := p.integer(p.expr(&interval.Args[1]).value)
+	return separate, float64(high - low + 1)
+}
+
+// matchable reports whether matching t to a value binds all its variables.
+func (p *planner) matchable(t *syntax.Term) bool {
+	defer p.unbind(len(p.scope))
+	return p.bindByMatching(t)
+}
+
+// bindByMatching follows machine.match, from left to right.
+func (p *planner) bindByMatching(t *syntax.Term) bool {
+	p.tick(1)
+	switch t.Kind {
+	case syntax.Variable:
+		p.bindAll(*t)
+		return true
+	case syntax.Unary, syntax.Binary:
+		if p.known(t) {
+			return true
+		}
+		inner := p.linearOperand(t)
+		return inner != nil && p.bindByMatching(inner)
+	}
+	for i := range t.Args {
+		if !p.bindByMatching(&t.Args[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// linearOperand returns the X of -X, X+c, X-c, c-X or c*X, and otherwise nil.
+func (p *planner) linearOperand(t *syntax.Term) *syntax.Term {
+	if t.Op == syntax.Minus {
+		return &t.Args[0]
+	}
+	if t.Op != syntax.Add && t.Op != syntax.Subtract && t.Op != syntax.Multiply {
+		return nil
+	}
+	for i := range t.Args {
+		if c := &t.Args[i]; !c.Contains(syntax.Variable) && (t.Op != syntax.Multiply || p.expr(c).value != p.number(0)) {
+			return &t.Args[1-i]
+		}
+	}
+	return nil
+}
+
+// globalsIn returns the rule's global variables that the elements of l use.
+func (p *planner) globalsIn(l syntax.Literal) (globals []syntax.Term) {
+	var seen map[string]bool
+	for _, e := range elements(l) {
+		p.tick(1)
+		eachVariable(whole(e).ownTerms(), func(name string) {
+			if p.globals[name] && !seen[name] {
+				if seen == nil {
+					seen = map[string]bool{}
+				}
+				seen[name], globals = true, append(globals, syntax.Var(name))
+			}
+		})
+	}
+	return globals
+}
+
+// assigningGuard returns a guard "= X" that binds all that the guards need, or -1.
+func (p *planner) assigningGuard(l syntax.Literal) int {
+	guards := syntax.Tuple(appendTerms(nil, l)...)
+	return slices.IndexFunc(l.Aggregate.Guards, func(g syntax.Guard) bool {
+		defer p.unbind(len(p.scope))
+		return l.Sign == syntax.Positive && g.Relation == syntax.Equal && p.bindByMatching(&g.Term) && p.known(&guards)
+	})
+}

@@ -1,0 +1,216 @@
+package ground
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/loas/loas/ground/syntax"
+)
+
+// clause is terms under a conjunction: a head and its body, or a tuple and its
+// condition. Its own terms exclude those in the elements of its aggregates and
+// conditional literals, which are clauses of their own.
+type clause struct {
+	terms []syntax.Term
+	body  []syntax.Literal
+}
+
+// appendTerms appends the own terms of a literal.
+func appendTerms(terms []syntax.Term, l syntax.Literal) []syntax.Term {
+	switch l.Kind {
+	case syntax.AtomLiteral:
+		terms = append(terms, *l.Atom)
+	case syntax.ComparisonLiteral:
+		terms = append(terms, *l.Left, *l.Right)
+	case syntax.AggregateLiteral:
+		for _, g := range l.Aggregate.Guards {
+			terms = append(terms, g.Term)
+		}
+	}
+	return terms
+}
+
+// withTerms undoes appendTerms: it gives l the first of terms, and returns the rest.
+func withTerms(l syntax.Literal, terms []syntax.Term) (syntax.Literal, []syntax.Term) {
+	switch l.Kind {
+	case syntax.AtomLiteral:
+		l.Atom, terms = &terms[0], terms[1:]
+	case syntax.ComparisonLiteral:
+		l.Left, l.Right, terms = &terms[0], &terms[1], terms[2:]
+	case syntax.AggregateLiteral:
+		a := *l.Aggregate
+		a.Guards = slices.Clone(a.Guards)
+		for i := range a.Guards {
+			a.Guards[i].Term, terms = terms[0], terms[1:]
+		}
+		l.Aggregate = &a
+	}
+	return l, terms
+}
+
+func (c clause) ownTerms() []syntax.Term {
+	terms := append(make([]syntax.Term, 0, len(c.terms)+len(c.body)+1), c.terms...)
+	for _, l := range c.body {
+		terms = appendTerms(terms, l)
+	}
+	return terms
+}
+
+// with returns c with other own terms.
+func (c clause) with(terms []syntax.Term) clause {
+	n := len(c.terms)
+	out, terms := clause{terms[:n:n], make([]syntax.Literal, len(c.body))}, terms[n:]
+	for i, l := range c.body {
+		out.body[i], terms = withTerms(l, terms)
+	}
+	return out
+}
+
+// elements returns the elements nested in a literal.
+func elements(l syntax.Literal) []syntax.Element {
+	switch l.Kind {
+	case syntax.AggregateLiteral:
+		return l.Aggregate.Elements
+	case syntax.ConditionalLiteral:
+		return []syntax.Element{*l.Conditional}
+	}
+	return nil
+}
+
+// whole returns all that is in an element.
+func whole(e syntax.Element) clause {
+	if e.Literal == nil {
+		return clause{e.Terms, e.Condition}
+	}
+	return clause{e.Terms, append(slices.Clip(e.Condition), *e.Literal)}
+}
+
+func eachVariable(terms []syntax.Term, visit func(name string)) {
+	for i := range terms {
+		if terms[i].Kind == syntax.Variable {
+			visit(terms[i].Name)
+		}
+		eachVariable(terms[i].Args, visit)
+	}
+}
+
+func anyContains(terms []syntax.Term, kind syntax.TermKind) bool {
+	return slices.ContainsFunc(terms, func(t syntax.Term) bool { return t.Contains(kind) })
+}
+
+// unpool returns a copy of c for each choice from the pools in its own terms.
+func (p *planner) unpool(c clause) []clause {
+	terms := c.ownTerms()
+	if !anyContains(terms, syntax.Pool) {
+		return []clause{c}
+	}
+	var clauses []clause
+	for _, choice := range p.choices(terms) {
+		p.spend(len(c.body))
+		clauses = append(clauses, c.with(choice))
+	}
+	return clauses
+}
+
+// choices returns every way to choose from the pools in a list of terms.
+func (p *planner) choices(terms []syntax.Term) [][]syntax.Term {
+	options, count := make([][]syntax.Term, len(terms)), 1
+	for i, t := range terms {
+		options[i] = p.alternatives(t)
+		count = min(count*len(options[i]), MaxProgramSize+1)
+	}
+	p.spend(count * (len(terms) + 1))
+	choices := make([][]syntax.Term, count)
+	for n := range choices {
+		choices[n] = make([]syntax.Term, len(terms))
+		for i, rest := len(terms)-1, n; i >= 0; i-- {
+			choices[n][i] = options[i][rest%len(options[i])]
+			rest /= len(options[i])
+		}
+	}
+	return choices
+}
+
+func (p *planner) alternatives(t syntax.Term) (terms []syntax.Term) {
+	switch {
+	case t.Kind == syntax.Pool:
+		for _, alternative := range t.Args {
+			terms = append(terms, p.alternatives(alternative)...)
+		}
+		p.spend(len(terms))
+	case t.Contains(syntax.Pool):
+		for _, t.Args = range p.choices(t.Args) {
+			terms = append(terms, t)
+		}
+	default:
+		terms = []syntax.Term{t}
+	}
+	return terms
+}
+
+const anonymous = "_"
+
+// hiddenMark is in the name of each variable that rewriting made. What comes
+// before it is the name that the user knows, if any.
+const hiddenMark = "#"
+
+func (p *planner) freshVariable(shown string) syntax.Term {
+	p.fresh++
+	return syntax.Var(shown + hiddenMark + strconv.Itoa(p.fresh))
+}
+
+// role says what lifting may leave in a term.
+type role uint8
+
+const (
+	computed role = iota // it is evaluated, so arithmetic stays
+	matched              // a positive atom: only variables and functions stay
+	negated              // a negated atom: arithmetic and "_" stay
+)
+
+// lift leaves only terms that a join step can handle. Each interval, each "_"
+// and the arithmetic in positive atoms becomes a new variable, defined by an
+// equation after the literals of the body, which keep their places.
+func (p *planner) lift(c clause) clause {
+	var equations []syntax.Literal
+	terms := make([]syntax.Term, 0, len(c.terms)+len(c.body)+1)
+	for _, t := range c.terms {
+		terms = append(terms, p.liftTerm(t, computed, &equations))
+	}
+	for _, l := range c.body {
+		r, from := computed, len(terms)
+		if l.Kind == syntax.AtomLiteral {
+			if r = negated; l.Sign == syntax.Positive {
+				r = matched
+			}
+		}
+		terms = appendTerms(terms, l)
+		for i := from; i < len(terms); i++ {
+			terms[i] = p.liftTerm(terms[i], r, &equations)
+		}
+	}
+	c = c.with(terms)
+	c.body = append(c.body, equations...)
+	return c
+}
+
+func (p *planner) liftTerm(t syntax.Term, r role, equations *[]syntax.Literal) syntax.Term {
+	return t.Replace(func(t syntax.Term) (syntax.Term, bool) {
+		p.spend(1)
+		switch {
+		case t.Kind == syntax.Variable && t.Name == anonymous && r != negated:
+			return p.freshVariable(anonymous), true
+		case t.Kind == syntax.Interval:
+			t = syntax.Range(p.liftTerm(t.Args[0], computed, equations), p.liftTerm(t.Args[1], computed, equations))
+		case (t.Kind == syntax.Unary || t.Kind == syntax.Binary) && r != computed:
+			if t = p.liftTerm(t, computed, equations); r == negated || !t.Contains(syntax.Variable) {
+				return t, true
+			}
+		default:
+			return t, false
+		}
+		v := p.freshVariable("")
+		*equations = append(*equations, syntax.Comparison(v, syntax.Equal, t))
+		return v, true
+	})
+}

@@ -1,0 +1,171 @@
+package ground
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/loas/loas/ground/syntax"
+)
+
+// edge identifies a step after a node, so that queries can share it.
+type edge struct {
+	from *node
+	step string
+}
+
+// step adds the literal l, which is ready, to the join.
+func (p *planner) step(l syntax.Literal, number int) {
+	p.spend(2)
+	n := node{literal: int32(number), sign: l.Sign, from: int32(len(p.scope))}
+	switch l.Kind {
+	case syntax.AtomLiteral:
+		p.atomStep(&n, l)
+	case syntax.ComparisonLiteral:
+		p.comparisonStep(&n, l)
+	case syntax.AggregateLiteral:
+		p.aggregateStep(&n, l)
+	case syntax.ConditionalLiteral:
+		p.forAllStep(&n, l)
+	default:
+		if (l.Kind == syntax.TrueLiteral) != (l.Sign == syntax.Negative) {
+			return
+		}
+		n.kind, n.args = compareStep, make([]expr, 2) // undefined terms are in no relation
+	}
+	n.to = int32(len(p.scope))
+	var key []byte
+	if p.shared != nil {
+		key = p.stepKey(&n, l)
+		if same, ok := p.shared[edge{p.tip, string(key)}]; ok {
+			p.tip = same
+			return
+		}
+	}
+	added := new(n)
+	if p.shared != nil {
+		p.shared[edge{p.tip, string(key)}] = added
+	}
+	p.tip.children, p.tip = append(p.tip.children, added), added
+}
+
+func (p *planner) stepKey(n *node, l syntax.Literal) []byte {
+	key := append(p.key[:0], byte(n.kind), byte(n.sign), byte(n.relation))
+	if n.shape != nil {
+		key = binary.AppendUvarint(key, uint64(n.shape.id))
+	}
+	for i := range n.args {
+		key = n.args[i].appendKey(key)
+	}
+	if n.nested != nil {
+		key = append(append(key, l.String()...), strings.Join(p.scope, ",")...)
+	}
+	p.key = key
+	return key
+}
+
+func (p *planner) atomStep(n *node, l syntax.Literal) {
+	if l.Sign != syntax.Positive {
+		n.kind = absentStep
+	}
+	p.bindAll(*l.Atom)
+	outs := len(p.scope) - int(n.from)
+	pattern := p.pattern(n, l.Atom, outs)
+	p.key = binary.AppendUvarint(pattern.appendKey(p.key[:0]), uint64(outs))
+	n.shape = p.g.shape(p.key, shape{pattern: pattern, outs: outs, keys: len(n.args)})
+}
+
+// pattern returns the shape of a function term, and adds its keys to n.
+func (p *planner) pattern(n *node, t *syntax.Term, outs int) expr {
+	pattern := expr{kind: functionExpr, functor: p.functorOf(t), args: make([]expr, len(t.Args))}
+	for i := range t.Args {
+		switch arg := &t.Args[i]; {
+		case arg.Kind == syntax.Function && arg.Contains(syntax.Variable):
+			pattern.args[i] = p.pattern(n, arg, outs)
+		case arg.Kind == syntax.Variable && arg.Name == anonymous:
+			pattern.args[i] = expr{kind: wildcardExpr}
+		case arg.Kind == syntax.Variable && p.slotOf[arg.Name] >= n.from:
+			pattern.args[i] = expr{kind: variableExpr, slot: p.slotOf[arg.Name] - n.from}
+		default:
+			pattern.args[i] = expr{kind: variableExpr, slot: int32(outs + len(n.args))}
+			n.args = append(n.args, p.expr(arg))
+		}
+	}
+	return pattern
+}
+
+func (p *planner) comparisonStep(n *node, l syntax.Literal) {
+	terms := []syntax.Term{*l.Left, *l.Right}
+	switch {
+	case l.Right.Kind == syntax.Interval:
+		n.kind, terms = intervalStep, append(terms[:1], l.Right.Args...)
+	case !p.known(l.Left):
+		n.kind = assignStep
+	case !p.known(l.Right):
+		n.kind = assignStep
+		slices.Reverse(terms)
+	default:
+		n.kind, n.relation = compareStep, relationOf(l)
+	}
+	p.bindAll(terms[0])
+	n.args = p.exprs(terms)
+}
+
+func (p *planner) newNested(l syntax.Literal) *nested {
+	return &nested{id: value(p.g.nestedCount.Add(1)), globals: p.exprs(p.globalsIn(l)), reads: p.appendReads(nil, l)}
+}
+
+func (p *planner) aggregateStep(n *node, l syntax.Literal) {
+	x := p.newNested(l)
+	n.kind, n.nested, x.function = aggregateStep, x, max(l.Aggregate.Func, syntax.Count)
+	for i, e := range l.Aggregate.Elements {
+		for _, c := range p.unpool(whole(e)) {
+			if l.Aggregate.Func == syntax.Set {
+				c = p.countLiteral(c, i)
+			}
+			x.elements = append(x.elements, p.inner(c, func(terms []syntax.Term) func(*worker) {
+				tuple := p.exprs(terms)
+				return func(w *worker) { w.addMember(x.function, tuple) }
+			}))
+		}
+	}
+	guards := slices.Clone(l.Aggregate.Guards)
+	if i := p.assigningGuard(l); i >= 0 {
+		guards[0], guards[i] = guards[i], guards[0]
+		p.bindAll(guards[0].Term)
+	}
+	for _, g := range guards {
+		x.relations, n.args = append(x.relations, g.Relation), append(n.args, p.expr(&g.Term))
+	}
+}
+
+// countLiteral gives an element of bare braces a tuple that identifies its
+// literal, the last of its body. Equal atoms count once, in whichever element.
+func (p *planner) countLiteral(c clause, element int) clause {
+	l := c.body[len(c.body)-1]
+	own := p.lift(clause{terms: appendTerms(nil, l)})
+	l, _ = withTerms(l, own.terms)
+	tuple := append([]syntax.Term{syntax.Int(element)}, own.terms...)
+	if l.Kind == syntax.AtomLiteral {
+		name := syntax.Term{Kind: syntax.Function, Name: l.Atom.Name, Negated: l.Atom.Negated}
+		tuple = append([]syntax.Term{syntax.Str(syntax.Literal{Sign: l.Sign, Atom: &name}.String())}, l.Atom.Args...)
+	}
+	return clause{tuple, slices.Concat(c.body[:len(c.body)-1], own.body, []syntax.Literal{l})}
+}
+
+// forAllStep plans a conditional literal. As in clingo, pools and intervals in
+// the condition ask for all their values, and those in the literal for any one.
+func (p *planner) forAllStep(n *node, l syntax.Literal) {
+	n.kind, n.nested = forAllStep, p.newNested(l)
+	for _, condition := range p.unpool(clause{body: l.Conditional.Condition}) {
+		n.nested.elements = append(n.nested.elements, p.inner(condition, func([]syntax.Term) func(*worker) {
+			var heads []*node
+			for _, head := range p.unpool(clause{body: []syntax.Literal{*l.Conditional.Literal}}) {
+				heads = append(heads, p.inner(head, func([]syntax.Term) func(*worker) {
+					return func(w *worker) { w.pushPart(w.condition()) }
+				}))
+			}
+			return func(w *worker) { w.imply(heads) }
+		}))
+	}
+}
