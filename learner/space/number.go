@@ -1,0 +1,103 @@
+package space
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"slices"
+)
+
+// numberer gives a body the same form however its variables were named: the
+// literals in the order of their shapes, and the variables numbered as they
+// first appear. Among literals of one shape it takes the order whose variables
+// come out least.
+type numberer struct {
+	literals []filled
+	types    []string
+	weighted uint64
+
+	placed   []bool
+	sequence []uint8 // the new numbers of the gaps placed so far
+	oldOf    []uint8 // by new number
+	steps    int
+
+	best         []uint8
+	bestTypes    []string
+	bestWeighted uint64
+	found        bool
+}
+
+// number also returns the steps that it took, which a symmetric body multiplies.
+func (n *numberer) number(literals []filled, types []string, weighted uint64) (body, int) {
+	slices.SortFunc(literals, func(a, b filled) int { return cmp.Compare(a.shape, b.shape) })
+	*n = numberer{
+		literals: literals, types: types, weighted: weighted,
+		placed: append(n.placed[:0], make([]bool, len(literals))...), sequence: n.sequence[:0], oldOf: n.oldOf[:0],
+	}
+	n.place(0)
+	rest := n.best
+	for i := range literals {
+		gaps := len(literals[i].variables)
+		literals[i].variables, rest = rest[:gaps], rest[gaps:]
+	}
+	return body{literals, n.bestTypes, n.bestWeighted}, n.steps
+}
+
+func (n *numberer) place(position int) {
+	if n.steps++; n.steps > maxAttempts || n.found && bytes.Compare(n.sequence, n.best[:len(n.sequence)]) > 0 {
+		return
+	}
+	if position == len(n.literals) {
+		n.record()
+		return
+	}
+	for i, literal := range n.literals {
+		if n.placed[i] || literal.shape != n.literals[position].shape {
+			continue
+		}
+		gaps, numbered := len(n.sequence), len(n.oldOf)
+		for _, old := range literal.variables {
+			v := slices.Index(n.oldOf, old)
+			if v < 0 {
+				v, n.oldOf = len(n.oldOf), append(n.oldOf, old)
+			}
+			n.sequence = append(n.sequence, uint8(v))
+		}
+		n.placed[i] = true
+		n.place(position + 1)
+		n.placed[i], n.sequence, n.oldOf = false, n.sequence[:gaps], n.oldOf[:numbered]
+	}
+}
+
+// record takes a numbering that is at least as good as the best. Equally good
+// ones are symmetries of the body, and each may weight other variables.
+func (n *numberer) record() {
+	if !n.found || !bytes.Equal(n.sequence, n.best) {
+		n.found, n.best, n.bestWeighted = true, slices.Clone(n.sequence), 0
+		n.bestTypes = make([]string, len(n.oldOf))
+		for v, old := range n.oldOf {
+			n.bestTypes[v] = n.types[old]
+		}
+	}
+	for v, old := range n.oldOf {
+		n.bestWeighted |= n.weighted >> old & 1 << v
+	}
+}
+
+// keys returns map keys for the body, without its types and with them.
+func (b body) keys() (plain, typed string) {
+	key := make([]byte, 0, 64)
+	for _, literal := range b.literals {
+		key = literal.appendKey(key)
+	}
+	size := len(key)
+	for _, typeName := range b.types {
+		key = append(append(key, 0), typeName...)
+	}
+	typed = string(key)
+	return typed[:size], typed
+}
+
+func (f filled) appendKey(key []byte) []byte {
+	return append(binary.AppendUvarint(key, uint64(f.shape)+1), f.variables...)
+}
