@@ -12,7 +12,7 @@ type Options struct {
 	// Run.Spend). Unlike a deadline on the context, it repeats exactly.
 	Work int64
 
-	// ScoreBelow, if positive, admits only hypotheses that score less.
+	// ScoreBelow, unless 0, admits only hypotheses that score less.
 	ScoreBelow int64
 
 	// Start is a hypothesis of the problem given to Solve, to try first.

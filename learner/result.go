@@ -27,6 +27,7 @@ type Result struct {
 	Length     int64
 	Penalty    int64
 	Uncovered  []string // ids of the examples and orderings that were paid for
+	Notes      []string // remarks on the task, such as a mode that generates nothing
 	Strategy   string
 	Elapsed    time.Duration
 }

@@ -10,6 +10,8 @@ import (
 // ErrDeclined is wrapped by the error for a problem that the strategy does not take.
 var ErrDeclined = errors.New("does not take this task")
 
+var errNoStrategy = errors.New("no strategy given: package auto has the default one")
+
 // Solve searches p for a hypothesis of least score. The strategy sees
 // p.Simplified; the result speaks of p, and is re-scored on it.
 //
@@ -20,7 +22,7 @@ func Solve(ctx context.Context, p *Problem, opts Options) (*Result, error) {
 
 func solve(ctx context.Context, p *Problem, opts Options, began time.Time) (*Result, error) {
 	if opts.Strategy == nil {
-		return nil, errors.New("no strategy given: package auto has the default one")
+		return nil, errNoStrategy
 	}
 	if err := p.admits(opts.Start); err != nil {
 		return nil, fmt.Errorf("starting hypothesis: %w", err)

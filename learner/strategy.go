@@ -51,8 +51,8 @@ type Run struct {
 
 func newRun(opts Options) *Run {
 	r := &Run{Threads: opts.threads(), Seed: opts.Seed, target: Infinite}
-	if opts.ScoreBelow > 0 {
-		r.target = min(opts.ScoreBelow, Infinite)
+	if opts.ScoreBelow != 0 {
+		r.target = min(max(opts.ScoreBelow, 0), Infinite)
 	}
 	r.workLeft.Store(math.MaxInt64)
 	if opts.Work > 0 {

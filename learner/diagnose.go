@@ -1,0 +1,214 @@
+package learner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loas/loas/learner/space"
+)
+
+// Diagnosis says why a task has no solution. What could not be established in
+// time is left at its zero value.
+type Diagnosis struct {
+	EmptySpace string   // why the space has no candidate
+	Impossible []string // hard examples and orderings that fail whatever is learned
+	Conflict   []string // a small set of hard orderings that no hypothesis covers together
+
+	ScoreLimit bool // there are solutions, but none below Options.ScoreBelow
+	MultiWC    bool // several rules on a level would give a solution
+	MaxP       int  // so would this #maxp
+}
+
+// Lines returns the diagnosis as sentences.
+func (d *Diagnosis) Lines() []string {
+	var lines []string
+	add := func(when bool, line string) {
+		if when {
+			lines = append(lines, line)
+		}
+	}
+	add(d.EmptySpace != "", "the hypothesis space is empty: "+d.EmptySpace)
+	add(len(d.Impossible) > 0, "no weak constraint can cover these, as a #pos has no answer set or a #neg has one: "+listed(d.Impossible))
+	add(len(d.Conflict) == 1, "no hypothesis covers the ordering "+listed(d.Conflict))
+	add(len(d.Conflict) > 1, "no hypothesis covers these orderings together: "+listed(d.Conflict))
+	add(d.ScoreLimit, "there are solutions, but none with a score below #max_penalty")
+	add(d.MultiWC, "--multi-wc would allow a solution")
+	add(d.MaxP > 0, fmt.Sprintf("#maxp(%d) would allow a solution", d.MaxP))
+	return lines
+}
+
+func listed(ids []string) string {
+	const most = 20
+	if len(ids) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(ids[:most], ", "), len(ids)-most)
+	}
+	return strings.Join(ids, ", ")
+}
+
+// Diagnose explains an unsatisfiable result of Learn with the same options. It
+// solves several variants of the task; when ctx ends it returns what it has.
+func Diagnose(ctx context.Context, task *Task, opts Options) (*Diagnosis, error) {
+	d := &Diagnosis{}
+	if err := d.fill(ctx, task, opts); err != nil && !stopped(ctx, err) {
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Diagnosis) fill(ctx context.Context, task *Task, opts Options) error {
+	compiled, err := compile(ctx, task, opts.threads())
+	if err != nil {
+		return err
+	}
+	d.EmptySpace = compiled.space.WhyEmpty
+	p := compiled.problem
+	hard := slices.DeleteFunc(slices.Clone(p.Orderings), func(o Ordering) bool { return !o.Hard() })
+	for _, o := range hard {
+		if o.Accept == 0 {
+			d.Impossible = append(d.Impossible, o.ID)
+		}
+	}
+	if len(d.Impossible) > 0 {
+		return nil
+	}
+	probe := prober{ctx, Options{Strategy: opts.Strategy, Threads: opts.Threads, Seed: opts.Seed}}
+	conflict, err := probe.growConflict(p, hard)
+	if err != nil {
+		return err
+	}
+	if conflict == nil {
+		d.ScoreLimit = opts.ScoreBelow != 0
+		return nil
+	}
+	conflict, err = probe.shrinkConflict(p, conflict)
+	for _, o := range conflict {
+		d.Conflict = append(d.Conflict, o.ID)
+	}
+	if err != nil || d.EmptySpace != "" {
+		return err
+	}
+	return d.findRemedies(probe, task, p, hard, conflict)
+}
+
+// extraLevels is how far above #maxp a diagnosis looks.
+const extraLevels = 8
+
+// remedyWork bounds each attempt at a remedy to a fraction of a second, since
+// disproving one can be far harder than the task was.
+const remedyWork = 200_000_000
+
+func (d *Diagnosis) findRemedies(probe prober, task *Task, p *Problem, hard, conflict []Ordering) error {
+	probe.opts.Work = remedyWork
+	helps := func(q *Problem) (bool, error) {
+		for _, orderings := range [][]Ordering{conflict, hard} { // the first is quick to refute
+			if result, err := probe.anySolution(q.with(orderings)); err != nil || !result.Found() {
+				return false, err
+			}
+		}
+		return true, nil
+	}
+	if !p.MultiWC {
+		lifted := p.with(nil)
+		lifted.MultiWC = true
+		var err error
+		if d.MultiWC, err = helps(lifted); err != nil {
+			return err
+		}
+	}
+	if len(task.Modes) == 0 {
+		return nil
+	}
+	// A solution stays one under a higher #maxp, so look from the top for the least.
+	base := space.MaxP(&task.Task)
+	for extra := extraLevels; extra > 0; extra /= 2 {
+		raised := *task
+		raised.MaxP = new(base + extra)
+		compiled, err := compile(probe.ctx, &raised, probe.opts.threads())
+		if err != nil {
+			return probe.ctx.Err() // past a limit, which is no remedy
+		}
+		if ok, err := helps(compiled.problem); !ok {
+			return err
+		}
+		d.MaxP = base + extra
+	}
+	return nil
+}
+
+// with returns p with other orderings.
+func (p *Problem) with(orderings []Ordering) *Problem {
+	return &Problem{Examples: p.Examples, Candidates: p.Candidates, Levels: p.Levels, Orderings: orderings, MultiWC: p.MultiWC, Many: p.Many}
+}
+
+// prober asks whether problems have any solution.
+type prober struct {
+	ctx  context.Context
+	opts Options
+}
+
+func (b prober) anySolution(p *Problem) (*Result, error) {
+	ctx, stop := context.WithCancel(b.ctx)
+	defer stop()
+	b.opts.OnProgress = func(progress Progress) {
+		if progress.Score < Infinite {
+			stop()
+		}
+	}
+	result, err := Solve(ctx, p, b.opts)
+	if err != nil {
+		return nil, err
+	}
+	return result, b.ctx.Err()
+}
+
+// growConflict adds an ordering that the latest solution fails until there is
+// no solution. It returns nil if one covers them all.
+func (b prober) growConflict(p *Problem, hard []Ordering) ([]Ordering, error) {
+	var conflict []Ordering
+	checker := p.with(hard).NewChecker()
+	for {
+		result, err := b.anySolution(p.with(conflict))
+		if err != nil || !result.Found() {
+			return b.proven(conflict, result, err)
+		}
+		failed := -1
+		for i := 0; i < len(hard) && failed < 0; i++ {
+			verdict, err := checker.Check(b.ctx, result.Hypothesis, i)
+			if err != nil {
+				return nil, err
+			}
+			if !verdict.Covered {
+				failed = i
+			}
+		}
+		if failed < 0 {
+			return nil, nil
+		}
+		conflict = append(conflict, hard[failed])
+	}
+}
+
+func (prober) proven(conflict []Ordering, result *Result, err error) ([]Ordering, error) {
+	if err == nil && result.Status != Unsatisfiable {
+		err = fmt.Errorf("strategy %s cannot prove a conflict", result.Strategy)
+	}
+	return conflict, err
+}
+
+// shrinkConflict drops each ordering that the conflict can do without. Even
+// with an error, what it returns is a conflict.
+func (b prober) shrinkConflict(p *Problem, conflict []Ordering) ([]Ordering, error) {
+	for i := len(conflict) - 2; i >= 0; i-- { // the last one added is needed
+		without := slices.Delete(slices.Clone(conflict), i, i+1)
+		result, err := b.anySolution(p.with(without))
+		if err != nil {
+			return conflict, err
+		}
+		if result.Status == Unsatisfiable {
+			conflict = without
+		}
+	}
+	return conflict, nil
+}
