@@ -13,11 +13,11 @@ import (
 func commands() []*cli.Command {
 	// Blank lines apart, in the order that help shows them.
 	return []*cli.Command{
-		// learn
+		learnCommand(),
 
-		// score
+		scoreCommand(),
 
-		// solve
+		solveCommand(),
 
 		// export
 

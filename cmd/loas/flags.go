@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -54,6 +55,11 @@ func limitedContext(c *cli.Context) (context.Context, context.CancelFunc) {
 		return context.WithTimeout(c.Context, limit)
 	}
 	return context.WithCancel(c.Context)
+}
+
+// interrupted reports whether err only says that ctx has ended.
+func interrupted(ctx context.Context, err error) bool {
+	return ctx.Err() != nil && errors.Is(err, ctx.Err())
 }
 
 // maxThreads is above any machine's cores; each thread has its own memory.

@@ -12,7 +12,7 @@ import (
 )
 
 // errNoHypothesis ends a command that was stopped before it had anything to print.
-var errNoHypothesis = errors.New("stopped before any hypothesis was found")
+var errNoHypothesis = errors.New("stopped before there was an answer")
 
 const (
 	exitBadInput     = 1
@@ -27,6 +27,9 @@ func main() {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	if err := run(ctx, os.Args); err != nil {
+		if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+			err = errNoHypothesis
+		}
 		fmt.Fprintln(os.Stderr, "loas:", err)
 		if errors.Is(err, errNoHypothesis) {
 			os.Exit(exitNoHypothesis)
