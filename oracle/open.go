@@ -22,6 +22,9 @@ type Config struct {
 	Items []Item
 	// ReadExamples reads the file of labelled pairs that "mlp:" names.
 	ReadExamples func(path string) ([]Example, error)
+	// Components gives a network only the principal components with an eigenvalue of 1 or more, as
+	// the paper does. That suits correlated columns, and hides half of a table of independent ones.
+	Components bool
 	// Seed fixes a network's training.
 	Seed uint64
 	// Timeout is how long a child process may take over one request; zero means one minute.

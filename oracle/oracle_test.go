@@ -176,3 +176,25 @@ func TestNetworkLearnsAndRepeats(t *testing.T) {
 	_, err = Train(t.Context(), nil, config)
 	wantError(t, err, "labelled pairs")
 }
+
+func TestComponentsAreTheStrongOnesWithUnitVariance(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	config := Config{Columns: numeric("a", "nearly a", "b", "nearly minus b"), Components: true}
+	for range 200 {
+		a, b := random.Float64(), 100*random.Float64()
+		config.Items = append(config.Items, Item{a, a + random.Float64()/10, b, random.Float64() - b})
+	}
+	in, err := newInputs(config)
+	if err != nil || in.width() != 2 {
+		t.Fatalf("got %+v, %v", in, err)
+	}
+	var squares float64
+	row, scratch := make([]float64, 4), make([]float64, 4)
+	for _, item := range config.Items {
+		in.encode(row, scratch, Pair{item, item})
+		squares += row[0]*row[0] + row[3]*row[3]
+	}
+	if variance := squares / (2 * 199); math.Abs(variance-1) > 1e-9 {
+		t.Errorf("the variance is %g", variance)
+	}
+}

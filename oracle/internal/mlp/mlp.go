@@ -13,12 +13,14 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// The paper's shape and batch, with the defaults of Keras where it gives no figure.
+// BatchSize is the number of examples in one step, as in the paper.
+const BatchSize = 32
+
+// The paper's shape, with the defaults of Keras where it gives no figure.
 const (
 	classes      = 3
 	hidden       = 64
 	dropoutRate  = 0.1
-	batchSize    = 32
 	normMomentum = 0.99
 	normEpsilon  = 1e-3
 )
@@ -113,7 +115,7 @@ func (a *adam) step(parameters []parameter, rate float64) {
 func Train(ctx context.Context, data Data, schedule Schedule, seed uint64) (*Network, error) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	t := newTrainer(data.Width, random)
-	x, wanted := mat.NewDense(batchSize, data.Width, nil), make([]int, batchSize)
+	x, wanted := mat.NewDense(BatchSize, data.Width, nil), make([]int, BatchSize)
 	var optimiser adam
 	var epoch []int
 	for step := range schedule.Steps {
