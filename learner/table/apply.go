@@ -9,6 +9,9 @@ import (
 // Apply returns the ranking that the theory puts on items, which need only the
 // columns that the rules mention.
 func (t *Theory) Apply(ctx context.Context, items *Items) (*Ranking, error) {
+	if t.general != nil {
+		return t.ground(ctx, items)
+	}
 	features, notes, err := t.bind(items)
 	if err != nil {
 		return nil, err

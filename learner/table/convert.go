@@ -46,8 +46,8 @@ var (
 	searchOps   = [...]body.Op{Is: body.Is, IsNot: body.IsNot, Present: body.Present, AtLeast: body.AtLeast, AtMost: body.AtMost, Equal: body.Is, NotEqual: body.IsNot}
 )
 
-// start returns the rules of Options.Start that make sense on this table.
-func (f *fitter) start() []body.Rule {
+// startingRules returns the rules of Options.Start that make sense on this table.
+func (f *fitter) startingRules() []body.Rule {
 	if f.Start == nil {
 		return nil
 	}

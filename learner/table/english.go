@@ -19,7 +19,7 @@ func (t *Theory) English() []string {
 		var s string
 		switch {
 		case r.Text != "":
-			s = "keep the cost of " + display(r.Text) + " low"
+			s = "keep the cost of " + Display(r.Text) + " low"
 		case perLevel[r.Level] == 1:
 			s = t.preference(r)
 		default:
@@ -42,7 +42,7 @@ func (t *Theory) noun() string {
 	if t.Noun == "" {
 		return "items"
 	}
-	return display(t.Noun)
+	return Display(t.Noun)
 }
 
 func (t *Theory) preference(r Rule) string {
@@ -56,10 +56,10 @@ func (t *Theory) preference(r Rule) string {
 	case r.Times == "":
 		return verb + " " + t.noun() + who
 	case who == "":
-		return fmt.Sprintf("prefer %s with %s %s", t.noun(), amount, display(r.Times))
+		return fmt.Sprintf("prefer %s with %s %s", t.noun(), amount, Display(r.Times))
 	default:
 		// The rule also sets these items against all others, which cost nothing.
-		return fmt.Sprintf("%s %s%s, the more so the more %s they have", verb, t.noun(), who, display(r.Times))
+		return fmt.Sprintf("%s %s%s, the more so the more %s they have", verb, t.noun(), who, Display(r.Times))
 	}
 }
 
@@ -77,7 +77,7 @@ func (t *Theory) award(r Rule) string {
 		if step == "1" {
 			step = "unit"
 		}
-		s += " per " + step + " of " + display(r.Times)
+		s += " per " + step + " of " + Display(r.Times)
 	}
 	if who := r.who(); who != "" || r.Times == "" {
 		s += " for " + t.noun() + who
@@ -100,12 +100,12 @@ func (r Rule) who() string {
 }
 
 func (c Condition) english() string {
-	column, number := display(c.Column), formatNumber(c.Number)
+	column, number := Display(c.Column), formatNumber(c.Number)
 	switch {
 	case c.Op == Is:
-		return "whose " + column + " is " + display(c.Category)
+		return "whose " + column + " is " + Display(c.Category)
 	case c.Op == IsNot:
-		return "whose " + column + " is not " + display(c.Category)
+		return "whose " + column + " is not " + Display(c.Category)
 	case c.Op == Present:
 		return "that have a value for " + column
 	case c.Op == AtLeast:
@@ -122,8 +122,8 @@ func (c Condition) english() string {
 	return "whose " + column + " is not " + number
 }
 
-// display quotes a name that would break a line or steer a terminal.
-func display(name string) string {
+// Display quotes a name that would break a line or steer a terminal.
+func Display(name string) string {
 	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) }) {
 		return strconv.Quote(name)
 	}

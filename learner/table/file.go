@@ -36,7 +36,10 @@ const (
 
 // String returns the theory as a file: an ASP program with each rule under its
 // English reading, and all that ReadTheory needs to apply it to new items.
-func (t *Theory) String() string {
+func (t *Theory) String() string { return t.Annotated(nil) }
+
+// Annotated is String with remarks[i] as a further comment above rule i.
+func (t *Theory) Annotated(remarks []string) string {
 	var b strings.Builder
 	if t.ownScales {
 		fmt.Fprintf(&b, "%s%d\n", versionMark, fileVersion)
@@ -54,7 +57,11 @@ func (t *Theory) String() string {
 	}
 	english := t.English()
 	for i, rule := range t.ASP() {
-		fmt.Fprintf(&b, "%% %s\n%s\n", english[i], rule)
+		fmt.Fprintf(&b, "%% %s\n", english[i])
+		if i < len(remarks) && remarks[i] != "" {
+			fmt.Fprintf(&b, "%%   %s\n", Display(remarks[i]))
+		}
+		fmt.Fprintln(&b, rule)
 	}
 	return b.String()
 }
@@ -149,65 +156,4 @@ func (t *Theory) readColumn(text string) error {
 	}
 	t.encodings = append(t.encodings, e)
 	return e.scale.check()
-}
-
-// setRules leaves the theory to the grounder unless it is only weak constraints
-// of known shapes, whose costs simply add up.
-func (t *Theory) setRules(program syntax.Program) error {
-	byAtom := map[string]encoding{}
-	for _, e := range t.encodings {
-		byAtom[e.Atom] = e
-	}
-	weaks := program.Weaks
-	program.Weaks, program.Shows = nil, nil
-	general := !program.Empty()
-	for i, w := range weaks {
-		if w.Level.Kind != syntax.Integer {
-			return syntax.Errorf(w.Pos, "the level of a theory's rule must be an integer, not %s", w.Level)
-		}
-		rule, known := ruleOf(w, byAtom)
-		if !known || len(program.Consts) > 0 || mentionsDerived(w, program) {
-			rule, general = Rule{Level: w.Level.Int, Text: w.String()}, true
-		}
-		general = general || slices.ContainsFunc(weaks[:i], func(earlier syntax.Weak) bool { return mayMerge(earlier, w) })
-		t.Rules = append(t.Rules, rule)
-	}
-	if general || t.mixesKinds() {
-		t.general = &program
-		for i := range t.Rules {
-			t.Rules[i].source = &weaks[i]
-		}
-	}
-	slices.SortStableFunc(t.Rules, higherFirst)
-	return nil
-}
-
-// mentionsDerived reports whether w uses a predicate that the program defines,
-// and so may not mean a column by it.
-func mentionsDerived(w syntax.Weak, program syntax.Program) bool {
-	return slices.ContainsFunc(w.Body, func(l syntax.Literal) bool {
-		if l.Kind != syntax.AtomLiteral {
-			return false
-		}
-		defines := func(atom *syntax.Term) bool {
-			return atom != nil && (atom.Name == l.Atom.Name || atom.Kind == syntax.Pool)
-		}
-		return slices.ContainsFunc(program.Facts, defines) || slices.ContainsFunc(program.Rules, func(r syntax.Rule) bool {
-			return r.Choice != nil || slices.ContainsFunc(r.Head, func(e syntax.Element) bool { return defines(e.Literal.Atom) })
-		})
-	})
-}
-
-// mixesKinds reports whether some column is used for both numbers and categories.
-func (t *Theory) mixesKinds() bool {
-	categorical := map[string]bool{}
-	for _, r := range t.Rules {
-		for _, c := range r.Conditions {
-			categorical[c.Column] = categorical[c.Column] || c.categorical()
-		}
-	}
-	return slices.ContainsFunc(t.Rules, func(r Rule) bool {
-		numeric := r.columns(func(c Condition) bool { return !c.categorical() })
-		return slices.ContainsFunc(numeric, func(name string) bool { return categorical[name] })
-	})
 }

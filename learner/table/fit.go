@@ -22,13 +22,10 @@ func Fit(ctx context.Context, items *Items, pairs []Pair, opts Options) (*Result
 		return nil, err
 	}
 	var found *search
-	switch f.Model {
-	case Lexicographic:
-		found, err = f.lexicographic(ctx, pairs, f.Effort, f.start(), f.Curve)
-	case Scorecard:
-		found, err = f.scorecard(ctx, pairs, f.Effort, f.start())
-	default:
+	if f.Model == Auto {
 		found, err = f.auto(ctx, pairs)
+	} else {
+		found, err = f.search(ctx, pairs)
 	}
 	if err != nil {
 		return nil, err
@@ -42,6 +39,14 @@ type fitter struct {
 	items    *Items
 	features []feature
 	columns  []body.Column
+	start    []body.Rule
+}
+
+func (f *fitter) search(ctx context.Context, pairs []Pair) (*search, error) {
+	if f.Model == Lexicographic {
+		return f.lexicographic(ctx, pairs)
+	}
+	return f.scorecard(ctx, pairs), nil
 }
 
 // search is what a search claims to have found.
@@ -68,6 +73,7 @@ func newFitter(items *Items, pairs []Pair, opts Options) (*fitter, error) {
 	if err := checkPairs(items, pairs); err != nil {
 		return nil, err
 	}
+	opts.Model = cmp.Or(opts.Model, Auto)
 	opts.MaxRules = cmp.Or(opts.MaxRules, max(DefaultMaxRules, opts.Levels))
 	opts.Levels = min(cmp.Or(opts.Levels, DefaultLevels), opts.MaxRules)
 	opts.Effort = cmp.Or(opts.Effort, 1)
@@ -81,6 +87,7 @@ func newFitter(items *Items, pairs []Pair, opts Options) (*fitter, error) {
 			Zero:       feature.integer(0) == 0 && feature.number(0) == 0,
 		})
 	}
+	f.start = f.startingRules()
 	return f, nil
 }
 
@@ -100,14 +107,15 @@ func (o Options) check() error {
 	return nil
 }
 
-func (f *fitter) table(model Model) *body.Table {
-	rich := f.Bias == Rich || f.Bias == "" && model == Scorecard
+func (f *fitter) table() *body.Table {
+	rich := f.Bias == Rich || f.Bias == "" && f.Model == Scorecard
 	return &body.Table{Items: f.items.Len(), Columns: f.columns, Rich: rich}
 }
 
 // conclude scores the theory afresh, by code that no search uses.
 func (f *fitter) conclude(ctx context.Context, pairs []Pair, found *search) (*Result, error) {
-	r := &Result{Model: found.model, LowerBound: found.lowerBound, Strategy: found.strategy, Trials: found.trials}
+	r := &Result{fitter: *f, pairs: pairs, rules: found.rules(), Model: found.model, LowerBound: found.lowerBound, Strategy: found.strategy, Trials: found.trials}
+	r.fitter.Model = found.model
 	var err error
 	if r.Theory, err = f.theory(found.rules()); err != nil {
 		return nil, err

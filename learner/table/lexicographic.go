@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/auto"
 	"github.com/loas/loas/learner/table/internal/body"
 )
 
@@ -23,17 +24,20 @@ const (
 )
 
 // lexicographic hands the table to the learner as a matrix of costs.
-func (f *fitter) lexicographic(ctx context.Context, pairs []Pair, effort float64, start []body.Rule, curve bool) (*search, error) {
-	seen := f.sample(pairs, int(min(lexicographicPairs*max(effort, 1), MaxPairs)))
-	table := f.table(Lexicographic)
+func (f *fitter) lexicographic(ctx context.Context, pairs []Pair) (*search, error) {
+	seen := f.lexicographicSample(pairs)
+	table := f.table()
 	bodies, complete := lexicographicBodies(ctx, table, seen)
 	problem := &learner.Problem{Examples: table.Items, Orderings: orderings(seen)}
 	var rules []body.Rule
 	problem.Candidates, rules = candidates(ctx, table, bodies)
 	complete = complete && ctx.Err() == nil
 
-	opts := learner.Options{Strategy: f.Strategy, Threads: f.Threads, Seed: f.Seed, Start: startingList(rules, start, f.Levels)}
-	if work := lexicographicWork * effort; work < math.MaxInt64/2 {
+	opts := learner.Options{Strategy: f.Strategy, Threads: f.Threads, Seed: f.Seed, Start: startingList(rules, f.start, f.Levels)}
+	if opts.Strategy == nil {
+		opts.Strategy = auto.Strategy{}
+	}
+	if work := lexicographicWork * f.Effort; work < math.MaxInt64/2 {
 		opts.Work = max(int64(work), 1)
 	}
 	best, result, err := solveList(ctx, problem, rules, f.Levels, opts)
@@ -48,7 +52,7 @@ func (f *fitter) lexicographic(ctx context.Context, pairs []Pair, effort float64
 	if len(seen) < len(pairs) {
 		found.score = unknownScore
 	}
-	for size := 1; curve && size < len(best); size++ {
+	for size := 1; f.Curve && size < len(best); size++ {
 		opts.Start = startingList(rules, best, size)
 		opts.Work = (opts.Work + 1) / 2
 		if found.bySize[size], _, err = solveList(ctx, problem, rules, size, opts); err != nil {
@@ -56,6 +60,10 @@ func (f *fitter) lexicographic(ctx context.Context, pairs []Pair, effort float64
 		}
 	}
 	return found, nil
+}
+
+func (f *fitter) lexicographicSample(pairs []Pair) []Pair {
+	return f.sample(pairs, int(min(lexicographicPairs*max(f.Effort, 1), MaxPairs)))
 }
 
 // solveList numbers the levels of the answer down to 1, without gaps.

@@ -1,13 +1,16 @@
 package table
 
-import "github.com/loas/loas/learner"
+import (
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/table/internal/body"
+)
 
 // Model is the form of the theory that Fit learns.
 type Model string
 
 const (
-	// Auto learns both models on most of the pairs and takes the one, and the
-	// number of rules, that agrees best with the rest.
+	// Auto learns both models on most of the pairs and takes the one that agrees
+	// better with the rest.
 	Auto Model = "auto"
 	// Lexicographic has one rule on each level.
 	Lexicographic Model = "lexicographic"
@@ -84,12 +87,27 @@ type Result struct {
 	Trials []Trial
 	// Notes say what was left out.
 	Notes []string
+
+	fitter fitter
+	pairs  []Pair
+	rules  []body.Rule
+}
+
+// Summary returns the result in the form that commands print, without its time.
+func (r *Result) Summary() learner.Summary {
+	result := learner.Result{
+		Status: learner.Feasible, Score: r.Score, LowerBound: r.LowerBound, Length: r.Length, Penalty: r.Penalty,
+		Rules: r.Theory.ASP(), Uncovered: PairIDs(r.Uncovered), Strategy: r.Strategy,
+	}
+	if r.Optimal {
+		result.Status = learner.Optimal
+	}
+	return result.Summary()
 }
 
 // Trial is the agreement of one model on pairs that it was not fitted to.
 type Trial struct {
-	Model     Model
-	Rules     int
-	Pairs     int
-	Agreement float64
+	Model     Model   `json:"model"`
+	Pairs     int     `json:"pairs"`
+	Agreement float64 `json:"agreement"`
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strconv"
 )
 
 // Label says which item of a pair is preferred.
@@ -54,6 +55,18 @@ func checkPairs(items *Items, pairs []Pair) error {
 	}
 	return nil
 }
+
+// PairIDs returns the names that a task gives to the pairs with these indexes:
+// o1 for the first, and so on.
+func PairIDs(indexes []int) []string {
+	ids := make([]string, len(indexes))
+	for i, index := range indexes {
+		ids[i] = pairID(index)
+	}
+	return ids
+}
+
+func pairID(index int) string { return "o" + strconv.Itoa(index+1) }
 
 // Scored is a row of a table of items with its place in one ranking. A higher
 // score is better, and equal scores tie.

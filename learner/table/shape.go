@@ -22,10 +22,11 @@ func ruleOf(w syntax.Weak, byAtom map[string]encoding) (Rule, bool) {
 	s := shapeReader{byAtom: byAtom, variables: map[string]encoding{}, rule: Rule{Level: w.Level.Int}}
 	var present []string
 	for _, l := range w.Body {
-		column, value, ok := s.valueLiteral(l)
+		atom, value, ok := valueLiteral(l)
 		if !ok || value.Kind != syntax.Variable {
 			continue
 		}
+		column := s.column(atom)
 		if _, joined := s.variables[value.Name]; joined || l.Sign != syntax.Positive || slices.Contains(present, column.Name) {
 			return Rule{}, false
 		}
@@ -77,11 +78,12 @@ func isInteger(term syntax.Term) bool {
 	return term.Kind == syntax.Integer && fitsClingo(int64(term.Int))
 }
 
-func (s *shapeReader) valueLiteral(l syntax.Literal) (column encoding, value syntax.Term, ok bool) {
+// valueLiteral takes value(atom, value) apart.
+func valueLiteral(l syntax.Literal) (atom string, value syntax.Term, ok bool) {
 	if l.Kind != syntax.AtomLiteral || !isCall(*l.Atom, 2) || l.Atom.Name != valuePredicate || !isSymbol(l.Atom.Args[0]) {
-		return column, value, false
+		return "", value, false
 	}
-	return s.column(l.Atom.Args[0].Name), l.Atom.Args[1], true
+	return l.Atom.Args[0].Name, l.Atom.Args[1], true
 }
 
 func (s *shapeReader) literal(l syntax.Literal) bool {
@@ -89,7 +91,8 @@ func (s *shapeReader) literal(l syntax.Literal) bool {
 		return l.Sign == syntax.Positive && s.comparison(*l.Left, l.Relation, *l.Right)
 	}
 	var c Condition
-	if e, value, ok := s.valueLiteral(l); ok {
+	if atom, value, ok := valueLiteral(l); ok {
+		e := s.column(atom)
 		if !isInteger(value) {
 			return value.Kind == syntax.Variable
 		}
@@ -166,14 +169,4 @@ func (s *shapeReader) weight(term syntax.Term) bool {
 	e, bound := s.variable(term)
 	s.rule.Times = e.Name
 	return bound
-}
-
-// mayMerge reports whether two weak constraints could give the same tuple,
-// which clingo would count once.
-func mayMerge(a, b syntax.Weak) bool {
-	differ := func(x, y syntax.Term) bool { return x.IsValue() && y.IsValue() && syntax.Compare(x, y) != 0 }
-	if differ(a.Level, b.Level) || differ(a.Weight, b.Weight) {
-		return false
-	}
-	return slices.EqualFunc(a.Terms, b.Terms, func(x, y syntax.Term) bool { return !differ(x, y) })
 }

@@ -18,6 +18,8 @@ type PairOptions struct {
 	// match every column, and any one of the values given for it.
 	Where   []string
 	Decimal Decimal
+	// Unlabelled makes ReadPairs pass over labels, which the file need not have.
+	Unlabelled bool
 }
 
 // ReadPairs reads a table with the columns first, second, label (or op) and
@@ -29,8 +31,12 @@ func ReadPairs(ctx context.Context, name string, r io.Reader, items *table.Items
 		return nil, nil, err
 	}
 	first, second, label, penalty := g.find("first"), g.find("second"), g.find("label", "op"), g.find("penalty")
-	if min(first, second, label) < 0 {
-		return nil, nil, g.errorf(g.header.line, "the header must name the columns first, second and label, but it has %s", list(g.header.cells))
+	needed := "first, second and label"
+	if opts.Unlabelled {
+		needed, label = "first and second", -1
+	}
+	if first < 0 || second < 0 || label < 0 && !opts.Unlabelled {
+		return nil, nil, g.errorf(g.header.line, "the header must name the columns %s, but it has %s", needed, list(g.header.cells))
 	}
 	pairs = make([]table.Pair, len(g.rows))
 	for i, r := range g.rows {
@@ -44,6 +50,9 @@ func ReadPairs(ctx context.Context, name string, r io.Reader, items *table.Items
 		if p.Second, err = g.item(items, r, second); err != nil {
 			return nil, nil, err
 		}
+		if label < 0 {
+			continue
+		}
 		var ok bool
 		if p.Label, ok = parseLabel(r.cells[label]); !ok {
 			return nil, nil, g.errorf(r.line, "the label is %.60q, not 1, 0, -1, <, = or >", r.cells[label])
@@ -54,7 +63,7 @@ func ReadPairs(ctx context.Context, name string, r io.Reader, items *table.Items
 			return nil, nil, err
 		}
 	}
-	if !slices.ContainsFunc(pairs, func(p table.Pair) bool { return p.Label == table.Second }) &&
+	if label >= 0 && !slices.ContainsFunc(pairs, func(p table.Pair) bool { return p.Label == table.Second }) &&
 		slices.ContainsFunc(g.rows, func(r row) bool { return r.cells[label] == "0" }) {
 		g.notef("no label is -1; mind that 0 means a tie, not that the second item is preferred")
 	}
