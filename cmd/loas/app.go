@@ -23,9 +23,9 @@ func commands() []*cli.Command {
 
 		// compare
 
-		// fit
+		fitCommand(),
 
-		// rank
+		rankCommand(),
 
 		// explain
 

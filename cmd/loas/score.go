@@ -21,10 +21,11 @@ does not cover. The theory may be the output of loas or of ILASP.
 
 Example:
    loas examples/journeys.las > theory.lp
-   loas score --theory theory.lp examples/journeys.las`,
+   loas score --theory theory.lp examples/journeys.las
+   loas score --theory examples/tables/hiring.lp --items examples/tables/resumes.csv --score-column score`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "theory", TakesFile: true, Usage: "the weak constraints in `FILE`"},
-		}, taskFlags(), []cli.Flag{timeLimitFlag(), formatFlag()}),
+		}, scoreTableFlags(), taskFlags(), []cli.Flag{timeLimitFlag(), formatFlag()}),
 		Action: score,
 	}
 }
@@ -47,6 +48,10 @@ func score(c *cli.Context) error {
 	}
 	ctx, cancel := limitedContext(c)
 	defer cancel()
+	if slices.ContainsFunc(scoreTableFlags(), func(f cli.Flag) bool { return c.IsSet(f.Names()[0]) }) {
+		c.Context = ctx
+		return scoreTable(c)
+	}
 	task, err := readTask(ctx, c, c.Args().Slice()...)
 	if err != nil {
 		return err
