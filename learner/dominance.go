@@ -177,4 +177,3 @@ func dominates(a, b Outcome) bool {
 	}
 	return true
 }
-

@@ -151,16 +151,29 @@ func (f *modelFinder) search(ctx context.Context, w *world, open []ground.Atom) 
 		f.solver = solver.New()
 		f.copy = f.solver.AddProgram(&f.instance.Program, solver.True)
 	}
-	for model, err := range f.solver.Projections(ctx, f.copy, open, f.copy.Lits(w.assumed)...) {
-		if err != nil || w.exists {
-			w.other = model
-			return err
-		}
-		if w.exists, w.model = true, model; !w.ordered {
-			break
+	assumed := f.copy.Lits(w.assumed)
+	var err error
+	if w.exists, err = f.solver.Solve(ctx, assumed...); !w.exists {
+		return err
+	}
+	if w.model = f.solver.Model(f.copy); !w.ordered || len(open) == 0 {
+		return nil
+	}
+	differs := make([]solver.Lit, len(open))
+	for i, atom := range open {
+		if differs[i] = f.copy.Lit(atom.Pos()); w.model[atom] {
+			differs[i] = differs[i].Not()
 		}
 	}
-	return nil
+	// Flipping one atom usually gives a second answer set, and adds no clause.
+	found, err := f.solver.Solve(ctx, append(assumed, differs[0])...)
+	if !found && err == nil {
+		found, err = f.solver.Solve(ctx, append(assumed, f.solver.Or(differs...))...)
+	}
+	if found {
+		w.other = f.solver.Model(f.copy)
+	}
+	return err
 }
 
 // assumptions returns the inclusions and exclusions that grounding left open,

@@ -8,7 +8,7 @@ import (
 )
 
 // conflict says that every larger hypothesis pays for an ordering unless it
-// adds one of some candidates on one of the levels from..to.
+// adds one of some candidates in one of the slots from..to.
 type conflict struct {
 	ordering int
 	price    int64
@@ -19,12 +19,12 @@ type conflict struct {
 // cheapest is the least that resolving the conflict adds to the score.
 func (c *conflict) cheapest() int64 { return min(c.price, c.repairs.shortest) }
 
-// conflictOf explains a row that came out as got on some level.
+// conflictOf explains a row that came out as got in the slot with that index.
 //
 // A level's sum moves down only by a candidate that lowers it. A row that is
 // too high on one level can be saved there or, if it accepts Less, on one above.
-func (s *search) conflictOf(r *row, got learner.Relation, level int) conflict {
-	c := conflict{ordering: r.ordering, price: r.price, to: level}
+func (s *search) conflictOf(r *row, got learner.Relation, at int) conflict {
+	c := conflict{ordering: r.ordering, price: r.price, to: at}
 	switch {
 	case got == learner.Equal && r.accept == learner.Less|learner.Greater:
 		c.repairs = s.either(r.lowers, r.raises)
@@ -36,7 +36,7 @@ func (s *search) conflictOf(r *row, got learner.Relation, level int) conflict {
 		c.repairs = &r.raises
 	}
 	if r.accept == learner.Equal {
-		c.from = level
+		c.from = at
 	}
 	return c
 }
@@ -50,30 +50,30 @@ func (s *search) either(a, b push) *push {
 	return both
 }
 
-// rowConflicts appends the conflicts of failing rows, stopping at the end of a
-// block once it has enough.
-func (s *search) rowConflicts(found []conflict, enough int) []conflict {
+// rowConflicts appends the conflicts of failing rows from one block on,
+// stopping at the end of a block once it has enough.
+func (s *search) rowConflicts(found []conflict, firstBlock, enough int) []conflict {
 	t := s.table
-	collect := func(b int, rows uint64, got learner.Relation, level int) {
+	collect := func(b int, rows uint64, got learner.Relation, at int) {
 		for ; rows != 0; rows &= rows - 1 {
 			if r := &t.rows[b*64+bits.TrailingZeros64(rows)]; !s.paid[r.ordering] {
-				found = append(found, s.conflictOf(r, got, level))
+				found = append(found, s.conflictOf(r, got, at))
 			}
 		}
 	}
-	for b := 0; b < len(t.blocks) && len(found) < enough; b++ {
+	for b := firstBlock; b < len(t.blocks) && len(found) < enough; b++ {
 		block := &t.blocks[b]
 		tied := block.rows
-		for level, columns := range s.onLevel {
-			if len(columns) == 0 {
+		for at, slot := range s.slots {
+			if len(slot.columns) == 0 {
 				continue
 			}
-			sum := t.sum(b, columns, tied)
-			collect(b, sum.less&^block.accepts.less, learner.Less, level)
-			collect(b, sum.greater&^block.accepts.greater, learner.Greater, level)
+			sum := t.sum(b, slot.columns, tied)
+			collect(b, sum.less&^block.accepts.less, learner.Less, at)
+			collect(b, sum.greater&^block.accepts.greater, learner.Greater, at)
 			tied &^= sum.less | sum.greater
 		}
-		collect(b, tied&^block.ties, learner.Equal, len(s.onLevel)-1)
+		collect(b, tied&^block.ties, learner.Equal, len(s.slots)-1)
 		s.work += blockWork
 	}
 	return found
@@ -82,16 +82,17 @@ func (s *search) rowConflicts(found []conflict, enough int) []conflict {
 // solvedConflict tests the orderings that rows only approximate, and returns
 // the conflict of one that fails. A violating pair becomes a new row.
 func (s *search) solvedConflict() (c conflict, found bool, err error) {
+	h := s.hypothesis()
 	for _, exact := range []bool{false, true} { // so that no solver runs while a glance would do
 		for i, ordering := range s.open {
 			if s.paid[ordering] {
 				continue
 			}
-			verdict, sure := s.checker.Glance(s.rules, ordering)
+			verdict, sure := s.checker.Glance(h, ordering)
 			s.work += glanceWork
 			if !sure && exact {
 				s.work += solveWork
-				if verdict, err = s.checker.Check(s.ctx, s.rules, ordering); err != nil {
+				if verdict, err = s.checker.Check(s.ctx, h, ordering); err != nil {
 					return c, false, err
 				}
 			}
@@ -109,14 +110,13 @@ func (s *search) explain(ordering int, verdict learner.Verdict) conflict {
 	t, o := s.table, s.problem.Orderings[ordering]
 	if verdict.Witnessed {
 		t.add(t.newRow(ordering, o.Accept, t.fromProfiles(verdict.First, verdict.Second)))
-		got, level := verdict.First.Compare(s.rules, verdict.Second)
-		return s.conflictOf(&t.rows[len(t.rows)-1], got, min(level, len(s.onLevel)-1))
+		return s.rowConflicts(nil, len(t.blocks)-1, 1)[0] // no older row fails
 	}
 	// No pair is accepted. Rules that lower no pair's difference cannot make one
 	// Less, nor bring one down to Equal; and the same upwards.
 	down := t.newRow(ordering, o.Accept, t.fromRanges(s.checker, o.First, o.Second))
 	up := t.newRow(ordering, o.Accept, t.fromRanges(s.checker, o.Second, o.First))
-	c := conflict{ordering: ordering, price: down.price, to: len(s.onLevel) - 1}
+	c := conflict{ordering: ordering, price: down.price, to: len(s.slots) - 1}
 	switch o.Accept &^ learner.Equal {
 	case learner.Less:
 		c.repairs = &down.lowers

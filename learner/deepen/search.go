@@ -34,27 +34,25 @@ type search struct {
 	table   *table
 	open    []int // orderings that are not Fixed
 
-	classes   []lengthClass
-	nextTwin  []int
-	gapLength int64 // the least that filling an empty level above a used one costs
+	classes []lengthClass
 
 	limit       int64 // the highest score of interest
 	work, spent int64
 
 	// The current node.
-	rules     learner.Hypothesis
-	onLevel   [][]int      // the columns of each level, background included
-	used      []int        // how many rules each level has
-	available []bitset.Set // by level: not in the hypothesis, nor tried by an earlier branch
-	paid      []bool       // by ordering
-	conflicts []conflict   // a stack, shared by the nodes on the path
-	branches  []learner.Rule
+	layout
+	paid      []bool     // by ordering
+	conflicts []conflict // a stack, shared by the nodes on the path
+	repairs   []repair   // likewise
 }
+
+// repair is a candidate to put in the slot with that index.
+type repair struct{ candidate, slot int }
 
 func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) (*search, error) {
 	s := &search{
 		ctx: ctx, problem: p, run: run, checker: p.NewChecker(), table: newTable(p), classes: lengthClasses(p),
-		onLevel: make([][]int, len(p.Levels)), used: make([]int, len(p.Levels)), paid: make([]bool, len(p.Orderings)),
+		paid: make([]bool, len(p.Orderings)),
 	}
 	var rows []row
 	for i, o := range p.Orderings {
@@ -77,16 +75,7 @@ func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) (*sear
 		s.table.add(r)
 	}
 	s.work = int64(len(rows) * len(p.Candidates))
-	s.nextTwin = twins(s.table)
-	s.available = openings(p, s.nextTwin)
-	for level := range p.Levels {
-		if p.Levels[level].Background != nil {
-			s.onLevel[level] = []int{s.table.backgroundColumn(level)}
-		}
-	}
-	if levelsAlike(p) && len(s.classes) > 0 {
-		s.gapLength = s.classes[0].length
-	}
+	s.layout = newLayout(s.table)
 	return s, nil
 }
 
@@ -102,7 +91,7 @@ func (s *search) visit(score int64) error {
 	if n := len(s.classes); n == 0 || s.limit-score <= s.classes[n-1].length {
 		enough = conflictsNearLeaf
 	}
-	s.conflicts = s.rowConflicts(s.conflicts, base+enough)
+	s.conflicts = s.rowConflicts(s.conflicts, 0, base+enough)
 	if len(s.conflicts) == base {
 		c, found, err := s.solvedConflict()
 		if err != nil {
@@ -134,11 +123,12 @@ func (s *search) tick() error {
 // offer ends a branch at a hypothesis that fails only orderings already paid
 // for. Those fail in every extension too, so no extension scores less.
 func (s *search) offer() error {
-	score, err := s.checker.Score(s.ctx, s.rules)
+	h := s.hypothesis()
+	score, err := s.checker.Score(s.ctx, h)
 	if err != nil {
 		return err
 	}
-	s.run.Offer(s.rules, score)
+	s.run.Offer(h, score)
 	s.limit = min(s.limit, score-1)
 	return nil
 }
@@ -154,8 +144,8 @@ func (s *search) narrowest(conflicts []conflict, budget int64) *conflict {
 			return nil
 		}
 		width := 0
-		for level := c.from; level <= c.to; level++ {
-			if s.hasRoom(level) {
+		for at := c.from; at <= c.to; at++ {
+			if s.hasRoom(at) {
 				width += c.repairs.count
 			}
 		}
@@ -169,22 +159,20 @@ func (s *search) narrowest(conflicts []conflict, budget int64) *conflict {
 	return best
 }
 
-func (s *search) hasRoom(level int) bool { return s.problem.MultiWC || s.used[level] == 0 }
-
 // branch tries each repair of c, barring those before it, and then pays for c.
 func (s *search) branch(c conflict, conflicts []conflict, score int64) error {
-	base := len(s.branches)
+	base := len(s.repairs)
 	s.listRepairs(c, conflicts, s.limit-score)
-	repairs := s.branches[base:]
+	repairs := s.repairs[base:]
 	defer func() {
 		for _, r := range repairs {
-			s.available[r.Level].Add(r.Candidate)
+			s.slots[r.slot].available.Add(r.candidate)
 		}
-		s.branches = s.branches[:base]
+		s.repairs = s.repairs[:base]
 	}()
 	for _, r := range repairs {
-		s.available[r.Level].Remove(r.Candidate)
-		if err := s.try(r, score+s.problem.Candidates[r.Candidate].Length); err != nil {
+		s.slots[r.slot].available.Remove(r.candidate)
+		if err := s.try(r, score+s.problem.Candidates[r.candidate].Length); err != nil {
 			return err
 		}
 	}
@@ -196,7 +184,7 @@ func (s *search) branch(c conflict, conflicts []conflict, score int64) error {
 	return s.visit(score + c.price)
 }
 
-// listRepairs pushes the repairs of c that fit the budget onto s.branches.
+// listRepairs pushes the repairs of c that fit the budget onto s.repairs.
 //
 // After a rule is added, a conflict that the rest of the budget cannot resolve
 // must have been resolved by that rule. So the rule is among its repairs too.
@@ -222,12 +210,12 @@ func (s *search) listRepairs(c conflict, conflicts []conflict, budget int64) {
 			for i := 0; i < len(also) && word != 0; i++ {
 				word &= also[i][w]
 			}
-			for level := from; level <= to && word != 0; level++ {
-				if !s.hasRoom(level) || s.gapsWith(level)*s.gapLength > left {
+			for at := from; at <= to && word != 0; at++ {
+				if !s.hasRoom(at) {
 					continue
 				}
-				for free := word & s.available[level][w]; free != 0; free &= free - 1 {
-					s.branches = append(s.branches, learner.Rule{Candidate: w*64 + bits.TrailingZeros64(free), Level: level})
+				for free := word & s.slots[at].available[w]; free != 0; free &= free - 1 {
+					s.repairs = append(s.repairs, repair{w*64 + bits.TrailingZeros64(free), at})
 				}
 			}
 		}
@@ -235,36 +223,11 @@ func (s *search) listRepairs(c conflict, conflicts []conflict, budget int64) {
 	}
 }
 
-// gapsWith counts the empty levels above a used one, were level used too.
-func (s *search) gapsWith(level int) int64 {
-	var gaps, empty int64
-	for l, rules := range s.used {
-		if rules > 0 || l == level {
-			gaps = empty
-		} else {
-			empty++
-		}
-	}
-	return gaps
-}
-
-func (s *search) try(r learner.Rule, score int64) error {
+func (s *search) try(r repair, score int64) error {
 	if score > s.limit {
 		return nil
 	}
-	twin := s.nextTwin[r.Candidate]
-	if twin != noTwin {
-		s.available[r.Level].Add(twin)
-	}
-	s.rules = append(s.rules, r)
-	s.onLevel[r.Level] = append(s.onLevel[r.Level], r.Candidate)
-	s.used[r.Level]++
-	err := s.visit(score)
-	s.used[r.Level]--
-	s.onLevel[r.Level] = s.onLevel[r.Level][:len(s.onLevel[r.Level])-1]
-	s.rules = s.rules[:len(s.rules)-1]
-	if twin != noTwin {
-		s.available[r.Level].Remove(twin)
-	}
-	return err
+	at := s.put(r.candidate, r.slot)
+	defer s.take(r.candidate, at)
+	return s.visit(score)
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/bitset"
 )
 
 // lengthClass is a run of candidates of one length.
@@ -66,30 +65,4 @@ func twins(t *table) []int {
 		}
 	}
 	return next
-}
-
-// openings returns, by level, the candidates that may be added first.
-func openings(p *learner.Problem, nextTwin []int) []bitset.Set {
-	sets := make([]bitset.Set, len(p.Levels))
-	for level := range sets {
-		sets[level] = bitset.New(len(p.Candidates))
-		for c := range p.Candidates {
-			if p.Candidates[c].Allows(level) {
-				sets[level].Add(c)
-			}
-		}
-		for _, twin := range nextTwin {
-			if twin != noTwin {
-				sets[level].Remove(twin)
-			}
-		}
-	}
-	return sets
-}
-
-// levelsAlike reports whether only the order of the levels matters, so that
-// some best hypothesis leaves no empty level above a used one.
-func levelsAlike(p *learner.Problem) bool {
-	return !slices.ContainsFunc(p.Candidates, func(c learner.Candidate) bool { return c.Levels != nil }) &&
-		!slices.ContainsFunc(p.Levels, func(l learner.Level) bool { return l.Background != nil })
 }
