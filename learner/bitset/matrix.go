@@ -113,7 +113,7 @@ func (m *Matrix) Weigh(sums []int64, rows []int32, mask Set) {
 	}
 }
 
-// Clone returns a copy of m.
-func (m *Matrix) Clone() *Matrix {
-	return &Matrix{slices.Clone(m.cells), slices.Clone(m.weights), m.narrow, slices.Clone(m.steps), m.sourceWords}
+// Blank returns a matrix of empty rows with the same columns as m.
+func (m *Matrix) Blank(rows int) *Matrix {
+	return &Matrix{make([]uint64, rows*m.Words()), slices.Clone(m.weights), m.narrow, slices.Clone(m.steps), m.sourceWords}
 }

@@ -16,7 +16,12 @@ import (
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/internal/board"
+	"github.com/loas/loas/learner/local"
 )
+
+// quickWork is some milliseconds. Most problems need no more, and for them neither a second thread
+// nor a longer local search would repay its start.
+const quickWork = 12_000_000
 
 // Strategy is the search. It returns the same hypothesis at any number of threads. Under a work
 // budget it uses only one, so that the budget ends it at the same point on every run.
@@ -30,34 +35,81 @@ func (Strategy) Accepts(p *learner.Problem) error { return board.Accepts(p) }
 
 // Search finds an optimal hypothesis, starting from the best one that the run has.
 func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
+	return search(ctx, p, run, quickWork)
+}
+
+func search(ctx context.Context, p *learner.Problem, run *learner.Run, quickWork int64) error {
 	b, err := board.New(ctx, p, run)
 	if err != nil {
 		return err
 	}
-	run.Prove(min(b.Floor, run.Target()))
-	climber := board.NewClimber(b)
+	sh := newShared(b, run)
 	start, _ := run.Best()
-	list, score := climber.Descend(ctx, b.ListOf(start), run.WorkLeft())
-	b.Offer(run, list, score)
-	if !run.Spend(climber.Work()) {
-		return nil
+	searchers := []*searcher{sh.newSearcher(ctx)}
+	searchers[0].spend(sh.descend(ctx, b.ListOf(start)))
+	solved := false
+	if !searchers[0].within(quickWork, func() { solved = solveRoot(searchers) }) || solved {
+		return ctx.Err()
 	}
-	threads := run.Threads
-	if run.WorkLeft() < learner.Infinite {
-		threads = 1
+	patience := min(100*int64(len(b.Moves)*b.Words())*int64(sh.levels*sh.levels), local.DefaultPatience)
+	if err := (local.Strategy{Patience: patience}).Search(ctx, p, run); err != nil {
+		return err
 	}
-	newShared(b, run).searchRoot(ctx, climber, threads)
+	for len(searchers) < run.Threads && run.WorkLeft() > learner.Infinite {
+		searchers = append(searchers, sh.newSearcher(ctx))
+	}
+	solveRoot(searchers)
 	return ctx.Err()
 }
 
+// shared is what all threads of one search have in common.
+type shared struct {
+	board    *board.Board
+	run      *learner.Run
+	climber  *board.Climber // for one thread at a time
+	hasher   hasher
+	families families
+	view     *view
+	rows     []int32
+	memo     memo
+
+	levels    int
+	uniform   bool // every move may stand on every level
+	hasForced bool
+}
+
 func newShared(b *board.Board, run *learner.Run) *shared {
-	sh := &shared{board: b, run: run, levels: len(b.Forced), uniform: true, hasher: newHasher(b.Words())}
-	sh.top.Table = &b.Table
-	for m, move := range b.Moves {
-		sh.top.moves, sh.top.lengths = append(sh.top.moves, int32(m)), append(sh.top.lengths, move.Length)
+	sh := &shared{
+		board: b, run: run, climber: board.NewClimber(b), hasher: newHasher(b.Words()), families: findFamilies(b),
+		levels: len(b.Forced), uniform: true,
+	}
+	sh.view, sh.rows = wholeView(b, sh.hasher, sh.families)
+	shortest := b.Hard
+	for _, move := range b.Moves {
 		sh.hasForced = sh.hasForced || move.Forced
 		sh.uniform = sh.uniform && move.Levels.Count() == sh.levels
+		shortest = min(shortest, move.Length)
 	}
-	sh.ceiling = 2 * sh.target()
+	if sh.uniform && !sh.hasForced {
+		// No list needs a move twice, or more moves than the target can pay for.
+		sh.levels = min(sh.levels, len(b.Moves))
+		if shortest > 0 {
+			sh.levels = int(min(int64(sh.levels), b.Hard/shortest))
+		}
+	}
 	return sh
+}
+
+// target returns the score to beat. Like all scores in the search, it leaves out the board's floor.
+func (sh *shared) target() int64 { return min(sh.run.Target(), sh.board.Hard) - sh.board.Floor }
+
+func (sh *shared) prove(bound int64) { sh.run.Prove(sh.board.Floor + min(bound, sh.target())) }
+
+// descend offers the run what local search makes of a list, and returns the work that took.
+func (sh *shared) descend(ctx context.Context, list board.List) int {
+	list, score := sh.climber.Descend(ctx, list, sh.run.WorkLeft())
+	if score < sh.board.Hard {
+		sh.run.Offer(sh.board.Hypothesis(list), score)
+	}
+	return int(sh.climber.Work())
 }

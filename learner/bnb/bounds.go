@@ -17,15 +17,15 @@ func (s *siblings) add(row int32, bound int64) {
 
 // boundBySiblings compares what a branch leaves open with what the earlier ones left. Among other
 // things, this cuts every move that decides no more than an earlier one and costs no less.
-func (s *searcher) boundBySiblings(n *node, b branch) (atLeast int64) {
+func (s *searcher) boundBySiblings(n *node, b *branch) (atLeast int64) {
 	v := n.view
 	decided := s.mask[:v.Words()]
 	copy(decided, n.open)
 	decided.And(v.Decided.Row(int(b.row)))
-	both := s.sums[0]
+	both := s.sums
 	v.Decided.Weigh(both, n.siblings.rows, decided)
 	for i, bound := range n.siblings.bounds {
-		atLeast = max(atLeast, bound-(b.decided-both[i]))
+		atLeast = max(atLeast, bound-(b.cost+b.gain-both[i]))
 	}
 	s.spend(len(n.siblings.rows) * (v.Words() + 2))
 	return atLeast
@@ -42,7 +42,7 @@ func (s *searcher) boundByOmission(child, n *node, row int32, height int, limit 
 		wider := child.without[i]
 		b.Leave(wider, without, n.view.moves[row])
 		s.spend(4*len(wider) + 64)
-		known := s.memo.get(s.hasher.of(wider), height).value
+		known := s.recall(s.hasher.of(wider), height).value
 		if known < limit {
 			continue
 		}

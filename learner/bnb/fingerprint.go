@@ -7,8 +7,8 @@ import (
 	"github.com/loas/loas/learner/bitset"
 )
 
-// A fingerprint stands for a set of open orderings. With 120 bits in use, the chance that two
-// among a billion sets share one is about 1e-18.
+// A fingerprint stands for a set of open orderings. With 116 bits in use, the chance that two
+// among a billion sets share one is below 1e-17.
 type fingerprint struct{ a, b uint64 }
 
 // A hasher has two independent random multipliers for each word of a set.
@@ -28,13 +28,6 @@ func (h hasher) of(open bitset.Set) (f fingerprint) {
 		f.a += fold(word, h[w].a)
 		f.b += fold(word, h[w].b)
 	}
-	return f
-}
-
-// stirred mixes in a number. The steps can be undone, so nothing of f is lost.
-func (f fingerprint) stirred(n uint64) fingerprint {
-	f.b += fold(f.a+n, 0x9e3779b97f4a7c15)
-	f.a += fold(f.b, 0xd1b54a32d192ed03) + n
 	return f
 }
 

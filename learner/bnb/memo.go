@@ -12,12 +12,14 @@ type bound struct {
 func (b bound) answers(limit int64) bool { return b.exact || b.value >= limit }
 
 const (
-	shardBits   = 4
-	bucketSlots = 4
+	shardBits = 4
 	// maxShardSlots holds the memo to 16 × 24 × 2^20 bytes, or 400 MB. Past that it forgets.
 	maxShardSlots = 1 << 20
-	minShardSlots = 16
-	heightMask    = 0xff
+	minShardSlots = 64
+	// window is how far from its home slot an entry may lie.
+	window = 16
+	// maxHeight is the most levels that an entry can speak of.
+	maxHeight = 1<<12 - 1
 )
 
 // memo keeps bounds by state: the open orderings and the number of levels left. It is safe for
@@ -26,38 +28,46 @@ type memo [1 << shardBits]shard
 
 type shard struct {
 	sync.Mutex
-	slots []slot
+	slots []slot // a power of two, and a window more
 	used  int
 	_     [24]byte // a cache line each
 }
 
 type slot struct {
-	key    fingerprint // the low byte of key.b is the height; zero if the slot is free
+	key    fingerprint // with the height in the low bits of key.b, which are zero in a free slot
 	packed int64       // twice the value, plus one if exact
 }
 
-func keyOf(open fingerprint, height int) fingerprint {
-	key := open.stirred(uint64(height))
-	key.b = key.b&^heightMask | uint64(min(height, heightMask))
-	return key
+func (s *slot) height() int { return int(s.key.b & maxHeight) }
+
+func (s *slot) holds(open fingerprint) bool { return s.key.a == open.a && s.key.b^open.b <= maxHeight }
+
+func (m *memo) shard(open fingerprint) *shard { return &m[open.a>>(64-shardBits)] }
+
+// near returns the slots in which all states with these open orderings lie, before any free one.
+func (s *shard) near(open fingerprint) []slot {
+	if s.slots == nil {
+		return nil
+	}
+	return s.slots[int(open.a>>8)&(len(s.slots)-window-1):][:window]
 }
 
-func (m *memo) shard(key fingerprint) *shard { return &m[key.a>>(64-shardBits)] }
-
-func (s *shard) bucket(key fingerprint) []slot {
-	return s.slots[int(key.a)&(len(s.slots)-bucketSlots):][:bucketSlots]
-}
-
-func (m *memo) get(open fingerprint, height int) (b bound) {
-	key := keyOf(open, height)
-	s := m.shard(key)
+// get returns the best bound known. With nested set, it also uses bounds for more levels, which is
+// sound if a level may always stay empty.
+func (m *memo) get(open fingerprint, height int, nested bool) (b bound) {
+	s := m.shard(open)
 	s.Lock()
-	if s.slots != nil {
-		for _, slot := range s.bucket(key) {
-			if slot.key == key {
-				b = bound{slot.packed >> 1, slot.packed&1 == 1}
-				break
-			}
+	near := s.near(open)
+	for i := 0; i < len(near) && near[i].height() != 0; i++ {
+		slot := &near[i]
+		if !slot.holds(open) {
+			continue
+		}
+		if slot.height() == height {
+			b.exact = slot.packed&1 == 1
+		}
+		if slot.height() == height || nested && slot.height() > height {
+			b.value = max(b.value, slot.packed>>1)
 		}
 	}
 	s.Unlock()
@@ -65,45 +75,49 @@ func (m *memo) get(open fingerprint, height int) (b bound) {
 }
 
 func (m *memo) put(open fingerprint, height int, b bound) {
-	entry := slot{keyOf(open, height), b.value << 1}
+	if height == 0 || height > maxHeight {
+		return
+	}
+	entry := slot{fingerprint{open.a, open.b&^maxHeight | uint64(height)}, b.value << 1}
 	if b.exact {
 		entry.packed++
 	}
-	s := m.shard(entry.key)
+	s := m.shard(open)
 	s.Lock()
-	if 3*s.used >= len(s.slots) && len(s.slots) < maxShardSlots {
-		s.grow()
+	if size := len(s.slots) - window; 2*s.used >= size && size < maxShardSlots {
+		s.grow(min(max(minShardSlots, 4*size), maxShardSlots))
 	}
 	s.insert(entry)
 	s.Unlock()
 }
 
-// insert keeps the stronger of two bounds on one state. From a full bucket it evicts the state
+// insert keeps the stronger of two bounds on one state. From a full window it evicts the state
 // with the fewest levels left, which is the cheapest to solve again.
 func (s *shard) insert(entry slot) {
-	bucket := s.bucket(entry.key)
-	victim := &bucket[0]
-	for i := range bucket {
-		slot := &bucket[i]
-		if slot.key == entry.key {
+	near := s.near(entry.key)
+	victim := &near[0]
+	for i := range near {
+		slot := &near[i]
+		switch {
+		case slot.key == entry.key:
 			slot.packed = max(slot.packed, entry.packed)
 			return
-		}
-		if slot.key.b&heightMask < victim.key.b&heightMask {
+		case slot.height() == 0:
+			*slot = entry
+			s.used++
+			return
+		case slot.height() < victim.height():
 			victim = slot
 		}
-	}
-	if victim.key.b == 0 {
-		s.used++
 	}
 	*victim = entry
 }
 
-func (s *shard) grow() {
+func (s *shard) grow(size int) {
 	old := s.slots
-	s.slots, s.used = make([]slot, min(max(minShardSlots, 4*len(old)), maxShardSlots)), 0
+	s.slots, s.used = make([]slot, size+window), 0
 	for _, entry := range old {
-		if entry.key.b != 0 {
+		if entry.height() != 0 {
 			s.insert(entry)
 		}
 	}

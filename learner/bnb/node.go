@@ -5,16 +5,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner/bitset"
-	"github.com/loas/loas/learner/internal/board"
 )
-
-// A view is the board's table, or a smaller one with only the moves and orderings that matter
-// below some node.
-type view struct {
-	*board.Table
-	moves   []int32 // by row, the move's number on the board
-	lengths []int64 // by row
-}
 
 // A node is a set of open orderings on the path being searched. Its memory is reused.
 type node struct {
@@ -28,28 +19,23 @@ type node struct {
 	open bitset.Set // in the view's columns
 	tie  int64      // the penalty if no move follows
 
-	// The moves that are still of use, as rows of the view, and their weights on the open orderings.
-	rows    []int32
-	options []option
+	// The moves that are still of use, and what each does here.
+	rows  []int32 // in the view
+	costs []int64 // its length and what it decides wrongly
+	gains []int64 // what it decides rightly, less its length
+	alone []int64 // the node's score with no other move; empty until it is needed
 
+	reaches  []reach // by family; empty until they are needed
 	branches []branch
 	siblings siblings
 	packed   view // for when the node has a view of its own
 }
 
-// An option is a move weighed at one node.
-type option struct {
-	row     int32
-	cost    int64 // its length and what it decides wrongly
-	gain    int64 // what it decides rightly, less its length
-	decided int64
-	last    int64 // the node's score if this is the only move
-}
-
-// A branch is an option that may go on top.
+// A branch is a move that may go on top at a node.
 type branch struct {
-	option
-	atLeast int64 // a bound on the node's score if it does
+	row, index int32 // in the view, and in the node's rows
+	cost, gain int64
+	atLeast    int64 // a bound on the node's score if it does
 }
 
 // node returns the node at a depth. Those above it exist already.
@@ -64,50 +50,30 @@ func (s *searcher) node(depth int) *node {
 	return s.path[depth]
 }
 
+// resized returns a slice of length n with any content, in the old memory if that is enough.
+func resized[E int32 | int64 | uint64](s []E, n int) []E { return slices.Grow(s[:0], n)[:n] }
+
 // expand weighs the given moves on n's open orderings.
 //
 // A move whose gain is not positive is dropped for the whole subtree. Taking it out of a list
 // saves its length, and can lose only what it decides rightly, which shrinks with the open set.
 func (s *searcher) expand(n *node, rows []int32) {
 	v := n.view
-	decided, wrong, fails := s.sums[0][:len(rows)], s.sums[1][:len(rows)], s.sums[2][:len(rows)]
-	v.Decided.Weigh(decided, rows, n.open)
-	v.Wrong.Weigh(wrong, rows, n.open)
-	v.Fails.Weigh(fails, rows, n.open)
-	n.tie = v.Weight(n.open, v.TieFails)
-	kept, options := slices.Grow(n.rows[:0], len(rows))[:len(rows)], slices.Grow(n.options[:0], len(rows))[:len(rows)]
-	count := 0
+	kept, costs, gains := resized(n.rows, len(rows)), resized(n.costs, len(rows)), resized(n.gains, len(rows))
+	v.Wrong.Weigh(costs, rows, n.open)
+	v.Decided.Weigh(gains, rows, n.open)
+	traits, count := v.traits, 0
 	for i, row := range rows {
-		length := v.lengths[row]
-		cost := length + wrong[i]
-		kept[count], options[count] = row, option{row, cost, decided[i] - cost, decided[i], length + fails[i]}
-		if decided[i] > cost || s.hasForced && s.board.Moves[v.moves[row]].Forced {
-			count++
-		}
+		t := &traits[row]
+		cost := costs[i] + int64(t.length)
+		gain := gains[i] - cost
+		kept[count], costs[count], gains[count] = row, cost, gain
+		count += int(uint64(-gain)>>63) | int(t.forced) // a branch here would mispredict
 	}
-	n.rows, n.options = kept[:count], options[:count]
-	s.spend(len(rows) * (3*v.Words() + 8))
-}
-
-// pack gives n a view of its own, if shorter rows will repay the copying.
-func (s *searcher) pack(n *node) {
-	const minWords = 12
-	v := n.view
-	if v.Words() < minWords || 5*n.open.Count() > 2*64*v.Words() {
-		return
-	}
-	own := &n.packed
-	if own.Table == nil {
-		own.Table = new(board.Table)
-	}
-	own.Project(v.Table, n.rows, n.open)
-	own.moves, own.lengths = own.moves[:0], own.lengths[:0]
-	for i, row := range n.rows {
-		own.moves, own.lengths = append(own.moves, v.moves[row]), append(own.lengths, v.lengths[row])
-		n.rows[i], n.options[i].row = int32(i), int32(i)
-	}
-	s.spend(len(n.rows) * 8 * v.Words())
-	n.view, n.open = own, append(n.open[:0], own.All...)
+	n.rows, n.costs, n.gains = kept[:count], costs[:count], gains[:count]
+	n.alone, n.reaches = n.alone[:0], n.reaches[:0]
+	n.tie = v.Weight(n.open, v.TieFails)
+	s.spend(len(rows) * (2*v.Words() + 6))
 }
 
 // allows reports whether a move may stand on the top one of so many levels.
@@ -118,34 +84,41 @@ func (s *searcher) allows(v *view, row int32, height int) bool {
 // mayBeEmpty reports whether the top one of so many levels can do without a move.
 func (s *searcher) mayBeEmpty(height int) bool { return !s.board.Forced[s.levels-height] }
 
-// listBranches sets n.branches to the options that could bring n's score below limit from the top
-// of so many levels, the most promising first. It returns a bound for all the others.
+// listBranches sets n.branches to the moves that could bring n's score below limit from the top of
+// so many levels. It returns a bound for all the others.
 //
 // With below a bound on n's score with one level less, a move on top scores at least below less
 // its gain: the rest of the list alone scores at least below, and the move can save it no more
-// than what it decides rightly.
+// than what it decides rightly. And of two moves that decide the same, only the cheaper counts.
 func (s *searcher) listBranches(n *node, height int, below, limit int64) (others int64) {
-	others, n.branches = unbounded, n.branches[:0]
-	for i := range n.options {
-		o := &n.options[i]
-		if !s.allows(n.view, o.row, height) {
-			continue
-		}
-		if atLeast := max(o.cost, below-o.gain); atLeast < limit {
-			n.branches = append(n.branches, branch{*o, atLeast})
-		} else {
-			others = min(others, atLeast)
+	others = unbounded
+	v, branches, lastTwins := n.view, n.branches[:0], int32(-1)
+	costs, gains := n.costs[:len(n.rows)], n.gains[:len(n.rows)]
+	for i, row := range n.rows {
+		b := branch{row, int32(i), costs[i], gains[i], max(costs[i], below-gains[i])}
+		switch {
+		case !s.allows(v, row, height):
+		case b.atLeast >= limit:
+			others = min(others, b.atLeast)
+		case v.traits[row].twins != lastTwins:
+			branches, lastTwins = append(branches, b), v.traits[row].twins
+		case b.cost < branches[len(branches)-1].cost:
+			branches[len(branches)-1] = b
 		}
 	}
-	if height > 2 {
-		slices.SortFunc(n.branches, func(a, b branch) int {
-			if d := (b.gain - b.cost) - (a.gain - a.cost); d != 0 {
-				return cmp.Compare(d, 0)
-			}
-			return int(a.row - b.row)
-		})
-	}
-	n.siblings.clear()
-	s.spend(2*len(n.options) + 16*len(n.branches))
+	n.branches = branches
+	s.spend(4 * len(n.rows))
 	return others
+}
+
+// sortBranches puts the most promising first, and readies n for trying them.
+func (s *searcher) sortBranches(n *node) {
+	slices.SortFunc(n.branches, func(a, b branch) int {
+		if d := (b.gain - b.cost) - (a.gain - a.cost); d != 0 {
+			return cmp.Compare(d, 0)
+		}
+		return int(a.index - b.index)
+	})
+	n.siblings.clear()
+	s.spend(64 * len(n.branches))
 }

@@ -2,14 +2,71 @@ package bnb
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/loas/loas/internal/parallel"
+	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/internal/board"
 )
 
-// soloWork is the work after which a search is long enough to share among threads.
-const soloWork = 1 << 20
+// solveRoot solves the root with more and more levels, offering and proving as it goes. It reports
+// whether it got to the end.
+func solveRoot(searchers []*searcher) bool {
+	first := searchers[0]
+	root := first.path[0]
+	below, lastWork := root.tie, int64(0)
+	for height := 1; height <= first.levels; height++ {
+		first.prove(first.boundByCover(root, root.whole, first.levels))
+		if forecast := lastWork * int64(len(root.branches)) / 4; forecast > longWork && !first.raiseBound(min(forecast, 16*longWork)/64) {
+			return false
+		}
+		if first.run.Closed() {
+			return true
+		}
+		p := &pass{height: height, limit: first.target()}
+		for _, s := range searchers {
+			s.ceiling = min(ceilingFactor*p.limit, learner.Infinite)
+		}
+		for h := first.levels; h > height; h-- {
+			p.limit = first.limitBelow(h, p.limit)
+		}
+		began := first.done
+		if !p.run(searchers, below) {
+			return false
+		}
+		below, lastWork = p.value, first.done-began
+	}
+	first.run.Exhausted()
+	return true
+}
+
+const (
+	longWork = 1 << 32 // a few seconds
+
+	// ceilingFactor keeps the searches for bounds from measuring just how bad a hopeless node is,
+	// which with hard orderings would be far more work than the problem itself.
+	ceilingFactor = 3
+)
+
+// raiseBound spends some work on showing that no score is below a rising limit, so that a long
+// search has a lower bound to report. It reports whether the search may go on.
+func (s *searcher) raiseBound(work int64) bool {
+	return s.within(work, func() {
+		for limit := max(s.run.LowerBound()-s.board.Floor, 0); ; {
+			limit += 1 + max(limit/4, s.target()/64)
+			if limit >= s.target() {
+				return
+			}
+			s.ceiling = limit
+			value := s.solve(s.path[0], s.levels, limit)
+			if s.stopped {
+				return
+			}
+			s.prove(value)
+		}
+	})
+}
 
 // A pass solves the root with one number of levels, on several threads.
 //
@@ -19,62 +76,30 @@ const soloWork = 1 << 20
 type pass struct {
 	height   int
 	branches []branch
-	climber  *board.Climber
 
 	mu        sync.Mutex
 	results   []int64 // by branch; negative until it is tried
 	committed int
-	value     int64 // the least result so far, or bound on one
+	value     int64 // the least result so far, or a bound on it
 	limit     int64
 }
 
-// searchRoot solves the root with more and more levels, and proves what it can.
-func (sh *shared) searchRoot(ctx context.Context, climber *board.Climber, threads int) {
-	first := sh.newSearcher(ctx)
-	searchers := append(make([]*searcher, 0, threads), first)
-	root := first.path[0]
-	value := root.tie
-	for height := 1; height <= sh.levels && !sh.run.Closed(); height++ {
-		for first.total > soloWork && len(searchers) < threads {
-			searchers = append(searchers, sh.newSearcher(ctx))
-		}
-		p := &pass{height: height, climber: climber, value: unbounded, limit: sh.ceiling}
-		if height == sh.levels {
-			p.limit = sh.target()
-		}
-		if first.mayBeEmpty(height) {
-			p.value = value
-		}
-		p.value = min(p.value, first.listBranches(root, height, value, min(p.value, p.limit)))
-		if !p.run(ctx, root.branches, searchers) {
-			return
-		}
-		value = p.value
-		first.remember(root, height, bound{value, value < p.limit})
-	}
-	first.settle()
-	sh.run.Exhausted()
-}
-
-// target returns the score to beat, less the board's floor.
-func (sh *shared) target() int64 { return min(sh.run.Target(), sh.board.Hard) - sh.board.Floor }
-
 // run tries the branches and reports whether it got through them.
-func (p *pass) run(ctx context.Context, branches []branch, searchers []*searcher) bool {
-	p.branches, p.results = branches, make([]int64, len(branches))
-	for i := range p.results {
-		p.results[i] = -1
-	}
+func (p *pass) run(searchers []*searcher, below int64) bool {
+	first := searchers[0]
+	root := first.path[0]
+	p.value = first.begin(root, p.height, below, p.limit)
+	first.sortBranches(root)
+	p.branches, p.results = root.branches, slices.Repeat([]int64{-1}, len(root.branches))
 	for _, s := range searchers {
 		s.path[0].siblings.clear()
 	}
-	p.prove(searchers[0])
-	err := parallel.For(ctx, len(searchers), len(branches), func(worker, i int) error {
+	err := parallel.For(first.ctx, len(searchers), len(p.branches), func(worker, i int) error {
 		s := searchers[worker]
 		p.mu.Lock()
 		limit := min(p.value, p.limit)
 		p.mu.Unlock()
-		result := s.try(s.path[0], branches[i], p.height, limit)
+		result := s.try(s.path[0], &p.branches[i], p.height, limit)
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if !s.stopped {
@@ -94,60 +119,42 @@ func (p *pass) run(ctx context.Context, branches []branch, searchers []*searcher
 func (p *pass) commit(s *searcher) {
 	for ; p.committed < len(p.results) && p.results[p.committed] >= 0; p.committed++ {
 		result := p.results[p.committed]
-		if result < min(p.value, p.limit) {
+		if result < min(p.value, p.limit, s.target()) {
 			if p.offer(s, p.branches[p.committed], result); s.stopped {
 				return
 			}
 		}
 		p.value = min(p.value, result)
 	}
-	p.prove(s)
+	if p.height == s.levels {
+		p.limit = s.target()
+		bound := p.value
+		for _, b := range p.branches[p.committed:] {
+			bound = min(bound, b.atLeast)
+		}
+		s.prove(bound)
+	}
 }
 
-// offer gives the run the best list under a branch, improved by local search, if it is a new best.
+// offer gives the run the best list under a branch, improved by local search.
 func (p *pass) offer(s *searcher, b branch, value int64) {
-	if value >= s.target() {
-		return
-	}
 	list := s.trace(s.path[0], b, p.height, value)
 	if s.stopped {
 		return
 	}
 	// The forced levels above the pass have no move yet.
-	var above board.List
-	for _, m := range s.board.Empty() {
-		if s.board.Level(m) < s.levels-p.height {
-			above = append(above, m)
-		}
-	}
-	list, score := p.climber.Descend(s.ctx, append(above, list...), s.run.WorkLeft())
-	s.board.Offer(s.run, list, score)
-	s.spend(int(p.climber.Work()))
-	if p.height == s.levels {
-		p.limit = s.target()
-	}
-}
-
-// prove reports the bound that the last pass has reached.
-func (p *pass) prove(s *searcher) {
-	if p.height < s.levels {
-		return
-	}
-	bound := min(p.value, p.limit)
-	for _, b := range p.branches[p.committed:] {
-		bound = min(bound, b.atLeast)
-	}
-	s.run.Prove(s.board.Floor + bound)
+	above := slices.DeleteFunc(s.board.ListOf(nil), func(m int32) bool { return s.board.Level(m) >= s.levels-p.height })
+	s.spend(s.descend(s.ctx, append(above, list...)))
 }
 
 // trace returns the first list, in the order of the rows, that has the branch on top and scores
 // value, which is the least that such a list can.
 func (s *searcher) trace(n *node, top branch, height int, value int64) board.List {
 	var list board.List
-	for height > 0 && !s.stopped {
+	for !s.stopped {
 		list = append(list, n.view.moves[top.row])
-		child := s.node(n.depth + 1)
-		s.name(child, n, top.row)
+		child := s.child(n, top.row)
+		child.key = s.hasher.of(child.whole)
 		s.boundByOmission(child, n, top.row, height-1, unbounded)
 		s.enter(child, n, top.row)
 		n, height, value = child, height-1, value-top.cost
@@ -157,9 +164,10 @@ func (s *searcher) trace(n *node, top branch, height int, value int64) board.Lis
 		if height == 0 {
 			break
 		}
-		s.listBranches(n, height, s.solve(n, height-1, max(value+1, s.ceiling)), value+1)
+		s.listBranches(n, height, s.solve(n, height-1, value+1), value+1)
+		s.sortBranches(n)
 		for _, top = range n.branches {
-			if s.try(n, top, height, value+1) == value {
+			if s.try(n, &top, height, value+1) == value {
 				break
 			}
 		}

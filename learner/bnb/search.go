@@ -2,59 +2,44 @@ package bnb
 
 import (
 	"context"
-	"slices"
+	"math"
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/bitset"
-	"github.com/loas/loas/learner/internal/board"
 )
 
 // unbounded is above every score, with room to add one.
 const unbounded = 2 * learner.Infinite
 
-// shared is what all threads of one search have in common.
-type shared struct {
-	board     *board.Board
-	run       *learner.Run
-	levels    int
-	uniform   bool // every move may stand on every level
-	hasForced bool
-	hasher    hasher
-	memo      memo
-	top       view
-
-	// ceiling limits the searches that are made only to get bounds.
-	ceiling int64
-}
-
 // A searcher is one thread.
 type searcher struct {
 	*shared
-	ctx     context.Context
-	path    []*node
-	unpaid  int // work not yet charged to the run
-	total   int64
-	stopped bool // every value computed since is meaningless
+	ctx  context.Context
+	path []*node
+
+	// ceiling limits the searches that are made only to get bounds.
+	ceiling int64
+
+	unpaid   int   // work not yet charged to the run
+	done     int64 // work charged
+	deadline int64 // it stops when done gets here
+	stopped  bool  // every value computed since is meaningless
 
 	// Scratch space, never held across a recursive call.
-	sums  [3][]int64
-	rows  []int32
-	tails []tail
-	mask  bitset.Set
+	sums   []int64
+	chosen []int32
+	tails  tails
+	mask   bitset.Set
 }
 
 func (sh *shared) newSearcher(ctx context.Context) *searcher {
-	moves := len(sh.board.Moves)
-	s := &searcher{shared: sh, ctx: ctx, rows: make([]int32, moves), mask: sh.board.NewSet()}
-	for i := range s.sums {
-		s.sums[i] = make([]int64, moves)
-	}
+	s := &searcher{shared: sh, ctx: ctx, deadline: math.MaxInt64, sums: make([]int64, len(sh.rows)), mask: sh.board.NewSet()}
 	root := s.node(0)
-	root.view = &sh.top
+	root.view = sh.view
 	copy(root.whole, sh.board.All)
 	copy(root.open, sh.board.All)
 	root.key = sh.hasher.of(root.whole)
-	s.expand(root, sh.top.moves)
+	s.expand(root, sh.rows)
 	return s
 }
 
@@ -66,34 +51,23 @@ func (s *searcher) spend(work int) {
 }
 
 func (s *searcher) settle() {
-	s.stopped = !s.run.Spend(int64(s.unpaid)) || s.ctx.Err() != nil || s.stopped
-	s.total += int64(s.unpaid)
+	s.done += int64(s.unpaid)
+	s.stopped = !s.run.Spend(int64(s.unpaid)) || s.done >= s.deadline || s.ctx.Err() != nil
 	s.unpaid = 0
 }
 
-// solve returns the least score of an expanded node with so many levels if that is below limit,
-// and otherwise a lower bound on it that is at least limit.
-//
-// It solves the node with one level, then two and so on, since each value bounds the next.
-func (s *searcher) solve(n *node, height int, limit int64) int64 {
-	value := n.tie
-	for h := 1; h <= height && !s.stopped; h++ {
-		l := limit
-		if h < height {
-			l = max(limit, s.ceiling)
-		}
-		if h == 1 {
-			value = s.solveOne(n)
-			continue
-		}
-		known := s.memo.get(n.key, h)
-		if !known.answers(l) {
-			known.value = s.addLevel(n, h, value, l)
-			s.remember(n, h, bound{known.value, known.value < l})
-		}
-		value = known.value
-	}
-	return value
+// within runs a job that is stopped after so much work, and reports whether the search may go on.
+func (s *searcher) within(work int64, job func()) bool {
+	s.deadline = s.done + work
+	job()
+	s.deadline = math.MaxInt64
+	s.settle()
+	return !s.stopped
+}
+
+// recall returns the best bound in the memo. More levels never score worse unless one is forced.
+func (s *searcher) recall(open fingerprint, height int) bound {
+	return s.memo.get(open, height, !s.hasForced)
 }
 
 func (s *searcher) remember(n *node, height int, b bound) {
@@ -102,36 +76,81 @@ func (s *searcher) remember(n *node, height int, b bound) {
 	}
 }
 
-// addLevel is solve, given its result for one level less and a limit at least as high.
-func (s *searcher) addLevel(n *node, height int, below, limit int64) int64 {
-	value := int64(unbounded)
-	if s.mayBeEmpty(height) {
-		value = below
+// solve returns the least score of an expanded node with so many levels if that is below limit,
+// and otherwise a lower bound on it that is at least limit.
+func (s *searcher) solve(n *node, height int, limit int64) int64 {
+	switch height {
+	case 0:
+		return n.tie
+	case 1:
+		return s.solveOne(n)
 	}
-	value = min(value, s.listBranches(n, height, below, min(value, limit)))
+	known := s.recall(n.key, height)
+	if known.answers(limit) || s.stopped {
+		return known.value
+	}
+	value := s.boundByCover(n, n.whole, height)
+	if value < limit {
+		value = s.branch(n, height, limit)
+	}
+	s.remember(n, height, bound{value, value < limit})
+	return value
+}
+
+// branch is solve, by trying the top level empty and then with each move.
+func (s *searcher) branch(n *node, height int, limit int64) int64 {
+	below := s.solve(n, height-1, s.limitBelow(height, limit))
+	value := s.begin(n, height, below, limit)
 	if height == 2 {
-		return s.solveTwo(n, value, limit)
+		return s.solveTwo(n, below, value, limit)
 	}
+	s.sortBranches(n)
 	for i := 0; i < len(n.branches) && !s.stopped; i++ {
-		value = min(value, s.try(n, n.branches[i], height, min(value, limit)))
+		value = min(value, s.try(n, &n.branches[i], height, min(value, limit)))
 	}
 	return value
 }
 
+// begin lists n's branches, and returns what solve would if there were none.
+func (s *searcher) begin(n *node, height int, below, limit int64) int64 {
+	value := unbounded
+	if s.mayBeEmpty(height) {
+		value = below
+	}
+	return min(value, s.listBranches(n, height, below, min(value, limit)))
+}
+
+// limitBelow returns the limit for solving a node with one level less.
+//
+// Its exact value, even far above limit, cuts the branches that gain little, here and at the nodes
+// nearby. That repays its cost on the lowest levels, and higher up if limit allows many failed
+// orderings. Where it allows few, a higher limit multiplies the work by more than it saves.
+func (s *searcher) limitBelow(height int, limit int64) int64 {
+	const lowLevels, manyFailures = 3, 10
+	if height <= lowLevels || limit>>(height-lowLevels)/manyFailures >= s.board.MeanWeight {
+		return max(limit, s.ceiling)
+	}
+	return limit
+}
+
 // try is solve for the lists that have a branch on top.
-func (s *searcher) try(n *node, b branch, height int, limit int64) int64 {
+func (s *searcher) try(n *node, b *branch, height int, limit int64) int64 {
 	if b.atLeast >= limit {
 		return b.atLeast
 	}
-	child := s.node(n.depth + 1)
-	s.name(child, n, b.row)
-	rest := s.solveChild(child, n, b, height-1, limit-b.cost)
+	rest := s.solveChild(n, b, height-1, limit-b.cost)
 	n.siblings.add(b.row, rest)
 	return max(b.atLeast, b.cost+rest)
 }
 
-func (s *searcher) solveChild(child, n *node, b branch, height int, limit int64) int64 {
-	if known := s.memo.get(child.key, height); known.answers(limit) {
+// solveChild is solve for what a branch leaves open. It tries the cheapest bounds first.
+func (s *searcher) solveChild(n *node, b *branch, height int, limit int64) int64 {
+	child := s.child(n, b.row)
+	if atLeast := s.boundByCover(n, child.whole, height); atLeast >= limit {
+		return atLeast
+	}
+	child.key = s.hasher.of(child.whole)
+	if known := s.recall(child.key, height); known.answers(limit) {
 		return known.value
 	}
 	atLeast := s.boundBySiblings(n, b)
@@ -149,16 +168,17 @@ func (s *searcher) solveChild(child, n *node, b branch, height int, limit int64)
 	return s.solve(child, height, limit)
 }
 
-// name gives child the key of what a move leaves open at n.
-func (s *searcher) name(child, n *node, row int32) {
+// child returns the node below n, knowing only what a move leaves open on the board.
+func (s *searcher) child(n *node, row int32) *node {
+	child := s.node(n.depth + 1)
 	s.board.Leave(child.whole, n.whole, n.view.moves[row])
-	child.key = s.hasher.of(child.whole)
-	s.spend(4*len(child.whole) + 64)
+	s.spend(4*len(child.whole) + 128)
+	return child
 }
 
-// enter expands a child that has its key.
+// enter expands a child.
 func (s *searcher) enter(child, n *node, row int32) {
-	child.view, child.open = n.view, slices.Grow(child.open[:0], len(n.open))[:len(n.open)]
+	child.view, child.open = n.view, resized(child.open, len(n.open))
 	n.view.Leave(child.open, n.open, row)
 	s.expand(child, n.rows)
 }

@@ -18,8 +18,8 @@ import (
 const (
 	// beamWidth is the number of paths. It is fixed so that the thread count changes no result.
 	beamWidth = 4
-	// defaultPatience is about a second of work.
-	defaultPatience = 3_000_000_000
+	// DefaultPatience is about a second of work.
+	DefaultPatience = 3_000_000_000
 	// maxStaleRounds ends the search on a small problem, where patience would last far too long.
 	maxStaleRounds = 50
 )
@@ -27,7 +27,7 @@ const (
 // Strategy is the search. Its result depends only on the problem, the seed and the work budget.
 type Strategy struct {
 	// Patience is how much work (see learner.Run.Spend) it does without finding a better
-	// hypothesis before it stops. Zero means about a second's worth.
+	// hypothesis before it stops. Zero means DefaultPatience.
 	Patience int64
 }
 
@@ -89,7 +89,7 @@ func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learne
 	for _, h := range starts {
 		beam = append(beam, point{rules: h})
 	}
-	for round, stale := 0, 0; stale < maxStaleRounds && staleWork < cmp.Or(s.Patience, defaultPatience); round++ {
+	for round, stale := 0, 0; stale < maxStaleRounds && staleWork < cmp.Or(s.Patience, DefaultPatience); round++ {
 		if run.WorkLeft() == 0 || run.Closed() {
 			break
 		}

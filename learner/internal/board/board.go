@@ -36,6 +36,8 @@ type Board struct {
 	// Hard is the weight of a hard ordering. A score of Hard or more is of no interest: either
 	// it is no solution, or it does not beat the target that the board was made for.
 	Hard int64
+	// MeanWeight is that of the orderings in the table.
+	MeanWeight int64
 }
 
 // Accepts returns nil if p can be laid out, and otherwise the reason.
@@ -149,6 +151,7 @@ func (b *Board) weigh(p *learner.Problem, outcomes []learner.Outcome, tieFails b
 		}
 	}
 	weights := make([]int64, len(p.Orderings))
+	var sum, count int64
 	for i, o := range p.Orderings {
 		weight := min(o.Penalty, b.Hard)
 		if o.Hard() {
@@ -158,7 +161,9 @@ func (b *Board) weigh(p *learner.Problem, outcomes []learner.Outcome, tieFails b
 			b.Floor += weight
 		} else if canFail.Has(i) {
 			weights[i] = weight
+			sum, count = sum+weight, count+1
 		}
 	}
+	b.MeanWeight = sum / max(count, 1)
 	return weights
 }

@@ -6,9 +6,6 @@ import "github.com/loas/loas/learner"
 // the others stand as high as they may.
 type List []int32
 
-// Empty returns the list of the hypothesis with no rules.
-func (b *Board) Empty() List { return b.ListOf(nil) }
-
 // ListOf returns the list of a hypothesis that is sorted by level.
 func (b *Board) ListOf(h learner.Hypothesis) List {
 	var list List
@@ -50,13 +47,6 @@ func (b *Board) nextLevel(move int32, from, step int) int {
 		level += step
 	}
 	return level
-}
-
-// Offer gives a list with its score to the run, unless the score is of no interest.
-func (b *Board) Offer(run *learner.Run, list List, score int64) {
-	if score < b.Hard {
-		run.Offer(b.Hypothesis(list), score)
-	}
 }
 
 // Level returns the highest level on which a move may stand.

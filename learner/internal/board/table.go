@@ -17,7 +17,7 @@ type Table struct {
 
 func newTable(moves int, weights []int64, tieFails bitset.Set) Table {
 	t := Table{Decided: *bitset.NewMatrix(moves, weights)}
-	t.Wrong, t.Fails = *t.Decided.Clone(), *t.Decided.Clone()
+	t.Wrong, t.Fails = *t.Decided.Blank(moves), *t.Decided.Blank(moves)
 	t.packMasks(bitset.Full(len(weights)), tieFails)
 	return t
 }

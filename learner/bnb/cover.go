@@ -1,0 +1,110 @@
+package bnb
+
+import (
+	"slices"
+
+	"github.com/loas/loas/learner/bitset"
+	"github.com/loas/loas/learner/internal/board"
+)
+
+// maxFamilies keeps the bound cheap. Further families are joined to these, which only weakens it.
+const maxFamilies = 32
+
+// families splits the moves by the orderings that they mend: those that a tie fails and the move
+// decides rightly. Moves of different families mend nothing in common. A policy with rules for
+// each action has a family for each, and needs a level for each.
+type families struct {
+	of       []uint8        // by move
+	mendable *bitset.Matrix // by family, in the board's columns
+	rows     []int32        // every family
+}
+
+func findFamilies(b *board.Board) families {
+	mended := b.NewSet()
+	mend := func(move int) bitset.Set {
+		copy(mended, b.TieFails)
+		mended.AndNot(b.Fails.Row(move))
+		return mended
+	}
+	var sets []bitset.Set
+	for m := range b.Moves {
+		joined := mend(m)
+		if joined.Empty() || slices.ContainsFunc(sets, joined.SubsetOf) {
+			continue
+		}
+		sets = slices.DeleteFunc(sets, func(set bitset.Set) bool {
+			linked := set.Intersects(joined)
+			if linked {
+				joined.Or(set)
+			}
+			return linked
+		})
+		if len(sets) == maxFamilies {
+			sets[m%maxFamilies].Or(joined)
+		} else {
+			sets = append(sets, joined.Clone())
+		}
+	}
+	f := families{of: make([]uint8, len(b.Moves)), mendable: b.Fails.Blank(max(len(sets), 1)), rows: []int32{0}}
+	for i, set := range sets {
+		copy(f.mendable.Row(i), set)
+		f.rows = append(f.rows[:i], int32(i))
+	}
+	for m := 0; m < len(b.Moves) && len(sets) > 1; m++ {
+		f.of[m] = uint8(max(0, slices.IndexFunc(sets, mend(m).Intersects)))
+	}
+	return f
+}
+
+// A reach is the most that any move of a family gains at a node, and the least length among them.
+// It holds for the nodes below as well.
+type reach struct{ gain, length int64 }
+
+func (s *searcher) findReaches(n *node) {
+	for range s.families.rows {
+		n.reaches = append(n.reaches, reach{0, unbounded})
+	}
+	for i, row := range n.rows {
+		t := &n.view.traits[row]
+		if r := &n.reaches[t.family]; n.gains[i] > r.gain || int64(t.length) < r.length {
+			*r = reach{max(r.gain, n.gains[i]), min(r.length, int64(t.length))}
+		}
+	}
+	s.spend(2 * len(n.rows))
+}
+
+// boundByCover bounds the score of so many levels on some of the open orderings of n, given in
+// the board's columns.
+//
+// Against a tie everywhere, i moves of one family save no more than i times its best gain, and no
+// more than all that it can mend less i times its least length. So each further move of a family
+// saves no more than the one before, and taking the largest savings first gives the most.
+func (s *searcher) boundByCover(n *node, open bitset.Set, height int) int64 {
+	count := len(s.families.rows)
+	if len(n.reaches) == 0 {
+		s.findReaches(n)
+	}
+	var left, next [maxFamilies]int64
+	s.families.mendable.Weigh(left[:count], s.families.rows, open)
+	for f := range count {
+		next[f] = min(n.reaches[f].gain, left[f]-n.reaches[f].length)
+	}
+	atLeast := s.board.Weight(open, s.board.TieFails)
+	s.spend((count + 2) * (len(open) + 2*height))
+	for range height {
+		best, saving := 0, int64(0)
+		for f, s := range next[:count] {
+			if s > saving {
+				best, saving = f, s
+			}
+		}
+		if saving == 0 {
+			break
+		}
+		r := n.reaches[best]
+		atLeast -= saving
+		left[best] -= saving + r.length
+		next[best] = min(r.gain, left[best]-r.length)
+	}
+	return atLeast
+}
