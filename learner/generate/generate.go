@@ -8,6 +8,8 @@ package generate
 import (
 	"fmt"
 	"strings"
+
+	"github.com/loas/loas/learner"
 )
 
 // Task is a generated task.
@@ -32,6 +34,16 @@ func (t *Task) Flags() []string {
 		flags = append(flags, fmt.Sprint("--max-wc-length=", t.MaxLength))
 	}
 	return flags
+}
+
+// Parse returns the task as the learner takes it, with its flags applied.
+func (t *Task) Parse() (*learner.Task, error) {
+	task, err := learner.Parse(t.Name+".las", t.Text)
+	if err != nil {
+		return nil, err
+	}
+	task.MultiWC, task.MaxLength = t.MultiWC, t.MaxLength
+	return task, nil
 }
 
 // Family is a kind of task.

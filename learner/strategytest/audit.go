@@ -46,7 +46,7 @@ func (a auditor) audit(ctx context.Context, t *task, thorough bool) (solved bool
 	if err != nil {
 		return false, err
 	}
-	if !a.Heuristic && result.Status != learner.Optimal && result.Status != learner.Unsatisfiable {
+	if !a.Heuristic && !proven(result) {
 		return false, fmt.Errorf("it ended as %s with score %s and bound %s, but an exact strategy must prove the optimum, %s",
 			result.Status, number(result.Score), number(result.LowerBound), number(tr.least))
 	}
@@ -124,8 +124,7 @@ func (tr trial) checkClaims(score, bound int64) error {
 }
 
 func (tr trial) checkResult(result *learner.Result) error {
-	proven := result.Status == learner.Optimal || result.Status == learner.Unsatisfiable
-	if proven && result.Score != tr.least {
+	if proven(result) && result.Score != tr.least {
 		return fmt.Errorf("it ended as %s with score %s, but the optimum is %s", result.Status, number(result.Score), number(tr.least))
 	}
 	if result.Found() {
@@ -138,6 +137,10 @@ func (tr trial) checkResult(result *learner.Result) error {
 		}
 	}
 	return tr.checkClaims(result.Score, result.LowerBound)
+}
+
+func proven(result *learner.Result) bool {
+	return result.Status == learner.Optimal || result.Status == learner.Unsatisfiable
 }
 
 func number(score int64) string { return either(score >= infinite, "infinite", fmt.Sprint(score)) }

@@ -2,22 +2,44 @@ package strategytest
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
 )
 
-// problem builds the task's Problem.
 func (t *task) problem(ctx context.Context) (*learner.Problem, error) {
-	return t.fromValues(), nil
+	if !t.asText {
+		return t.fromValues(), nil
+	}
+	parsed, err := learner.Parse("task.las", t.String())
+	if err != nil {
+		return nil, err
+	}
+	parsed.MultiWC = t.multiWC
+	return parsed.Problem(ctx)
 }
 
 // placements translates a result's hypothesis back into the task's terms.
 func (t *task) placements(result *learner.Result) ([]placement, error) {
 	var hypothesis []placement
-	for _, r := range result.Hypothesis {
-		hypothesis = append(hypothesis, placement{r.Candidate, r.Level})
+	for i, r := range result.Hypothesis {
+		p := placement{r.Candidate, r.Level}
+		if t.asText {
+			var priority int
+			_, tuple, _ := strings.Cut(result.Rules[i], "@")
+			_, err := fmt.Sscanf(tuple, "%d", &priority)
+			if err == nil {
+				_, tag, _ := strings.Cut(tuple, " c")
+				_, err = fmt.Sscanf(tag, "%d", &p.candidate)
+			}
+			if p.level = slices.Index(t.priorities, priority); err != nil || p.candidate >= len(t.candidates) {
+				return nil, fmt.Errorf("the rule %s is not in the task", result.Rules[i])
+			}
+		}
+		hypothesis = append(hypothesis, p)
 	}
 	return hypothesis, nil
 }

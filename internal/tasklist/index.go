@@ -1,0 +1,127 @@
+// Package tasklist finds the tasks of a benchmark, with what the index.tsv
+// beside them says: their flags and their known scores.
+package tasklist
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/loas/loas/learner"
+)
+
+const indexName = "index.tsv"
+
+// Known is what an index says of a task. A nil field is unknown.
+type Known struct {
+	Flags        []string
+	Optimum      *int64 // learner.Infinite if there is no solution
+	UpperBound   *int64
+	ILASPSeconds *float64
+}
+
+// readIndex returns the rows of an index by name, or none if there is no file.
+func readIndex(path string) (map[string]Known, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	table := csv.NewReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	table.Comma, table.FieldsPerRecord, table.LazyQuotes = '\t', -1, true
+
+	var header []string
+	index := map[string]Known{}
+	for {
+		cells, err := table.Read()
+		if err == io.EOF && header == nil {
+			return nil, fmt.Errorf(`%s has no header with a column "name"; its columns must be separated by tabs`, path)
+		} else if err == io.EOF {
+			return index, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		if header == nil { // rows above the header are a title
+			if header = columnNames(cells); !slices.Contains(header, "name") {
+				header = nil
+			}
+			continue
+		}
+		name, known, err := readRow(header, cells)
+		if _, repeated := index[name]; repeated {
+			err = fmt.Errorf("task %q has two rows", name)
+		}
+		if err != nil {
+			line, _ := table.FieldPos(0)
+			return nil, fmt.Errorf("%s:%d: %w", path, line, err)
+		}
+		if name != "" {
+			index[name] = known
+		}
+	}
+}
+
+func columnNames(cells []string) []string {
+	names := make([]string, len(cells))
+	for i, cell := range cells {
+		names[i] = strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(strings.TrimSpace(cell)))
+	}
+	return names
+}
+
+func readRow(header, cells []string) (name string, known Known, err error) {
+	for i, cell := range cells[:min(len(cells), len(header))] {
+		switch cell = strings.TrimSpace(cell); header[i] {
+		case "name":
+			name = stem(cell)
+		case "flags":
+			if !absent(cell) {
+				known.Flags = strings.Fields(cell)
+			}
+			_, err = parseFlags(known.Flags)
+		case "optimal_score":
+			known.Optimum, err = readScore(cell)
+		case "upper_bound":
+			known.UpperBound, err = readScore(cell)
+		case "ilasp_seconds", "ilasp4_seconds":
+			// Cells such as ">100" and "not_run" say that there is no time.
+			if seconds, err := strconv.ParseFloat(cell, 64); err == nil && seconds >= 0 && seconds < math.MaxFloat64 {
+				known.ILASPSeconds = &seconds
+			}
+		}
+		if err != nil {
+			return "", known, fmt.Errorf("column %s: %w", header[i], err)
+		}
+	}
+	return name, known, nil
+}
+
+func absent(cell string) bool {
+	return slices.Contains([]string{"", "-", "unknown", "n/a", "na"}, strings.ToLower(cell))
+}
+
+func readScore(cell string) (*int64, error) {
+	if absent(cell) {
+		return nil, nil
+	}
+	if strings.EqualFold(cell, "unsat") || strings.EqualFold(cell, "unsatisfiable") {
+		return new(learner.Infinite), nil
+	}
+	score, err := strconv.ParseInt(cell, 10, 60)
+	if err != nil || score < 0 {
+		return nil, fmt.Errorf("%q is not a whole number, UNSAT or unknown", cell)
+	}
+	return &score, nil
+}

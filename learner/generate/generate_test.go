@@ -1,0 +1,77 @@
+package generate_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/deepen"
+	"github.com/loas/loas/learner/generate"
+)
+
+// The generators work out the hidden score in Go, and the learner from the text.
+func TestHiddenScoreIsTheLearners(t *testing.T) {
+	for _, family := range generate.Families() {
+		for seed, size := range []int{1, family.Sizes[0], 60, 310} {
+			generated := family.Task(size, uint64(seed))
+			task, err := generated.Parse()
+			if err != nil {
+				t.Fatal(err)
+			}
+			coverage, err := learner.Score(t.Context(), task, generated.Hidden)
+			if err != nil {
+				t.Fatalf("%s: %v", generated.Name, err)
+			}
+			if coverage.Score() != generated.HiddenScore || len(task.Orderings) != size {
+				t.Errorf("%s: the hidden theory scores %d on %d orderings, want %d on %d",
+					generated.Name, coverage.Score(), len(task.Orderings), generated.HiddenScore, size)
+			}
+		}
+	}
+}
+
+// If the hidden theory were outside the space, its score would be no bound.
+func TestTheLearnerMatchesTheHiddenTheory(t *testing.T) {
+	for _, family := range generate.Families() {
+		generated := family.Task(min(family.Sizes[0], 20), 7)
+		task, err := generated.Parse()
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := learner.Learn(t.Context(), task, learner.Options{Strategy: deepen.Strategy{}})
+		if err != nil {
+			t.Fatalf("%s: %v", generated.Name, err)
+		}
+		if result.Status != learner.Optimal || result.Score > generated.HiddenScore {
+			t.Errorf("%s: %s with score %d, but the hidden theory scores %d", generated.Name, result.Status, result.Score, generated.HiddenScore)
+		}
+	}
+}
+
+func TestTheSeedDecidesTheTask(t *testing.T) {
+	for _, family := range generate.Families() {
+		first, again, other := family.Task(30, 1), family.Task(30, 1), family.Task(30, 2)
+		if *first != *again || first.Text == other.Text {
+			t.Errorf("%s does not follow its seed", family.Name)
+		}
+	}
+}
+
+func TestFeatureTaskHasItsDimensions(t *testing.T) {
+	text := generate.FeatureTask(70, 30, 9, 1).Text
+	got := [3]int{strings.Count(text, "_ordering("), strings.Count(text, "#pos("), strings.Count(text, "#constant(val,")}
+	if want := [3]int{70, 30, 9}; got != want {
+		t.Errorf("got %v orderings, examples and features, want %v", got, want)
+	}
+}
+
+func ExampleLookup() {
+	family, err := generate.Lookup("noughts")
+	if err != nil {
+		panic(err)
+	}
+	task := family.Task(1000, 1)
+	fmt.Println(task.Name, task.Flags(), task.HiddenScore)
+	// Output: noughts-1000-s1 [--multi-wc --max-wc-length=4] 12
+}
