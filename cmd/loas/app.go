@@ -21,7 +21,7 @@ func commands() []*cli.Command {
 
 		// export
 
-		// compare
+		compareCommand(),
 
 		fitCommand(),
 

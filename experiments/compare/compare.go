@@ -1,0 +1,146 @@
+// Package compare times loas and its peers on the same tasks, each as a whole
+// process. It scores every theory itself, and flags claims that conflict.
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/loas/loas/internal/tasklist"
+	"github.com/loas/loas/learner"
+)
+
+// Solver is a program to be compared: see [Loas], [ILASP], [RecordedILASP] and [Clingo].
+type Solver interface {
+	Name() string
+
+	// solve runs it once. An error is the solver's failure, and becomes a row.
+	solve(ctx context.Context, s *subject, limit time.Duration) (*answer, error)
+}
+
+// errAbsent says that a solver has no row for a task.
+var errAbsent = errors.New("no answer on record")
+
+// answer is what a solver claims, before any of it is checked.
+type answer struct {
+	status   Status
+	rules    []string
+	score    *int64 // if it states one
+	bound    int64
+	seconds  *float64
+	recorded bool
+	curve    []Sample
+	note     string
+}
+
+// Config describes a comparison.
+type Config struct {
+	Solvers []Solver
+	Flags   []string      // task flags such as --multi-wc, added to those in index.tsv
+	Limit   time.Duration // for each run; 0 means none
+	Repeats int           // runs for each row, of which the median counts; one that hits the limit is the last
+
+	// OnRow, if set, is called with the results so far whenever a row is added.
+	// An error from it ends the comparison.
+	OnRow func(*Results) error
+}
+
+// subject is a task under comparison.
+type subject struct {
+	tasklist.Entry
+	task *learner.Task
+}
+
+// Run compares the solvers on task files and folders of them, one run at a time.
+// If ctx ends, it returns the finished rows and no error.
+func Run(ctx context.Context, config Config, paths ...string) (*Results, error) {
+	entries, err := tasklist.Find(paths...)
+	if err != nil {
+		return nil, err
+	}
+	results := &Results{
+		Version: resultsVersion, Rows: []Row{}, LimitSeconds: config.Limit.Seconds(), Repeats: max(config.Repeats, 1),
+		Machine: fmt.Sprintf("%s/%s, %d processors", runtime.GOOS, runtime.GOARCH, runtime.NumCPU()),
+	}
+	// A fault in the last task should not come to light after hours.
+	for i := 0; i < len(entries) && ctx.Err() == nil; i++ {
+		entries[i].Flags = slices.Concat(entries[i].Flags, config.Flags)
+		if _, err := entries[i].Read(ctx); err != nil && ctx.Err() == nil {
+			return nil, err
+		}
+	}
+	for _, entry := range entries {
+		if ctx.Err() != nil {
+			break
+		}
+		if err := results.addTask(ctx, config, entry); err != nil {
+			return results, err
+		}
+	}
+	results.Complete = ctx.Err() == nil
+	return results, nil
+}
+
+func (r *Results) addTask(ctx context.Context, config Config, entry tasklist.Entry) error {
+	task, err := entry.Read(ctx)
+	if ctx.Err() != nil {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	s, first := &subject{entry, task}, len(r.Rows)
+	for _, solver := range config.Solvers {
+		row, err := measure(ctx, solver, s, config.Limit, r.Repeats)
+		switch {
+		case ctx.Err() != nil:
+			return nil
+		case errors.Is(err, errAbsent):
+			continue
+		case err != nil:
+			row = Row{Status: Failed, Note: err.Error()}
+		}
+		row.Task, row.Solver = entry.Name, solver.Name()
+		r.Rows = append(r.Rows, row)
+		crossCheck(r.Rows[first:], entry.Known)
+		if config.OnRow != nil {
+			if err := config.OnRow(r); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// measure runs a solver several times and reports its median run.
+func measure(ctx context.Context, solver Solver, s *subject, limit time.Duration, repeats int) (Row, error) {
+	var rows []Row
+	var times []float64
+	var checked Row
+	var previous *answer
+	for len(rows) < repeats {
+		a, err := solver.solve(ctx, s, limit)
+		if err != nil {
+			return Row{}, err
+		}
+		if previous == nil || !a.sameClaims(previous) {
+			if checked, err = s.check(ctx, a); err != nil {
+				return Row{}, err
+			}
+		}
+		checked.Seconds, checked.Curve, previous = a.seconds, a.curve, a
+		rows = append(rows, checked)
+		if a.seconds == nil || a.recorded {
+			return checked, nil
+		}
+		if times = append(times, *a.seconds); limit > 0 && *a.seconds >= limit.Seconds() {
+			break
+		}
+	}
+	row := rows[slices.Index(times, slices.Sorted(slices.Values(times))[len(times)/2])]
+	row.Runs, row.faults = times, faultsAmong(rows)
+	return row, nil
+}

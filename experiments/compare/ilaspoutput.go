@@ -1,0 +1,80 @@
+package compare
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/loas/loas/ground/syntax"
+)
+
+// maxOutput is the most that is read of a solver's output. A theory is a few
+// lines, and ILASP's debugging log of a long run some megabytes.
+const maxOutput = 64 << 20
+
+// ilaspOutput is what ILASP printed for a task.
+type ilaspOutput struct {
+	unsatisfiable bool
+	rules         []syntax.Weak
+	seconds       *float64 // its own total, which -q leaves out
+}
+
+// readILASP reads the output of ILASP 3 or 4, with or without -q and -d. The
+// timings may come before the rules or after them.
+func readILASP(ctx context.Context, name string, r io.Reader) (*ilaspOutput, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxOutput+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if len(data) > maxOutput {
+		return nil, fmt.Errorf("%s is over the limit of %d MB", name, maxOutput>>20)
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	out := &ilaspOutput{}
+	finished := text != "" && strings.TrimSpace(text) == "" // under -q, the empty theory is an empty line
+	timing := regexp.MustCompile(`^[% ]*(Total|Pre-processing|Solve time)\s*:\s*(\d+(?:\.\d+)?(?:e[-+]\d\d?)?)s$`)
+	var theory strings.Builder // with the other lines blank, so that errors have their true position
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		trimmed := strings.TrimSpace(line)
+		switch match := timing.FindStringSubmatch(trimmed); {
+		case match != nil:
+			if seconds, err := strconv.ParseFloat(match[2], 64); err == nil && match[1] == "Total" {
+				out.seconds, finished = &seconds, true
+			}
+		case trimmed == "" || trimmed[0] == '%':
+			finished = finished || strings.Contains(trimmed, "Final Hypothesis")
+		case trimmed == "UNSATISFIABLE":
+			out.unsatisfiable, finished = true, true
+		case strings.HasPrefix(trimmed, ":~"):
+			theory.WriteString(strings.TrimSuffix(line, "\n"))
+			finished = true
+		default:
+			return nil, fmt.Errorf("%s:%d: expected a weak constraint, UNSATISFIABLE or a timing, but found %.60q", name, number, trimmed)
+		}
+		theory.WriteByte('\n')
+	}
+	if strings.Contains(theory.String(), "#include") {
+		return nil, fmt.Errorf("%s: ILASP prints no #include", name)
+	}
+	program, err := syntax.ParseProgram(ctx, name, strings.TrimRight(theory.String(), "\n"))
+	out.rules, program.Weaks = program.Weaks, nil
+	switch {
+	case err != nil:
+		return nil, err
+	case !program.Empty():
+		return nil, fmt.Errorf("%s holds rules that are not weak constraints", name)
+	case !finished:
+		return nil, fmt.Errorf("%s holds no answer", name)
+	case out.unsatisfiable && len(out.rules) > 0:
+		return nil, fmt.Errorf("%s holds both UNSATISFIABLE and a theory", name)
+	}
+	return out, nil
+}

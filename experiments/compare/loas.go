@@ -1,0 +1,57 @@
+package compare
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loas/loas/learner"
+)
+
+// grace is how long past the limit loas has to print its best theory.
+const grace = 2 * time.Second
+
+// Loas runs "loas learn" with one strategy. The time is that of the whole
+// command, as a peer's is: starting, reading, grounding, searching and printing.
+type Loas struct {
+	Path     string
+	Strategy string
+	Flags    []string // such as --threads
+}
+
+// Name returns "loas" and the strategy.
+func (l Loas) Name() string { return "loas " + l.Strategy }
+
+func (l Loas) solve(ctx context.Context, s *subject, limit time.Duration) (*answer, error) {
+	args := slices.Concat([]string{"learn", "-d", "--format=json", "--strategy=" + l.Strategy, "--time-limit=" + limit.String()},
+		l.Flags, s.Flags, []string{operand(s.Path)})
+	if limit > 0 {
+		limit += grace
+	}
+	p := process{stderr: stream{scores: regexp.MustCompile(`(?m)^%%.*\bscore (\d+).*lower bound`)}}
+	if err := p.run(ctx, limit, l.Path, args...); err != nil {
+		return nil, err
+	}
+	var summary learner.Summary
+	if err := json.Unmarshal(p.stdout.data, &summary); err != nil {
+		if p.killed {
+			return &answer{status: Timeout, seconds: &p.seconds, note: fmt.Sprint("killed ", grace, " past the limit")}, nil
+		}
+		if _, reason, declined := strings.Cut(p.lastWords(), learner.ErrDeclined.Error()+": "); declined {
+			return &answer{status: Declined, note: reason}, nil
+		}
+		return nil, p.failure()
+	}
+	a := &answer{status: Status(summary.Status), rules: summary.Rules, score: summary.Score, seconds: &p.seconds, curve: p.stderr.curve}
+	if summary.LowerBound != nil {
+		a.bound = *summary.LowerBound
+	}
+	if a.status == Unknown && limit > 0 && p.seconds >= (limit-grace).Seconds() {
+		a.status = Timeout
+	}
+	return a, nil
+}

@@ -1,0 +1,105 @@
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"github.com/loas/loas/learner"
+)
+
+// Status is how a solver's run ended.
+type Status string
+
+// The first three are the solver's own claims.
+const (
+	Optimal       = Status(learner.Optimal)
+	Feasible      = Status(learner.Feasible)
+	Unsatisfiable = Status(learner.Unsatisfiable)
+
+	Unknown         = Status(learner.Unknown) // it gave up with no theory
+	Timeout  Status = "timeout"               // it reached the limit with no theory
+	Declined Status = "declined"              // it does not take such tasks
+	Invalid  Status = "invalid"               // its theory fails a hard example
+	Failed   Status = "failed"                // it crashed, or its output makes no sense
+)
+
+const resultsVersion = 1
+
+// Results are the rows of a comparison, by task and then by solver.
+type Results struct {
+	Version      int     `json:"version"`
+	Complete     bool    `json:"complete"` // false if it was interrupted
+	Machine      string  `json:"machine"`
+	LimitSeconds float64 `json:"time_limit"`
+	Repeats      int     `json:"repeats"`
+	Rows         []Row   `json:"rows"`
+}
+
+// Row is how one solver did on one task.
+type Row struct {
+	Task       string    `json:"task"`
+	Solver     string    `json:"solver"`
+	Status     Status    `json:"status"`
+	Score      *int64    `json:"score"` // as we score its theory
+	LowerBound *int64    `json:"lower_bound"`
+	Seconds    *float64  `json:"seconds"`  // of the median run
+	Recorded   bool      `json:"recorded"` // the time is from another machine
+	Runs       []float64 `json:"runs,omitempty"`
+	Rules      []string  `json:"rules,omitempty"`
+	Curve      []Sample  `json:"curve,omitempty"`
+	Note       string    `json:"note,omitempty"`
+
+	Disagreements []string `json:"disagreements,omitempty"`
+	faults        []string // those that need no other row to show them
+}
+
+// Sample is a score that a solver reported on its way.
+type Sample struct {
+	Seconds float64 `json:"seconds"`
+	Score   int64   `json:"score"`
+}
+
+// Proven reports whether the solver claims to have settled the task.
+func (r Row) Proven() bool { return r.Status == Optimal || r.Status == Unsatisfiable }
+
+// counts reports whether the row is a timed proof that nothing contradicts.
+func (r Row) counts() bool { return r.Proven() && len(r.Disagreements) == 0 && r.Seconds != nil }
+
+// Disagreements returns the number of rows that have any.
+func (r *Results) Disagreements() int {
+	return len(r.where(func(row Row) bool { return len(row.Disagreements) > 0 }))
+}
+
+func (r *Results) where(wanted func(Row) bool) []Row {
+	return slices.DeleteFunc(slices.Clone(r.Rows), func(row Row) bool { return !wanted(row) })
+}
+
+// groups splits the rows by a key, in order of first appearance.
+func (r *Results) groups(key func(Row) string) (groups [][]Row) {
+	index := map[string]int{}
+	for _, row := range r.Rows {
+		at, seen := index[key(row)]
+		if !seen {
+			at, index[key(row)], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], row)
+	}
+	return groups
+}
+
+func (r *Results) bySolver() [][]Row { return r.groups(func(row Row) string { return row.Solver }) }
+func (r *Results) byTask() [][]Row   { return r.groups(func(row Row) string { return row.Task }) }
+
+// slowdown is the geometric mean of one solver's times over another's, on the
+// tasks that both proved.
+func slowdown(rows, baseline []Row) (ratio float64, tasks int) {
+	var logs float64
+	for _, row := range rows {
+		at := slices.IndexFunc(baseline, func(base Row) bool { return base.Task == row.Task })
+		if at >= 0 && row.counts() && baseline[at].counts() && *row.Seconds > 0 && *baseline[at].Seconds > 0 {
+			logs += math.Log(*row.Seconds / *baseline[at].Seconds)
+			tasks++
+		}
+	}
+	return math.Exp(logs / float64(tasks)), tasks
+}
