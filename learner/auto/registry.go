@@ -6,12 +6,18 @@ import (
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/bnb"
+	"github.com/loas/loas/learner/cdilp"
+	"github.com/loas/loas/learner/deepen"
 	"github.com/loas/loas/learner/local"
+	"github.com/loas/loas/learner/maxsat"
 )
 
 // All returns the built-in strategies, the default one first.
 func All() []learner.Strategy {
-	return []learner.Strategy{Strategy{}, bnb.Strategy{}, local.Strategy{}}
+	return []learner.Strategy{
+		Strategy{}, bnb.Strategy{}, local.Strategy{}, deepen.Strategy{},
+		maxsat.Strategy{}, maxsat.Strategy{Eager: true}, cdilp.Strategy{},
+	}
 }
 
 // Names returns the names of All.
