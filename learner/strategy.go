@@ -41,6 +41,7 @@ type Run struct {
 
 	workLeft atomic.Int64
 	onChange func(best Hypothesis, score, bound int64)
+	onSpend  func(work int64) bool
 
 	mu       sync.Mutex
 	best     Hypothesis // nil until one is offered
@@ -125,10 +126,34 @@ func (r *Run) Closed() bool {
 // Spend charges work to the budget in Options.Work and reports whether any is
 // left. A unit is about one operation on a machine word. A search that is told
 // false returns nil.
-func (r *Run) Spend(work int64) bool { return r.workLeft.Add(-work) > 0 }
+func (r *Run) Spend(work int64) bool {
+	left := r.workLeft.Add(-work) > 0
+	return (r.onSpend == nil || r.onSpend(work)) && left
+}
+
+// Fork returns a run for one thread that starts from the state of r, its budget
+// included, and then goes its own way. It calls onSpend from each Spend, which
+// can pause the search there, or end it by returning false. That lets a
+// strategy run several others in turns and pass on what each has found.
+func (r *Run) Fork(onSpend func(work int64) bool) *Run {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	fork := &Run{Threads: 1, Seed: r.Seed, onSpend: onSpend, best: r.best, target: r.target, bound: r.bound}
+	fork.workLeft.Store(r.WorkLeft())
+	return fork
+}
 
 // WorkLeft returns what remains of the budget; without one it is huge.
 func (r *Run) WorkLeft() int64 { return max(r.workLeft.Load(), 0) }
+
+// RepeatableThreads is Threads, or 1 under a work budget: threads that race to
+// Spend it would be stopped at different points on each run.
+func (r *Run) RepeatableThreads() int {
+	if r.WorkLeft() < Infinite {
+		return 1
+	}
+	return r.Threads
+}
 
 // Credit lets a strategy that delegates name the one that did the work, for
 // Result.Strategy.

@@ -6,7 +6,9 @@ import (
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/bnb"
+	"github.com/loas/loas/learner/deepen"
 	"github.com/loas/loas/learner/local"
+	"github.com/loas/loas/learner/maxsat"
 )
 
 // Strategy picks a search from the shape of the problem.
@@ -18,12 +20,19 @@ func (Strategy) Name() string { return "auto" }
 // Accepts takes every problem.
 func (Strategy) Accepts(*learner.Problem) error { return nil }
 
-// Search runs the strategy that suits p, and credits it with the result.
+// Search gives a decision list to bnb. No shape tells which search will end another problem
+// first, so deepen, local and maxsat work on it side by side and share what they find.
 func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	var s learner.Strategy = bnb.Strategy{}
-	if s.Accepts(p) != nil {
-		s = local.Strategy{}
+	if s := (bnb.Strategy{}); s.Accepts(p) == nil {
+		run.Credit(s)
+		return s.Search(ctx, p, run)
 	}
-	run.Credit(s)
-	return s.Search(ctx, p, run)
+	return searchTogether(ctx, p, run, turnWork, []member{
+		{strategy: deepen.Strategy{}, share: 2},
+		{strategy: local.Strategy{}, share: 2, firstRound: 2},
+		{strategy: maxsat.Strategy{}, share: 1, firstRound: 4},
+	})
 }
+
+// turnWork is a few milliseconds: long beside the cost of changing turns, short beside a wait.
+const turnWork = 2_000_000

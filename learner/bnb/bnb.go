@@ -43,10 +43,10 @@ func search(ctx context.Context, p *learner.Problem, run *learner.Run, quickWork
 	if err != nil {
 		return err
 	}
-	sh := newShared(b, run)
+	sh := newShared(ctx, b, run)
 	start, _ := run.Best()
 	searchers := []*searcher{sh.newSearcher(ctx)}
-	searchers[0].spend(sh.descend(ctx, b.ListOf(start)))
+	sh.descend(b.ListOf(start))
 	solved := false
 	if !searchers[0].within(quickWork, func() { solved = solveRoot(searchers) }) || solved {
 		return ctx.Err()
@@ -55,7 +55,7 @@ func search(ctx context.Context, p *learner.Problem, run *learner.Run, quickWork
 	if err := (local.Strategy{Patience: patience}).Search(ctx, p, run); err != nil {
 		return err
 	}
-	for len(searchers) < run.Threads && run.WorkLeft() > learner.Infinite {
+	for len(searchers) < run.RepeatableThreads() {
 		searchers = append(searchers, sh.newSearcher(ctx))
 	}
 	solveRoot(searchers)
@@ -78,11 +78,12 @@ type shared struct {
 	hasForced bool
 }
 
-func newShared(b *board.Board, run *learner.Run) *shared {
+func newShared(ctx context.Context, b *board.Board, run *learner.Run) *shared {
 	sh := &shared{
-		board: b, run: run, climber: board.NewClimber(b), hasher: newHasher(b.Words()), families: findFamilies(b),
+		board: b, run: run, hasher: newHasher(b.Words()), families: findFamilies(b),
 		levels: len(b.Forced), uniform: true,
 	}
+	sh.climber = board.NewClimber(b, func(work int64) bool { return run.Spend(work) && ctx.Err() == nil })
 	sh.view, sh.rows = wholeView(b, sh.hasher, sh.families)
 	shortest := b.Hard
 	for _, move := range b.Moves {
@@ -105,11 +106,10 @@ func (sh *shared) target() int64 { return min(sh.run.Target(), sh.board.Hard) - 
 
 func (sh *shared) prove(bound int64) { sh.run.Prove(sh.board.Floor + min(bound, sh.target())) }
 
-// descend offers the run what local search makes of a list, and returns the work that took.
-func (sh *shared) descend(ctx context.Context, list board.List) int {
-	list, score := sh.climber.Descend(ctx, list, sh.run.WorkLeft())
+// descend offers the run what local search makes of a list.
+func (sh *shared) descend(list board.List) {
+	list, score := sh.climber.Descend(list)
 	if score < sh.board.Hard {
 		sh.run.Offer(sh.board.Hypothesis(list), score)
 	}
-	return int(sh.climber.Work())
 }

@@ -144,7 +144,7 @@ func (p *pass) offer(s *searcher, b branch, value int64) {
 	}
 	// The forced levels above the pass have no move yet.
 	above := slices.DeleteFunc(s.board.ListOf(nil), func(m int32) bool { return s.board.Level(m) >= s.levels-p.height })
-	s.spend(s.descend(s.ctx, append(above, list...)))
+	s.descend(append(above, list...))
 }
 
 // trace returns the first list, in the order of the rows, that has the branch on top and scores

@@ -14,7 +14,7 @@ func (s Strategy) searchLists(ctx context.Context, p *learner.Problem, run *lear
 	if err != nil {
 		return nil, err
 	}
-	return s.iterate(ctx, run, []learner.Hypothesis{start}, func() climber { return listClimber{b, board.NewClimber(b)} })
+	return s.iterate(ctx, run, []learner.Hypothesis{start}, func(m *meter) climber { return listClimber{b, board.NewClimber(b, m.spend)} })
 }
 
 // listClimber weighs every candidate at once on bit sets.
@@ -23,11 +23,11 @@ type listClimber struct {
 	*board.Climber
 }
 
-func (c listClimber) climb(ctx context.Context, h learner.Hypothesis, rng *rand.Rand, budget int64) (point, int64, error) {
+func (c listClimber) climb(ctx context.Context, h learner.Hypothesis, rng *rand.Rand) (point, error) {
 	list := c.board.ListOf(h)
 	if rng != nil {
 		list = c.Kick(list, rng)
 	}
-	list, score := c.Descend(ctx, list, budget)
-	return point{c.board.Hypothesis(list), score, score < c.board.Hard}, c.Work(), ctx.Err()
+	list, score := c.Descend(list)
+	return point{c.board.Hypothesis(list), score, score < c.board.Hard}, ctx.Err()
 }

@@ -56,7 +56,7 @@ func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.R
 		}
 		starts = append(starts, best)
 	}
-	_, err := s.iterate(ctx, run, starts, func() climber { return newSetClimber(p) })
+	_, err := s.iterate(ctx, run, starts, func(m *meter) climber { return newSetClimber(p, m) })
 	return err
 }
 
@@ -72,19 +72,47 @@ const unscored = 4 * learner.Infinite
 
 // A climber moves among hypotheses. It belongs to one goroutine.
 type climber interface {
-	// climb kicks h, unless rng is nil, and descends from there until no exchange helps or it has
-	// done about so much work. It returns where it got to and the work done.
-	climb(ctx context.Context, h learner.Hypothesis, rng *rand.Rand, budget int64) (point, int64, error)
+	// climb kicks h, unless rng is nil, and descends from there until no exchange helps or its
+	// meter stops it.
+	climb(ctx context.Context, h learner.Hypothesis, rng *rand.Rand) (point, error)
+}
+
+// A meter counts the work of one climber, and charges it to the run in batches.
+type meter struct {
+	ctx          context.Context
+	run          *learner.Run
+	paid, unpaid int64
+	stopped      bool
+}
+
+// spend reports whether the climber may go on.
+func (m *meter) spend(work int64) bool {
+	const batch = 1 << 15
+	if m.unpaid += work; m.unpaid >= batch {
+		m.settle()
+	}
+	return !m.stopped
+}
+
+func (m *meter) settle() {
+	m.stopped = !m.run.Spend(m.unpaid) || m.ctx.Err() != nil
+	m.paid, m.unpaid = m.paid+m.unpaid, 0
+}
+
+// A path has a climber of its own, since what a climber remembers can change its work.
+type path struct {
+	meter
+	climber
 }
 
 // iterate runs the beam from the starts, offers what it finds and returns the best.
-func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learner.Hypothesis, newClimber func() climber) (learner.Hypothesis, error) {
+func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learner.Hypothesis, newClimber func(*meter) climber) (learner.Hypothesis, error) {
 	var (
-		climbers  [beamWidth]climber // by path, since what a climber remembers can change its work
+		paths     [beamWidth]path
 		beam      []point
 		best      = point{score: unscored}
 		staleWork int64
-		threads   = run.Threads
+		threads   = run.RepeatableThreads()
 	)
 	for _, h := range starts {
 		beam = append(beam, point{rules: h})
@@ -93,26 +121,28 @@ func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learne
 		if run.WorkLeft() == 0 || run.Closed() {
 			break
 		}
-		paths := beamWidth
+		reached := slices.Repeat([]point{{score: unscored}}, beamWidth)
 		if round == 0 {
-			paths = len(starts)
+			reached = reached[:len(starts)]
 		}
-		reached, work, budget := make([]point, paths), make([]int64, paths), run.WorkLeft()/int64(paths)+1
-		err := parallel.For(ctx, threads, paths, func(_, i int) (err error) {
-			if climbers[i] == nil {
-				climbers[i] = newClimber()
+		err := parallel.For(ctx, threads, len(reached), func(_, i int) (err error) {
+			p := &paths[i]
+			if p.climber == nil {
+				p.meter = meter{ctx: ctx, run: run}
+				p.climber = newClimber(&p.meter)
 			}
 			var rng *rand.Rand
 			if round > 0 {
 				rng = rand.New(rand.NewPCG(run.Seed, uint64(round*beamWidth+i)))
 			}
-			reached[i], work[i], err = climbers[i].climb(ctx, beam[i%len(beam)].rules, rng, budget)
+			p.paid = 0
+			reached[i], err = p.climb(ctx, beam[i%len(beam)].rules, rng)
+			p.settle()
 			return err
 		})
 		stale++
 		for i, at := range reached {
-			run.Spend(work[i])
-			staleWork += work[i]
+			staleWork += paths[i].paid
 			if at.solution {
 				run.Offer(at.rules, at.score)
 			}
@@ -123,7 +153,7 @@ func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learne
 		if err != nil {
 			return nil, err
 		}
-		threads = parallel.Worth(run.Threads, int(min(slices.Max(work), 1<<30)))
+		threads = parallel.Worth(run.RepeatableThreads(), int(min(paths[0].paid, 1<<30)))
 		beam = nextBeam(best, reached)
 	}
 	return best.rules, nil

@@ -14,21 +14,20 @@ type setClimber struct {
 	uniform bool // all levels are alike, so only their order matters
 }
 
-func newSetClimber(p *learner.Problem) *setClimber {
+func newSetClimber(p *learner.Problem, m *meter) *setClimber {
 	tied := slices.ContainsFunc(p.Candidates, func(c learner.Candidate) bool {
 		return c.Levels != nil && len(c.Levels) < len(p.Levels)
 	})
 	background := slices.ContainsFunc(p.Levels, func(l learner.Level) bool { return l.Background != nil })
-	return &setClimber{newTrial(p), !tied && !background}
+	return &setClimber{newTrial(p, m), !tied && !background}
 }
 
-func (c *setClimber) climb(ctx context.Context, h learner.Hypothesis, rng *rand.Rand, budget int64) (point, int64, error) {
-	c.work, c.budget = 0, budget
+func (c *setClimber) climb(ctx context.Context, h learner.Hypothesis, rng *rand.Rand) (point, error) {
 	if rng != nil {
 		h = c.kick(h, rng)
 	}
 	at, err := c.load(ctx, h, 0)
-	for out, stale := len(h), 0; err == nil && stale <= len(at.rules) && c.work < budget; out-- {
+	for out, stale := len(h), 0; err == nil && stale <= len(at.rules) && !c.stopped; out-- {
 		if out < 0 || out > len(at.rules) {
 			out = len(at.rules)
 		}
@@ -41,7 +40,7 @@ func (c *setClimber) climb(ctx context.Context, h learner.Hypothesis, rng *rand.
 			at, stale = next, 0
 		}
 	}
-	return at, c.work, err
+	return at, err
 }
 
 // exchange takes out the rule with that index, if there is one, and returns the best point that

@@ -9,14 +9,14 @@ import (
 )
 
 // checkWork is the nominal work of checking an ordering that may need the SAT solver.
-const checkWork = 20_000
+const checkWork = 2_000
 
 // A trial finds the best rule to add to one level of a hypothesis.
 type trial struct {
-	problem      *learner.Problem
-	checker      *learner.Checker
-	hard         int64 // the weight of a hard ordering
-	work, budget int64
+	problem *learner.Problem
+	checker *learner.Checker
+	hard    int64 // the weight of a hard ordering
+	*meter
 
 	opening
 	totals [][]int64 // by level and example
@@ -38,8 +38,8 @@ type stake struct {
 	flips         learner.Relation // the outcomes on the level that change whether it is covered
 }
 
-func newTrial(p *learner.Problem) *trial {
-	t := &trial{problem: p, checker: p.NewChecker()}
+func newTrial(p *learner.Problem, m *meter) *trial {
+	t := &trial{problem: p, meter: m, checker: p.NewChecker()}
 	t.hard = min(board.AboveEveryScore(p), learner.Infinite/int64(len(p.Orderings)+1))
 	for range p.Levels {
 		t.totals = append(t.totals, make([]int64, p.Examples))
@@ -74,14 +74,14 @@ func (t *trial) load(ctx context.Context, h learner.Hypothesis, level int) (poin
 			covered = verdict.Covered
 			side := t.side(covered)
 			side.varied, side.weight = append(side.varied, i), side.weight+t.weight(i)
-			t.work += checkWork
+			t.spend(checkWork)
 		}
 		if !covered {
 			at.score += t.weight(i)
 			at.solution = at.solution && !o.Hard()
 		}
 	}
-	t.work += int64(len(h)*p.Examples + 8*len(p.Levels)*len(p.Orderings))
+	t.spend(int64(len(h)*p.Examples + 8*len(p.Levels)*len(p.Orderings)))
 	return at, nil
 }
 
@@ -138,10 +138,7 @@ func (t *trial) loadFixed(ordering int) (covered bool) {
 // more than bar. It drops a candidate as soon as what it mends cannot pay for what it breaks.
 func (t *trial) bestAddition(ctx context.Context, bar int64) (best int, err error) {
 	best = -1
-	for c := 0; c < len(t.problem.Candidates) && t.work < t.budget; c++ {
-		if err := ctx.Err(); err != nil {
-			return -1, err
-		}
+	for c := 0; c < len(t.problem.Candidates) && !t.stopped; c++ {
 		// slack is by how much the candidate would beat the bar if all that is untested went well.
 		slack := t.failing.weight - t.problem.Candidates[c].Length - bar
 		if slack <= 0 || !t.takes(t.problem, c) {
@@ -169,7 +166,7 @@ func (t *trial) testFixed(stakes []stake, costs []int64, invert learner.Relation
 		outcome := uint(1+d>>63-(-d)>>63) & 3 // the bit of Less, Equal or Greater, without a branch
 		slack -= s.weight * int64((s.flips^invert)>>outcome&1)
 	}
-	t.work += int64(8*tested + 8)
+	t.spend(int64(3*tested + 16))
 	return slack
 }
 
@@ -184,7 +181,7 @@ func (t *trial) testVaried(ctx context.Context, candidate int, slack int64) (int
 		if err != nil {
 			return 0, err
 		}
-		t.work += checkWork
+		t.spend(checkWork)
 		if !verdict.Covered {
 			if slack -= t.weight(i); slack <= 0 {
 				break

@@ -1,7 +1,6 @@
 package board
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -13,7 +12,9 @@ import (
 type Climber struct {
 	board *Board
 	moves []int32 // every move
-	work  int64
+
+	spend   func(work int64) bool
+	stopped bool
 
 	// By position in the list last scored, and one more for its end.
 	open   []bitset.Set // the orderings that reach the position
@@ -22,22 +23,17 @@ type Climber struct {
 	wrong, decidedAndFails []int64 // by move
 }
 
-// NewClimber returns a climber for b.
-func NewClimber(b *Board) *Climber {
+// NewClimber returns a climber that reports its work to spend, and gives up once that returns false.
+func NewClimber(b *Board, spend func(work int64) bool) *Climber {
 	n := len(b.Moves)
-	c := &Climber{board: b, moves: make([]int32, n), wrong: make([]int64, n), decidedAndFails: make([]int64, n)}
+	c := &Climber{board: b, spend: spend, moves: make([]int32, n), wrong: make([]int64, n), decidedAndFails: make([]int64, n)}
 	for m := range c.moves {
 		c.moves[m] = int32(m)
 	}
 	return c
 }
 
-// Work returns the work done since the last call, in the units of learner.Run.Spend.
-func (c *Climber) Work() int64 {
-	work := c.work
-	c.work = 0
-	return work
-}
+func (c *Climber) charge(work int) { c.stopped = !c.spend(int64(work)) || c.stopped }
 
 // Score returns the score of a list, with hard orderings at the board's weight.
 func (c *Climber) Score(list List) int64 {
@@ -58,15 +54,15 @@ func (c *Climber) Score(list List) int64 {
 		c.failed[i].And(c.open[i])
 		c.failed[i].Or(c.failed[i+1])
 	}
-	c.work += int64(4 * (len(list) + 1) * b.Words())
+	c.charge(4*(len(list)+1)*b.Words() + 200)
 	return score + b.Weight(c.failed[0], b.All)
 }
 
-// Descend applies changes that lower the score until none is left, ctx ends or Work reaches budget.
+// Descend applies changes that lower the score until none is left.
 // A change takes out at most one move and puts in at most one, anywhere.
-func (c *Climber) Descend(ctx context.Context, list List, budget int64) (List, int64) {
+func (c *Climber) Descend(list List) (List, int64) {
 	score := c.Score(list)
-	for out, stale := len(list), 0; stale <= len(list) && c.work < budget && ctx.Err() == nil; out-- {
+	for out, stale := len(list), 0; stale <= len(list) && !c.stopped; out-- {
 		if out < 0 || out > len(list) {
 			out = len(list)
 		}
@@ -117,7 +113,7 @@ func (c *Climber) exchange(list List, out int, rng *rand.Rand) (List, int64) {
 		}
 	}
 	for at, room := range b.rooms(rest, vacant) {
-		if room.first > room.last {
+		if room.first > room.last || c.stopped {
 			continue
 		}
 		for i, change := range c.insertions(moves, at) {
@@ -146,7 +142,7 @@ func (c *Climber) insertions(moves []int32, at int) []int64 {
 	for i, m := range moves {
 		changes[i] += b.Moves[m].Length - c.decidedAndFails[i]
 	}
-	c.work += int64(2 * len(moves) * b.Words())
+	c.charge(len(moves) * (b.Words() + 3))
 	return changes
 }
 

@@ -1,0 +1,103 @@
+package auto
+
+import (
+	"context"
+	"iter"
+
+	"github.com/loas/loas/internal/parallel"
+	"github.com/loas/loas/learner"
+)
+
+// A member is a strategy in a team.
+type member struct {
+	strategy   learner.Strategy
+	share      int64 // turns of work in a round
+	firstRound int   // it waits till then, since an easy problem is over before it would be ready
+
+	run    *learner.Run
+	resume func() (struct{}, bool)
+	credit int64 // work that it may do before it pauses
+	spent  int64 // in this round
+	ended  bool
+	err    error
+}
+
+// searchTogether runs strategies in rounds. In a round each does its share of work on a run of its
+// own, and between rounds they pool their hypotheses and bounds in a fixed order. Work is counted
+// and not timed, so the result is the same whether the turns run at once or one after another.
+func searchTogether(ctx context.Context, p *learner.Problem, run *learner.Run, turn int64, team []member) error {
+	for round := 0; !run.Closed() && run.WorkLeft() > 0; round++ {
+		var active []*member
+		waiting := false
+		for i := range team {
+			m := &team[i]
+			if round == m.firstRound {
+				defer m.start(ctx, p, run)()
+			}
+			if waiting = waiting || m.run == nil; m.run != nil && !m.ended {
+				m.credit += min(m.share*turn, run.WorkLeft()/int64(len(team))+1)
+				pool(m.run, run)
+				active = append(active, m)
+			}
+		}
+		if len(active) == 0 && !waiting {
+			break
+		}
+		err := parallel.For(ctx, run.Threads, len(active), func(_, i int) error { return active[i].takeTurn() })
+		for _, m := range active {
+			m.report(run)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// start readies m for its first turn, and returns a function that ends its search.
+func (m *member) start(ctx context.Context, p *learner.Problem, run *learner.Run) (end func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var stop func()
+	var pause func(struct{}) bool
+	m.run = run.Fork(func(work int64) bool {
+		m.spent += work
+		m.credit -= work
+		return ctx.Err() == nil && (m.credit > 0 || pause(struct{}{}))
+	})
+	m.resume, stop = iter.Pull(func(yield func(struct{}) bool) {
+		pause = yield
+		m.err = m.strategy.Search(ctx, p, m.run)
+	})
+	return func() {
+		cancel()
+		stop()
+		m.report(run)
+	}
+}
+
+func (m *member) takeTurn() error {
+	if m.credit > 0 {
+		_, paused := m.resume()
+		m.ended = !paused
+	}
+	return m.err
+}
+
+// report passes m's work and findings on to the team's run.
+func (m *member) report(run *learner.Run) {
+	run.Spend(m.spent)
+	m.spent = 0
+	if !run.Closed() && (pool(run, m.run) || run.Closed()) {
+		run.Credit(m.strategy)
+	}
+}
+
+// pool tells one run what another knows, and reports whether that gave it a better hypothesis.
+func pool(to, from *learner.Run) (improved bool) {
+	if from.Target() < to.Target() {
+		best, _ := from.Best()
+		improved = to.Offer(best, from.Target())
+	}
+	to.Prove(from.LowerBound())
+	return improved
+}
