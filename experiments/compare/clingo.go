@@ -41,7 +41,11 @@ func (c Clingo) solve(ctx context.Context, s *subject, limit time.Duration) (*an
 	note := fmt.Sprintf("after an export of %s s", rounded(time.Since(began).Seconds()))
 
 	p := process{stdin: &program, stdout: stream{scores: regexp.MustCompile(`(?m)^Optimization: (\d+)`)}}
-	if err := p.run(ctx, limit, c.Path, slices.Concat(c.Flags, []string{"-"})...); err != nil {
+	args := slices.Concat(c.Flags, []string{"-"})
+	if s.HonoursMaxPenalty() && s.task.MaxPenalty != nil {
+		args = append(args, fmt.Sprint("--opt-mode=opt,", *s.task.MaxPenalty-1))
+	}
+	if err := p.run(ctx, limit, c.Path, args...); err != nil {
 		return nil, err
 	}
 	a, err := readClingo(string(p.stdout.data), problem)

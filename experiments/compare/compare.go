@@ -68,7 +68,7 @@ func Run(ctx context.Context, config Config, paths ...string) (*Results, error) 
 	}
 	// A fault in the last task should not come to light after hours.
 	for i := 0; i < len(entries) && ctx.Err() == nil; i++ {
-		entries[i].Flags = slices.Concat(entries[i].Flags, config.Flags)
+		entries[i] = entries[i].With(config.Flags)
 		if _, err := entries[i].Read(ctx); err != nil && ctx.Err() == nil {
 			return nil, err
 		}

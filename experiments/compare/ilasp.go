@@ -50,6 +50,9 @@ type RecordedILASP struct{}
 func (RecordedILASP) Name() string { return "ILASP (recorded)" }
 
 func (RecordedILASP) solve(ctx context.Context, s *subject, _ time.Duration) (*answer, error) {
+	if s.Altered {
+		return nil, errAbsent
+	}
 	path := strings.TrimSuffix(s.Path, filepath.Ext(s.Path)) + ".out"
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -71,7 +74,11 @@ func (RecordedILASP) solve(ctx context.Context, s *subject, _ time.Duration) (*a
 // learner.Score keeps apart, as ILASP did while learning.
 func (out *ilaspOutput) answer(s *subject) *answer {
 	if out.unsatisfiable {
-		return &answer{status: Unsatisfiable}
+		a := &answer{status: Unsatisfiable}
+		if s.HonoursMaxPenalty() && s.task.MaxPenalty == nil {
+			a.note = "with no #max_penalty, its algorithms 2 and 2i admit only scores below 15"
+		}
+		return a
 	}
 	a := &answer{status: Optimal}
 	var levels []string

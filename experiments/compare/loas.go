@@ -29,11 +29,12 @@ func (l Loas) Name() string { return "loas " + l.Strategy }
 func (l Loas) solve(ctx context.Context, s *subject, limit time.Duration) (*answer, error) {
 	args := slices.Concat([]string{"learn", "-d", "--format=json", "--strategy=" + l.Strategy, "--time-limit=" + limit.String()},
 		l.Flags, s.Flags, []string{operand(s.Path)})
+	killAfter := limit
 	if limit > 0 {
-		limit += grace
+		killAfter += grace
 	}
 	p := process{stderr: stream{scores: regexp.MustCompile(`(?m)^%%.*\bscore (\d+).*lower bound`)}}
-	if err := p.run(ctx, limit, l.Path, args...); err != nil {
+	if err := p.run(ctx, killAfter, l.Path, args...); err != nil {
 		return nil, err
 	}
 	var summary learner.Summary
@@ -50,7 +51,7 @@ func (l Loas) solve(ctx context.Context, s *subject, limit time.Duration) (*answ
 	if summary.LowerBound != nil {
 		a.bound = *summary.LowerBound
 	}
-	if a.status == Unknown && limit > 0 && p.seconds >= (limit-grace).Seconds() {
+	if a.status == Unknown && limit > 0 && p.seconds >= limit.Seconds() {
 		a.status = Timeout
 	}
 	return a, nil

@@ -10,17 +10,17 @@ import (
 // Status is how a solver's run ended.
 type Status string
 
-// The first three are the solver's own claims.
+// The first four are the solver's own claims.
 const (
 	Optimal       = Status(learner.Optimal)
 	Feasible      = Status(learner.Feasible)
 	Unsatisfiable = Status(learner.Unsatisfiable)
+	Unknown       = Status(learner.Unknown)
 
-	Unknown         = Status(learner.Unknown) // it gave up with no theory
-	Timeout  Status = "timeout"               // it reached the limit with no theory
-	Declined Status = "declined"              // it does not take such tasks
-	Invalid  Status = "invalid"               // its theory fails a hard example
-	Failed   Status = "failed"                // it crashed, or its output makes no sense
+	Timeout  Status = "timeout"  // it reached the limit with no theory
+	Declined Status = "declined" // it does not take such tasks
+	Invalid  Status = "invalid"  // its theory fails a hard example
+	Failed   Status = "failed"   // it crashed, or its output makes no sense
 )
 
 const resultsVersion = 1

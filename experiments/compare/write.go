@@ -60,7 +60,7 @@ func (r Row) remarks() string {
 
 // String describes the row in a line.
 func (r Row) String() string {
-	text := fmt.Sprintf("%s, %s: %s", r.Task, r.Solver, r.Status)
+	text := fmt.Sprintf("%s, %s: %s", printable(r.Task), r.Solver, r.Status)
 	if r.Score != nil {
 		text += ", score " + scoreText(r.Score)
 	}
@@ -103,7 +103,11 @@ func (r *Results) method() string {
 	if r.LimitSeconds > 0 {
 		limit = fmt.Sprintf("a limit of %g s", r.LimitSeconds)
 	}
-	return fmt.Sprintf("Whole processes, median of up to %d runs, with %s, on %s.", r.Repeats, limit, r.Machine)
+	runs := "one run each"
+	if r.Repeats > 1 {
+		runs = fmt.Sprintf("median of up to %d runs", r.Repeats)
+	}
+	return fmt.Sprintf("Whole processes, %s, with %s, on %s.", runs, limit, r.Machine)
 }
 
 // Warnings returns what a reader of the rows must not miss.

@@ -1,13 +1,16 @@
 package tasklist
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/space"
 )
 
 // settings are the flags that bear on what a task means.
@@ -45,6 +48,31 @@ func parseFlags(args []string) (settings, error) {
 	return s, nil
 }
 
+// old reports whether the task has the meaning of ILASP's algorithms 2 and 2i.
+func (s settings) old() bool { return strings.HasPrefix(s.version, "2") }
+
+func (s settings) sameMeaning(t settings) bool {
+	return s.old() == t.old() && (s.old() || s.multiWC == t.multiWC) && s.strictTypes == t.strictTypes &&
+		cmp.Or(s.maxLength, space.DefaultMaxLength) == cmp.Or(t.maxLength, space.DefaultMaxLength)
+}
+
+// With returns the entry with more flags. If they change the meaning of a task
+// that is in an index, what is on record of it no longer holds.
+func (e Entry) With(flags []string) Entry {
+	before, _ := parseFlags(e.Flags)
+	e.Flags = slices.Concat(e.Flags, flags)
+	if after, _ := parseFlags(e.Flags); e.listed && !after.sameMeaning(before) { // Read reports any error
+		e.Known, e.Altered = Known{Flags: e.Flags}, true
+	}
+	return e
+}
+
+// HonoursMaxPenalty reports whether the task's #max_penalty limits its score.
+func (e Entry) HonoursMaxPenalty() bool {
+	s, _ := parseFlags(e.Flags)
+	return s.old()
+}
+
 // Read reads the task and applies its flags.
 func (e Entry) Read(ctx context.Context) (*learner.Task, error) {
 	s, err := parseFlags(e.Flags)
@@ -55,7 +83,7 @@ func (e Entry) Read(ctx context.Context) (*learner.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	task.MultiWC, task.StrictTypes, task.MaxLength = s.multiWC || s.version[0] == '2', s.strictTypes, s.maxLength
+	task.MultiWC, task.StrictTypes, task.MaxLength = s.multiWC || s.old(), s.strictTypes, s.maxLength
 	return task, nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -32,14 +31,16 @@ type Known struct {
 
 // readIndex returns the rows of an index by name, or none if there is no file.
 func readIndex(path string) (map[string]Known, error) {
-	file, err := os.Open(path)
+	data, err := os.ReadFile(path)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	table := csv.NewReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	table := csv.NewReader(strings.NewReader(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))))
 	table.Comma, table.FieldsPerRecord, table.LazyQuotes = '\t', -1, true
 
 	var header []string
@@ -62,6 +63,8 @@ func readIndex(path string) (map[string]Known, error) {
 		name, known, err := readRow(header, cells)
 		if _, repeated := index[name]; repeated {
 			err = fmt.Errorf("task %q has two rows", name)
+		} else if err == nil && name == "" && strings.TrimSpace(strings.Join(cells, "")) != "" {
+			err = errors.New("the row has no name")
 		}
 		if err != nil {
 			line, _ := table.FieldPos(0)
@@ -96,10 +99,7 @@ func readRow(header, cells []string) (name string, known Known, err error) {
 		case "upper_bound":
 			known.UpperBound, err = readScore(cell)
 		case "ilasp_seconds", "ilasp4_seconds":
-			// Cells such as ">100" and "not_run" say that there is no time.
-			if seconds, err := strconv.ParseFloat(cell, 64); err == nil && seconds >= 0 && seconds < math.MaxFloat64 {
-				known.ILASPSeconds = &seconds
-			}
+			known.ILASPSeconds, err = readSeconds(cell)
 		}
 		if err != nil {
 			return "", known, fmt.Errorf("column %s: %w", header[i], err)
@@ -119,9 +119,20 @@ func readScore(cell string) (*int64, error) {
 	if strings.EqualFold(cell, "unsat") || strings.EqualFold(cell, "unsatisfiable") {
 		return new(learner.Infinite), nil
 	}
-	score, err := strconv.ParseInt(cell, 10, 60)
+	score, err := strconv.ParseInt(strings.TrimSuffix(cell, ".0"), 10, 60)
 	if err != nil || score < 0 {
-		return nil, fmt.Errorf("%q is not a whole number, UNSAT or unknown", cell)
+		return nil, fmt.Errorf("%q is not a whole number in plain digits, UNSAT or unknown", cell)
 	}
 	return &score, nil
+}
+
+func readSeconds(cell string) (*float64, error) {
+	if cell == "" || cell[0] < '0' || cell[0] > '9' { // such as ">100" and "not_run"
+		return nil, nil
+	}
+	seconds, err := strconv.ParseFloat(cell, 64)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not a number of seconds, such as 1234.5", cell)
+	}
+	return &seconds, nil
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -15,6 +14,9 @@ type Entry struct {
 	Name string // the file's, less its extension; with its folder if that is needed to tell two apart
 	Path string
 	Known
+
+	Altered bool // by With
+	listed  bool
 }
 
 // Find lists the given files, and the .las files in the given folders, once each.
@@ -38,7 +40,8 @@ func Find(paths ...string) ([]Entry, error) {
 				}
 			}
 			listed[file], uses[name] = true, uses[name]+1
-			entries = append(entries, Entry{name, file, indexes[folder][name]})
+			known, inIndex := indexes[folder][name]
+			entries = append(entries, Entry{Name: name, Path: file, Known: known, listed: inIndex})
 		}
 	}
 	for i, entry := range entries {
@@ -72,7 +75,7 @@ func expand(path string) ([]string, error) {
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s holds no %s file", path, extension)
 	}
-	return slices.Clip(files), nil
+	return files, nil
 }
 
 func stem(name string) string {

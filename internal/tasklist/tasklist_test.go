@@ -31,8 +31,9 @@ func TestIndexesAsPeopleSaveThem(t *testing.T) {
 	for kind, index := range map[string]string{
 		"clean":             clean,
 		"Windows":           "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"old Mac":           strings.ReplaceAll(clean, "\n", "\r"),
 		"title, empty rows": "My tasks\t\n\n" + clean + "\t\t\n\t\t\n",
-		"other spellings":   strings.NewReplacer("name", " Name", "upper_bound", "Upper bound", "\na\t", "\n\"a.las\"\t").Replace(clean),
+		"other spellings":   strings.NewReplacer("name", " Name", "upper_bound", "Upper bound", "\t7\t", "\t7.0\t", "\na\t", "\n\"a.las\"\t").Replace(clean),
 	} {
 		entries, err := Find(folder(t, "index.tsv", index, "a.las", "", "b.LAS", "", "b.out", ""))
 		if err != nil || len(entries) != 2 {
@@ -51,6 +52,8 @@ func TestFaultyIndexes(t *testing.T) {
 		"name\tflags\na\tother.las\n":      `"other.las" is not a flag`,
 		"name\tflags\na\t--version=5\n":    "--version is 2, 2i, 3 or 4",
 		"name\toptimal_score\n\na\tlow\n":  `index.tsv:3: column optimal_score: "low"`,
+		"name\tilasp_seconds\na\t4,5\n":    `"4,5" is not a number of seconds`,
+		"name\tflags\n\t--multi-wc\n":      "index.tsv:2: the row has no name",
 		"name\na\na\n":                     `index.tsv:3: task "a" has two rows`,
 	} {
 		if _, err := Find(folder(t, "index.tsv", index, "a.las", "")); err == nil || !strings.Contains(err.Error(), want) {
