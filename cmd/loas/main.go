@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 )
 
@@ -19,7 +20,13 @@ const (
 	exitNoHypothesis = 3
 )
 
+// heapBallast delays the first garbage collections, which would otherwise take
+// a good part of a run of milliseconds. Its pages are never touched.
+const heapBallast = 12 << 20
+
 func main() {
+	defer runtime.KeepAlive(make([]byte, heapBallast))
+
 	// The first signal asks for the best answer so far; a second one kills.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)

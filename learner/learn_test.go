@@ -1,0 +1,126 @@
+package learner_test
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/auto"
+)
+
+func parse(t *testing.T, text string) *learner.Task {
+	t.Helper()
+	task, err := learner.Parse("t.las", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return task
+}
+
+const twoExamples = "#pos(a,{},{},{p.}).\n#pos(b,{},{},{q.}).\n"
+
+func TestFaultsAreReportedWithTheirPlace(t *testing.T) {
+	for text, want := range map[string]string{
+		"#pos(a,{},{},{q.}).":                              "t.las:3:1: the id a is already used for something else at t.las:1:1",
+		"#brave_ordering(a,a,b).":                          "t.las:3:1: the id a is already used",
+		"#brave_ordering(o,a,b).\n#brave_ordering(o,b,a).": "t.las:4:1: the id o is already used for something else at t.las:3:1",
+		"#brave_ordering(a,c).":                            "t.las:3:1: this ordering names c, but no #pos has that id",
+		"#neg(n,{z},{}).\n#brave_ordering(a,n).":           "t.las:4:1: this ordering names n, which is a #neg",
+		"1 ~ :~ not r(X).[1@1, X]":                         "unsafe",
+		"r(X) :- p.":                                       "unsafe",
+		"#modeo(1,const(c)). #constant(c,1). #weight(1).":  "t.las:3:1: this #modeo gives 1, which is not an atom",
+		"#modeo(1,p). #weight(1). #maxp(1000000).":         "past the limit of 1000 levels",
+		"1 ~ :~ p.[2147483647*2@1] #brave_ordering(a,b).":  "overflow",
+	} {
+		_, err := learner.Learn(t.Context(), parse(t, twoExamples+text), learner.Options{Strategy: auto.Strategy{}})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\ngot %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestScores(t *testing.T) {
+	for name, test := range map[string]struct {
+		text      string
+		score     int64
+		uncovered []string
+	}{
+		"nothing at all":                             {"", 0, nil},
+		"an exact repeat counts once":                {twoExamples + twoExamples + "#brave_ordering(o@2,a,b). #brave_ordering(o@2,a,b).", 2, []string{"o"}},
+		"equal orderings both count":                 {twoExamples + "#brave_ordering(o@2,a,b). #brave_ordering(p@3,a,b).", 5, []string{"o", "p"}},
+		"an ordering ahead of its examples":          {"#brave_ordering(a,b). 1 ~ :~ q.[1@0]" + twoExamples, 1, nil},
+		"a cautious ordering on no answer set holds": {twoExamples + "#pos(c@4,{z},{}). #cautious_ordering(a,c).", 4, []string{"c"}},
+		"a noisy #neg":                               {"{p}. #neg(n@7,{p},{}). #neg(m@9,{q},{}).", 7, []string{"n"}},
+		"a non-integer weight is skipped":            {"#pos(a,{},{},{v(x). v(1).}). #pos(b,{},{},{v(2).}). #brave_ordering(a,b). 1 ~ :~ v(X).[X@1,X]", 1, nil},
+		"#const reaches constants":                   {"#const n=2. #modeo(1,v(const(c))). #constant(c,n..n+1). #weight(1). #pos(a,{},{}). #pos(b,{},{},{v(3).}). #brave_ordering(a,b).", 1, nil},
+	} {
+		result := learn(t, parse(t, test.text), learner.Options{})
+		if result.Status != learner.Optimal || result.Score != test.score || !slices.Equal(result.Uncovered, test.uncovered) {
+			t.Errorf("%s: got %+v", name, result)
+		}
+	}
+}
+
+func TestAnswerSetsThatNoCostSeesCountAsOne(t *testing.T) {
+	p, err := parse(t, "{ idle(1..30) }. 1 ~ :~ q.[1@1] #brave_ordering(a,b)."+twoExamples).Problem(t.Context())
+	if err != nil || !p.IsMatrix() {
+		t.Errorf("got %+v, %v", p, err)
+	}
+}
+
+func TestDiagnose(t *testing.T) {
+	const three = "#pos(n,{},{}). #pos(c,{},{},{p. q.})." + twoExamples
+	const modes = "#modeo(1,p,(positive)). #modeo(1,q,(positive)). #weight(1)."
+	for text, want := range map[string]learner.Diagnosis{
+		three + "#modeo(1,p). #brave_ordering(o,a,b).":                                                                       {EmptySpace: "the task has no #weight", Conflict: []string{"o"}},
+		three + modes + "#pos(z,{z},{}). #neg(y,{},{}).":                                                                     {Impossible: []string{"z", "y"}},
+		three + modes + "#brave_ordering(x,n,c). #brave_ordering(o1,n,a). #brave_ordering(o2,a,b). #brave_ordering(o3,b,a).": {Conflict: []string{"o2", "o3"}},
+		three + modes + "#maxp(1). #brave_ordering(o1,n,a). #brave_ordering(o2,n,b).":                                        {Conflict: []string{"o1", "o2"}, MultiWC: true, MaxP: 2},
+	} {
+		task := parse(t, text)
+		wantProven(t, learn(t, task, learner.Options{}), learner.Infinite)
+		got, err := learner.Diagnose(t.Context(), task, learner.Options{Strategy: auto.Strategy{}})
+		if err != nil || !reflect.DeepEqual(*got, want) {
+			t.Errorf("%s\ngot %+v, %v\nwant %+v", text, got, err, want)
+		}
+	}
+}
+
+// claimant is a strategy that only makes claims.
+type claimant func(*learner.Run)
+
+func (claimant) Name() string                   { return "claimant" }
+func (claimant) Accepts(*learner.Problem) error { return nil }
+func (c claimant) Search(_ context.Context, _ *learner.Problem, run *learner.Run) error {
+	c(run)
+	return nil
+}
+
+func TestFalseClaimsAreErrors(t *testing.T) {
+	task := parse(t, twoExamples+"1 ~ :~ q.[1@1] #brave_ordering(o@5,a,b).")
+	for want, s := range map[string]claimant{
+		"claimed score 0 for a hypothesis that scores 1": func(r *learner.Run) { r.Offer(learner.Hypothesis{{}}, 0) },
+		"outside the space":          func(r *learner.Run) { r.Offer(learner.Hypothesis{{Candidate: 7}}, 1) },
+		"claimed a lower bound of 9": func(r *learner.Run) { r.Prove(9) },
+	} {
+		if _, err := learner.Learn(t.Context(), task, learner.Options{Strategy: s}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	silent := learn(t, task, learner.Options{Strategy: claimant(func(*learner.Run) {})})
+	if silent.Status != learner.Feasible || silent.Score != 5 {
+		t.Errorf("a search that proves nothing gave %+v", silent)
+	}
+}
+
+func TestStoppingBeforeTheSearchIsNotAnError(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	result, err := learner.Learn(ctx, parse(t, twoExamples), learner.Options{Strategy: auto.Strategy{}})
+	if err != nil || result.Status != learner.Unknown {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
