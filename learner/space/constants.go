@@ -20,8 +20,8 @@ func constantsByType(ctx context.Context, task *syntax.Task) (map[string][]synta
 		if err != nil {
 			return nil, err
 		}
-		if len(seen)+len(values) > MaxCandidates {
-			return nil, syntax.Errorf(constant.Pos, "there are more than the limit of %d constants", MaxCandidates)
+		if len(seen)+len(values) > MaxLiterals {
+			return nil, syntax.Errorf(constant.Pos, "there are more than the limit of %d constants", MaxLiterals)
 		}
 		for _, value := range values {
 			if key := [2]string{constant.Type, value.String()}; !seen[key] {

@@ -99,7 +99,7 @@ func (l *language) declare(ctx context.Context, mode syntax.Mode, constants map[
 		} else if values = constants[typeName]; len(values) == 0 {
 			missing = typeName
 		}
-		fillers, count = append(fillers, values), min(count*len(values), MaxCandidates+1)
+		fillers, count = append(fillers, values), min(count*len(values), MaxLiterals+1)
 		return t, true
 	})
 	isAtom := mode.Literal.Kind == syntax.AtomLiteral
@@ -112,8 +112,8 @@ func (l *language) declare(ctx context.Context, mode syntax.Mode, constants map[
 		return skip("as in ILASP, classical negation is left out; define a predicate for it in the background")
 	case mode.Negative && (mode.Positive || !isAtom):
 		return skip("its options leave it no sign")
-	case len(l.templates)+count > MaxCandidates:
-		return syntax.Errorf(mode.Pos, "%v", errTooLarge)
+	case len(l.templates)+count > MaxLiterals:
+		return syntax.Errorf(mode.Pos, "with this #modeo, the modes make more than the limit of %d literals", MaxLiterals)
 	}
 	// ILASP applies anti_reflexive to any two placeholders, and always to a comparison's.
 	distinct := len(fillers) == 2 && (mode.AntiReflexive || !isAtom)

@@ -23,6 +23,10 @@ const (
 	// The largest published spaces have some tens of thousands.
 	MaxCandidates = 1_000_000
 
+	// MaxLiterals limits the constants, and the literals that the modes make
+	// with them. A table of 200 features has 400.
+	MaxLiterals = 100_000
+
 	// MaxLevels limits #maxp. Published tasks use about ten.
 	MaxLevels = 1000
 

@@ -82,6 +82,7 @@ func TestHugeBiasesAreRefused(t *testing.T) {
 	}
 	for _, text := range []string{
 		"#modeo(p(const(c),const(c),const(c))). #constant(c,1..5000).",
+		"#modeo(p(const(c))). #constant(c,1..200000).",
 		"#modeo(p(const(c))). #constant(c,1..5000).",
 	} {
 		if _, err := tryGenerate(t, text+"#weight(1).", space.Options{}); err == nil || !strings.Contains(err.Error(), "limit") {
