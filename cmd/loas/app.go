@@ -30,6 +30,8 @@ func commands() []*cli.Command {
 		// explain
 
 		// experiment
+
+		completionCommand(),
 	}
 }
 
@@ -44,7 +46,6 @@ func run(ctx context.Context, args []string) error {
 		Commands:                  commands(),
 		Writer:                    out,
 		HideVersion:               true, // --version=N is ILASP's choice of algorithm
-		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              usageError,

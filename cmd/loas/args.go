@@ -7,36 +7,33 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-const (
-	defaultCommand = "learn"
-	completionFlag = "--generate-bash-completion"
-)
+const defaultCommand = "learn"
 
 // arrange rewrites arguments into the only order that the flag parser reads
-// rightly: the command, its flags, then the rest. It supplies the default command.
+// rightly: the command, its flags, then the rest.
 func arrange(commands []*cli.Command, args []string) []string {
-	if len(args) == 0 || slices.Contains([]string{"help", "-h", "--help", completionFlag}, args[0]) {
+	if len(args) == 0 || slices.Contains([]string{"help", "-h", "--help"}, args[0]) {
 		return args
 	}
-	var path []string
-	command := findCommand(commands, args[0])
-	if command == nil {
-		command, args = findCommand(commands, defaultCommand), append([]string{defaultCommand}, args...)
-	}
-	for next := command; next != nil; {
-		command, path, args, next = next, append(path, args[0]), args[1:], nil
-		if len(args) > 0 {
-			next = findCommand(command.Subcommands, args[0])
-		}
-	}
-	if slices.Contains(args, completionFlag) {
-		return append(path, args...)
-	}
+	command, path, args := route(commands, args)
 	flags, rest := splitFlags(command, args)
 	if len(rest) == 0 || slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
 		return append(path, flags...)
 	}
 	return slices.Concat(path, flags, []string{"--"}, rest)
+}
+
+// route returns the command that args name, or else the default one, with the
+// words that lead to it and those that follow.
+func route(commands []*cli.Command, args []string) (command *cli.Command, path, rest []string) {
+	for len(args) > 0 && findCommand(commands, args[0]) != nil {
+		command = findCommand(commands, args[0])
+		commands, path, args = command.Subcommands, append(path, args[0]), args[1:]
+	}
+	if command == nil {
+		return findCommand(commands, defaultCommand), []string{defaultCommand}, args
+	}
+	return command, path, args
 }
 
 func findCommand(commands []*cli.Command, name string) *cli.Command {

@@ -3,9 +3,12 @@ package main
 import (
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/urfave/cli/v2"
+
 	"github.com/loas/loas/internal/clingotest"
 )
 
@@ -32,4 +35,17 @@ func TestScripts(t *testing.T) {
 			return err == nil, nil
 		},
 	})
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	var check func([]*cli.Command)
+	check = func(commands []*cli.Command) {
+		for _, command := range commands {
+			if !strings.Contains(command.Description, "Example") || !strings.Contains(command.Description, "loas ") {
+				t.Errorf("the help of %s has no example", command.Name)
+			}
+			check(command.Subcommands)
+		}
+	}
+	check(commands())
 }
