@@ -126,6 +126,7 @@ func (p *Problem) withoutDominated(ctx context.Context, threads int) (*Problem, 
 		}
 	}
 	q := p.keeping(kept, p.Orderings)
+	q.origin, q.describe = pick(p.origin, kept), p.describe
 	q.cache.put(plainLevel, pick(outcomes, kept))
 	return q, nil
 }

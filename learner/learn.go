@@ -2,7 +2,6 @@ package learner
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"time"
 )
@@ -24,36 +23,32 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := solve(ctx, compiled.problem, opts, began)
+	result, err := solve(ctx, compiled.problem, opts, began, func(ctx context.Context, h Hypothesis) (*Coverage, error) {
+		return compiled.audit(ctx, task, h, opts.threads())
+	})
 	if err != nil {
 		return nil, err
 	}
 	for _, note := range compiled.space.Notes {
 		result.Notes = append(result.Notes, note.String())
 	}
-	if result.Found() {
-		if why := compiled.space.WhyEmpty; why != "" {
-			result.Notes = append(result.Notes, "the hypothesis space is empty: "+why)
-		}
-		if err := compiled.examples.audit(context.WithoutCancel(ctx), task, result, opts.threads()); err != nil {
-			return nil, err
-		}
+	if why := compiled.space.WhyEmpty; why != "" && result.Found() {
+		result.Notes = append(result.Notes, "the hypothesis space is empty: "+why)
 	}
-	result.Elapsed = time.Since(began)
 	return result, nil
 }
 
-func (g *groundTask) audit(ctx context.Context, task *Task, result *Result, threads int) error {
-	theory, err := parseTheory(ctx, "the learned theory", strings.Join(result.Rules, "\n"))
+// audit scores a hypothesis from its printed text, so that a fault in the cost
+// matrix or in printing cannot pass either.
+func (c compiledTask) audit(ctx context.Context, task *Task, h Hypothesis, threads int) (*Coverage, error) {
+	theory, err := parseTheory(ctx, "the learned theory", strings.Join(c.problem.Rules(h), "\n"))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	coverage, err := g.score(ctx, task, theory, threads)
+	coverage, err := c.examples.score(ctx, task, theory, threads)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if coverage.Penalty != result.Penalty || len(coverage.Uncovered) != len(result.Uncovered) {
-		return fmt.Errorf("internal error: the theory left %v uncovered while learning, but %v as printed", result.Uncovered, coverage.Uncovered)
-	}
-	return nil
+	coverage.Length = c.problem.Length(h) // the text cannot tell apart equal rules of different lengths
+	return coverage, nil
 }

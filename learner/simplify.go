@@ -17,13 +17,11 @@ func (p *Problem) Simplified(ctx context.Context) (*Problem, error) {
 }
 
 func (p *Problem) simplified(ctx context.Context, threads int) (*Problem, error) {
-	if p.origin != nil {
-		return p, nil
-	}
 	if err := p.validate(); err != nil {
 		return nil, err
 	}
 	merged := p.keeping(p.distinctCandidates(), p.mergedOrderings())
+	merged.describe = p.Rules
 	if !merged.IsDecisionList() {
 		return merged, nil
 	}
@@ -62,10 +60,6 @@ func (p *Problem) keeping(candidates []int, orderings []Ordering) *Problem {
 		Orderings:  orderings,
 		MultiWC:    p.MultiWC,
 		origin:     append([]int{}, candidates...),
-		describe:   p.describe,
-	}
-	if p.origin != nil {
-		q.origin = pick(p.origin, candidates)
 	}
 	programs := map[*CostedProgram]*CostedProgram{}
 	for _, o := range orderings {

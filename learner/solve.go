@@ -17,10 +17,13 @@ var errNoStrategy = errors.New("no strategy given: package auto has the default 
 //
 // If ctx ends first, the result is the best hypothesis so far and the error is nil.
 func Solve(ctx context.Context, p *Problem, opts Options) (*Result, error) {
-	return solve(ctx, p, opts, time.Now())
+	return solve(ctx, p, opts, time.Now(), p.Coverage)
 }
 
-func solve(ctx context.Context, p *Problem, opts Options, began time.Time) (*Result, error) {
+// auditor scores a hypothesis with code that no search uses.
+type auditor func(context.Context, Hypothesis) (*Coverage, error)
+
+func solve(ctx context.Context, p *Problem, opts Options, began time.Time, audit auditor) (*Result, error) {
 	if opts.Strategy == nil {
 		return nil, errNoStrategy
 	}
@@ -36,7 +39,7 @@ func solve(ctx context.Context, p *Problem, opts Options, began time.Time) (*Res
 	if err != nil && !stopped(ctx, err) {
 		return nil, err
 	}
-	result, err := conclude(context.WithoutCancel(ctx), p, simple, run)
+	result, err := conclude(context.WithoutCancel(ctx), p, simple, run, audit)
 	if err != nil {
 		return nil, fmt.Errorf("strategy %s: %w", opts.Strategy.Name(), err)
 	}
@@ -79,7 +82,7 @@ func search(ctx context.Context, p *Problem, opts Options, run *Run, began time.
 
 // conclude turns a finished run on the simplified problem into a result,
 // trusting none of the run's claims that can be checked.
-func conclude(ctx context.Context, p, simple *Problem, run *Run) (*Result, error) {
+func conclude(ctx context.Context, p, simple *Problem, run *Run, audit auditor) (*Result, error) {
 	result := &Result{Status: Unknown, Score: Infinite, LowerBound: run.LowerBound(), Strategy: run.credited}
 	best, found := run.Best()
 	if !found {
@@ -92,7 +95,7 @@ func conclude(ctx context.Context, p, simple *Problem, run *Run) (*Result, error
 		return nil, fmt.Errorf("its hypothesis is outside the space: %w", err)
 	}
 	result.Hypothesis = simple.Original(best).Sorted()
-	coverage, err := p.Coverage(ctx, result.Hypothesis)
+	coverage, err := audit(ctx, result.Hypothesis)
 	if err != nil {
 		return nil, err
 	}
