@@ -6,6 +6,7 @@ import (
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/bnb"
+	"github.com/loas/loas/learner/cuts"
 	"github.com/loas/loas/learner/deepen"
 	"github.com/loas/loas/learner/local"
 	"github.com/loas/loas/learner/maxsat"
@@ -20,19 +21,29 @@ func (Strategy) Name() string { return "auto" }
 // Accepts takes every problem.
 func (Strategy) Accepts(*learner.Problem) error { return nil }
 
-// Search gives a decision list to bnb. No shape tells which search will end another problem
-// first, so deepen, local and maxsat work on it side by side and share what they find.
+// Search gives a decision list of a few levels to bnb. No shape tells which search will end another
+// problem first, so those that might work on it side by side and share what they find.
 func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	if s := (bnb.Strategy{}); s.Accepts(p) == nil {
-		run.Credit(s)
-		return s.Search(ctx, p, run)
+	lists := bnb.Strategy{}
+	switch {
+	case lists.Accepts(p) != nil:
+		return searchTogether(ctx, p, run, turnWork, []member{
+			{strategy: deepen.Strategy{}, share: 2},
+			{strategy: local.Strategy{}, share: 2, firstRound: 2},
+			{strategy: maxsat.Strategy{}, share: 1, firstRound: 4},
+		})
+	case len(p.Levels) >= manyLevels && (cuts.Strategy{}).Accepts(p) == nil:
+		return searchTogether(ctx, p, run, turnWork, []member{
+			{strategy: lists, share: 2},
+			{strategy: cuts.Strategy{}, share: 1, firstRound: 1},
+		})
 	}
-	return searchTogether(ctx, p, run, turnWork, []member{
-		{strategy: deepen.Strategy{}, share: 2},
-		{strategy: local.Strategy{}, share: 2, firstRound: 2},
-		{strategy: maxsat.Strategy{}, share: 1, firstRound: 4},
-	})
+	run.Credit(lists)
+	return lists.Search(ctx, p, run)
 }
+
+// manyLevels is where cuts, whose work does not grow with the levels, begins to overtake bnb.
+const manyLevels = 7
 
 // turnWork is a few milliseconds: long beside the cost of changing turns, short beside a wait.
 const turnWork = 2_000_000

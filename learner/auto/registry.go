@@ -7,6 +7,7 @@ import (
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/bnb"
 	"github.com/loas/loas/learner/cdilp"
+	"github.com/loas/loas/learner/cuts"
 	"github.com/loas/loas/learner/deepen"
 	"github.com/loas/loas/learner/local"
 	"github.com/loas/loas/learner/maxsat"
@@ -15,7 +16,7 @@ import (
 // All returns the built-in strategies, the default one first.
 func All() []learner.Strategy {
 	return []learner.Strategy{
-		Strategy{}, bnb.Strategy{}, local.Strategy{}, deepen.Strategy{},
+		Strategy{}, bnb.Strategy{}, local.Strategy{}, cuts.Strategy{}, deepen.Strategy{},
 		maxsat.Strategy{}, maxsat.Strategy{Eager: true}, cdilp.Strategy{},
 	}
 }
