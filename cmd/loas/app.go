@@ -27,7 +27,7 @@ func commands() []*cli.Command {
 
 		rankCommand(),
 
-		// explain
+		explainCommand(),
 
 		// experiment
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/loas/loas/learner/table"
 )
@@ -34,6 +35,7 @@ type Explanation struct {
 	Resamples int
 	// Stopped is set if the context ended before the work did.
 	Stopped bool
+	Elapsed time.Duration
 }
 
 // Rule is what one rule does on the test pairs.
@@ -59,44 +61,30 @@ type CurvePoint struct {
 	Test  float64 `json:"agreement"`
 }
 
-func (e *Explainer) fit(ctx context.Context, s *sample, opts Options) (*Explanation, error) {
-	v, err := e.view(ctx, s, opts)
-	if err != nil {
-		return nil, err
-	}
-	fit, err := table.Fit(ctx, v.items, s.train, opts.Fit)
-	if err != nil {
-		return nil, err
-	}
-	return &Explanation{Fit: fit, Items: v.items, Train: s.train, Test: s.test, Components: v.components, Influences: v.influences}, nil
-}
-
 // measure fills in all that follows from the theory. Only the resampling is
 // slow, so only that gives way when ctx ends.
-func (x *Explanation) measure(ctx context.Context, opts Options) error {
-	finish := context.WithoutCancel(ctx)
+func (x *Explanation) measure(ctx context.Context, opts Options, began time.Time) error {
 	x.Confusion = x.Fit.Ranking.Confusion(x.Test)
 	if x.Query != nil {
 		x.Query.Theory = x.Fit.Ranking.Compare(0, 1)
 	}
-	if err := x.measureRules(finish); err != nil {
-		return err
-	}
+	x.measureRules()
 	for size, theory := range x.Fit.BySize {
-		ranking, err := theory.Apply(finish, x.Items)
+		ranking, err := theory.Apply(context.WithoutCancel(ctx), x.Items)
 		if err != nil {
 			return err
 		}
 		x.Curve = append(x.Curve, CurvePoint{size, ranking.Confusion(x.Train).Agreement(), ranking.Confusion(x.Test).Agreement()})
 	}
 	err := x.resample(ctx, opts)
+	x.Elapsed = time.Since(began)
 	if x.Stopped = ctx.Err() != nil; x.Stopped {
 		return nil
 	}
 	return err
 }
 
-func (x *Explanation) measureRules(ctx context.Context) error {
+func (x *Explanation) measureRules() {
 	theory := x.Fit.Theory
 	x.Rules = make([]Rule, len(theory.Rules))
 	for i, sentence := range theory.English() {
@@ -105,13 +93,7 @@ func (x *Explanation) measureRules(ctx context.Context) error {
 		if x.Query != nil {
 			r.Margin = x.Fit.Ranking.RuleCost(i, 1) - x.Fit.Ranking.RuleCost(i, 0)
 		}
-		rest := *theory
-		rest.Rules = slices.Delete(slices.Clone(theory.Rules), i, i+1)
-		ranking, err := rest.Apply(ctx, x.Items)
-		if err != nil {
-			return err
-		}
-		r.Without = ranking.Confusion(x.Test).Agreement()
+		r.Without = x.agreementWithout(i)
 	}
 	for _, p := range x.Test {
 		if label, rule := x.Fit.Ranking.Decide(p.First, p.Second); rule >= 0 {
@@ -121,7 +103,22 @@ func (x *Explanation) measureRules(ctx context.Context) error {
 			}
 		}
 	}
-	return nil
+}
+
+func (x *Explanation) agreementWithout(rule int) float64 {
+	ranking := x.Fit.Ranking
+	level := slices.Index(x.Fit.Theory.Levels(), x.Fit.Theory.Rules[rule].Level)
+	var costs []int64
+	right := 0
+	for _, p := range x.Test {
+		// Only the difference matters, so the second item's share can go to the first.
+		costs = append(costs[:0], ranking.Costs(p.First)...)
+		costs[level] += ranking.RuleCost(rule, p.Second) - ranking.RuleCost(rule, p.First)
+		if table.Label(slices.Compare(ranking.Costs(p.Second), costs)) == p.Label {
+			right++
+		}
+	}
+	return share(right, len(x.Test))
 }
 
 // translation says what the rule's components stand for, if it has any.

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -55,33 +56,25 @@ type sample struct {
 	step        float64 // if positive, the theory sees numbers as whole multiples of it
 }
 
-// A view is a sample's items as the theory sees them.
-type view struct {
-	items      *table.Items
-	components []Component
-	influences []Influence
+func (s *sample) varies(column int) bool {
+	return slices.ContainsFunc(s.rows, func(row oracle.Item) bool { return !sameCell(row[column], s.rows[0][column]) })
 }
 
-func (e *Explainer) view(ctx context.Context, s *sample, opts Options) (view, error) {
+// fit chooses the features and fits a theory to them, but measures nothing.
+func (e *Explainer) fit(ctx context.Context, s *sample, opts Options) (*Explanation, error) {
 	switch opts.Features.Choice {
 	case All:
-		return e.columnView(s, func(int) bool { return true })
+		return e.fitColumns(ctx, s, everyColumn, opts.Fit)
 	case Influential:
-		influences, err := e.influences(ctx, s)
-		if err != nil {
-			return view{}, err
-		}
-		v, err := e.columnView(s, func(j int) bool { return !influences[j].Negligible() })
-		v.influences = influences
-		return v, err
+		return e.fitInfluential(ctx, s, opts.Fit)
 	}
 	pca, err := e.components()
 	if err != nil {
-		return view{}, err
+		return nil, err
 	}
 	n := opts.Features.Components
 	if n > len(pca.loadings) {
-		return view{}, fmt.Errorf("%d principal components were asked for, but the table has %d", n, len(pca.loadings))
+		return nil, fmt.Errorf("%d principal components were asked for, but the table has %d", n, len(pca.loadings))
 	}
 	var kept []int // dimensions
 	if opts.Features.Choice == Indirect {
@@ -89,30 +82,25 @@ func (e *Explainer) view(ctx context.Context, s *sample, opts Options) (view, er
 			kept = append(kept, pca.salient(k)...)
 		}
 		if len(kept) == 0 {
-			return view{}, fmt.Errorf("no column stands out in the first %d principal components: use more of them, or no PCA", n)
+			return nil, fmt.Errorf("no column stands out in the first %d principal components: use more of them, or no PCA", n)
 		}
 	} else {
-		direct, err := e.componentView(s, pca, n)
+		direct, err := e.fitComponents(ctx, s, pca, n, opts.Fit)
 		if err != nil || opts.Features.Choice == Direct {
 			return direct, err
 		}
-		opts.Fit.Curve, opts.Fit.Start = false, nil
-		fit, err := table.Fit(ctx, direct.items, s.train, opts.Fit)
-		if err != nil {
-			return view{}, err
-		}
-		for k := range n {
-			if slices.ContainsFunc(fit.Theory.Rules, func(r table.Rule) bool { return slices.Contains(r.Columns(), componentName(k)) }) {
+		for k, c := range direct.Components {
+			if direct.rulesOn(c.Name) != "" {
 				kept = append(kept, pca.meaning(k)...)
 			}
 		}
 	}
-	return e.columnView(s, func(j int) bool {
+	return e.fitColumns(ctx, s, func(j int) bool {
 		return slices.ContainsFunc(kept, func(d int) bool { return pca.dimensions[d].column == j })
-	})
+	}, opts.Fit)
 }
 
-func (e *Explainer) columnView(s *sample, keep func(column int) bool) (view, error) {
+func (e *Explainer) fitColumns(ctx context.Context, s *sample, keep func(column int) bool, opts table.Options) (*Explanation, error) {
 	var columns []table.Column
 	for j := range e.columns {
 		if keep(j) {
@@ -122,30 +110,40 @@ func (e *Explainer) columnView(s *sample, keep func(column int) bool) (view, err
 	if s.step > 0 {
 		toIntegers(columns, s.step)
 	}
-	items, err := table.NewItems(s.ids, columns)
-	return view{items: items}, err
+	return s.fit(ctx, columns, opts)
 }
 
 // componentStep is the paper's: scores are multiplied by ten.
 const componentStep = 0.1
 
-func (e *Explainer) componentView(s *sample, pca *components, n int) (v view, err error) {
+func (e *Explainer) fitComponents(ctx context.Context, s *sample, pca *components, n int, opts table.Options) (*Explanation, error) {
 	standard := pca.matrix(s.rows)
-	columns := make([]table.Column, n)
+	columns, described := make([]table.Column, n), make([]Component, n)
 	for k := range columns {
-		columns[k] = table.Column{Name: componentName(k), Numbers: make([]float64, len(s.rows))}
+		described[k] = pca.describe(k, e.columns)
+		columns[k] = table.Column{Name: described[k].Name, Numbers: make([]float64, len(s.rows))}
 		for i := range s.rows {
 			columns[k].Numbers[i] = floats.Dot(standard.RawRowView(i), pca.loadings[k])
 		}
-		v.components = append(v.components, pca.describe(k, e.columns))
 	}
-	step := componentStep
-	if s.step > 0 {
-		step = min(step, s.step)
+	toIntegers(columns, min(componentStep, cmp.Or(s.step, componentStep)))
+	x, err := s.fit(ctx, columns, opts)
+	if err == nil {
+		x.Components = described
 	}
-	toIntegers(columns, step)
-	v.items, err = table.NewItems(s.ids, columns)
-	return v, err
+	return x, err
+}
+
+func (s *sample) fit(ctx context.Context, columns []table.Column, opts table.Options) (*Explanation, error) {
+	items, err := table.NewItems(s.ids, columns)
+	if err != nil {
+		return nil, err
+	}
+	fit, err := table.Fit(ctx, items, s.train, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Explanation{Fit: fit, Items: items, Train: s.train, Test: s.test}, nil
 }
 
 // toIntegers counts all numbers in whole steps above the least of them.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/loas/loas/learner/table"
 )
@@ -62,6 +63,7 @@ const (
 // Global explains the model over the whole table. If ctx ends while a theory
 // is being fitted, the explanation is of the best one so far.
 func (e *Explainer) Global(ctx context.Context, opts GlobalOptions) (*Explanation, error) {
+	began := time.Now()
 	if err := cmp.Or(opts.check(), e.checkRows(opts.Train, opts.Test, opts.Reference)); err != nil {
 		return nil, err
 	}
@@ -84,13 +86,14 @@ func (e *Explainer) Global(ctx context.Context, opts GlobalOptions) (*Explanatio
 			return nil, err
 		}
 	}
-	return x, x.measure(ctx, opts.Options)
+	return x, x.measure(ctx, opts.Options, began)
 }
 
 // Labelled fits and measures a theory on pairs that have their labels already,
 // such as people's own. It does not ask the model, which may be nil, so it
 // takes Influential features to mean All.
 func (e *Explainer) Labelled(ctx context.Context, train, test []table.Pair, opts Options) (*Explanation, error) {
+	began := time.Now()
 	if err := cmp.Or(opts.check(), e.checkRows(Unlabelled(train), Unlabelled(test))); err != nil {
 		return nil, err
 	}
@@ -107,7 +110,7 @@ func (e *Explainer) Labelled(ctx context.Context, train, test []table.Pair, opts
 	if err != nil {
 		return nil, err
 	}
-	return x, x.measure(ctx, opts)
+	return x, x.measure(ctx, opts, began)
 }
 
 var errNoTestPairs = errors.New("no pair is left to test on: train on fewer")

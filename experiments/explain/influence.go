@@ -31,35 +31,71 @@ func share(part, whole int) float64 { return float64(part) / float64(max(whole, 
 const (
 	// globalProbes per column give a share to within about four points.
 	globalProbes = 600
-	// A local explanation needs only to know whether a column matters. It asks
-	// in growing rounds, and stops at the first round with a changed answer.
-	firstLocalProbes, localProbeGrowth = 8, 3
 	// cellsPerBatch bounds the memory of one batch of questions.
 	cellsPerBatch = 1 << 20
 )
 
-// influences has one entry for each column.
-func (e *Explainer) influences(ctx context.Context, s *sample) ([]Influence, error) {
-	p := prober{Explainer: e, sample: s, found: make([]Influence, len(e.columns)), next: make([]int, len(e.columns))}
-	for j, c := range e.columns {
-		p.found[j].Column = c.Name
-	}
-	if !s.local {
-		return p.found, p.round(ctx, globalProbes)
-	}
-	for size := firstLocalProbes; size < globalProbes; size *= localProbeGrowth {
-		if err := p.round(ctx, size); err != nil {
-			return nil, err
-		}
-	}
-	return p.found, nil
-}
-
+// A prober measures influences on a sample.
 type prober struct {
 	*Explainer
 	sample *sample
-	found  []Influence
-	next   []int // by column: the first training pair not yet looked at
+	found  []Influence // by column
+	next   []int       // by column: the first training pair not yet looked at
+}
+
+func (e *Explainer) newProber(s *sample) *prober {
+	p := &prober{Explainer: e, sample: s, found: make([]Influence, len(e.columns)), next: make([]int, len(e.columns))}
+	for j, c := range e.columns {
+		p.found[j].Column = c.Name
+	}
+	return p
+}
+
+func everyColumn(int) bool { return true }
+
+func (p *prober) matters(column int) bool { return !p.found[column].Negligible() }
+
+// fitInfluential fits a theory to the columns that the model reacts to.
+func (e *Explainer) fitInfluential(ctx context.Context, s *sample, opts table.Options) (*Explanation, error) {
+	p := e.newProber(s)
+	var err error
+	if s.local {
+		// Most of a local explanation's time is the model's. A theory that turns out
+		// to use no idle column saves trying the others.
+		var x *Explanation
+		if x, err = e.fitColumns(ctx, s, s.varies, opts); err != nil {
+			return nil, err
+		}
+		used := func(j int) bool { return x.rulesOn(e.columns[j].Name) != "" }
+		if err = p.screen(ctx, used); err != nil {
+			return nil, err
+		}
+		if x.Influences = p.found; x.leftOut() == "" {
+			return x, nil
+		}
+		err = p.screen(ctx, everyColumn)
+	} else {
+		err = p.round(ctx, globalProbes, everyColumn)
+	}
+	if err != nil {
+		return nil, err
+	}
+	x, err := e.fitColumns(ctx, s, p.matters, opts)
+	if err == nil {
+		x.Influences = p.found
+	}
+	return x, err
+}
+
+// screen finds out only whether each wanted column matters. It asks in growing
+// rounds, and is done with a column once an answer has changed.
+func (p *prober) screen(ctx context.Context, wanted func(column int) bool) error {
+	for _, size := range [...]int{4, 12, 36, 108} {
+		if err := p.round(ctx, size, wanted); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type probe struct {
@@ -67,12 +103,13 @@ type probe struct {
 	pair   table.Pair
 }
 
-// round tries up to size more pairs on each column that has changed no answer yet.
-func (p *prober) round(ctx context.Context, size int) error {
+// round tries up to size more pairs on each wanted column that has changed no answer yet.
+func (p *prober) round(ctx context.Context, size int, wanted func(column int) bool) error {
 	var batch []probe
 	rows, train := p.sample.rows, p.sample.train
 	for j := range p.columns {
-		for left := size; p.found[j].Changed == 0 && left > 0 && p.next[j] < len(train); p.next[j]++ {
+		open := p.found[j].Changed == 0 && wanted(j)
+		for left := size; open && left > 0 && p.next[j] < len(train); p.next[j]++ {
 			if pair := train[p.next[j]]; !sameCell(rows[pair.First][j], rows[pair.Second][j]) {
 				batch = append(batch, probe{j, pair})
 				left--

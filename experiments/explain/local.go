@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner/table"
@@ -32,6 +33,9 @@ const DefaultLocalPairs = 200
 
 const (
 	localTestPairs = 100
+	// localEffort scales the search for a scorecard. On so few pairs a longer one
+	// fits them better, but hardly the test pairs.
+	localEffort = 0.005
 	// maxLocalPairs is lower than MaxPairs because each copy is two more items.
 	maxLocalPairs = 100_000
 	// minSigma and maxSigma keep everyday numbers, in steps of Sigma, exact in a float.
@@ -62,10 +66,14 @@ func (o LocalOptions) check() error {
 // Local explains the model around one pair. The theory is fitted to altered
 // copies of the query, nearer ones weighing more, and never to the query itself.
 func (e *Explainer) Local(ctx context.Context, query Pair, opts LocalOptions) (*Explanation, error) {
+	began := time.Now()
 	if err := cmp.Or(opts.check(), e.checkRows([]Pair{query})); err != nil {
 		return nil, err
 	}
 	opts.Fit.Model = cmp.Or(opts.Fit.Model, table.Scorecard)
+	if opts.Fit.Model == table.Scorecard {
+		opts.Fit.Effort = cmp.Or(opts.Fit.Effort, 1) * localEffort
+	}
 	s, asked, err := e.localSample(ctx, query, opts)
 	if err != nil {
 		return nil, err
@@ -75,7 +83,7 @@ func (e *Explainer) Local(ctx context.Context, query Pair, opts LocalOptions) (*
 		return nil, err
 	}
 	x.Query = &Query{Pair: query, FirstID: e.items.ID(query.First), SecondID: e.items.ID(query.Second), Model: asked.Label, Sigma: opts.Sigma, items: e.items}
-	return x, x.measure(ctx, opts.Options)
+	return x, x.measure(ctx, opts.Options, began)
 }
 
 // localSample has the query in rows 0 and 1, and each copy in the next two.

@@ -61,10 +61,6 @@ func (x *Explanation) ruleBlocks() []report.Block {
 	if len(x.Rules) == 0 {
 		return []report.Block{report.Text("No rule fits the model's answers, so the theory calls every pair a tie.")}
 	}
-	reading := "The first rule that tells two items apart decides between them."
-	if x.Fit.Model == table.Scorecard && len(x.Rules) > 1 {
-		reading = "Each item collects points, and the one with more is preferred. The rule that adds most to its lead is said to decide the pair."
-	}
 	rules := report.Table{
 		Header:  []string{"#", "Rule", "Pairs decided", "Decided rightly", "Agreement without it"},
 		Caption: fmt.Sprintf("Counted on the %s.", count(len(x.Test), "test pair")),
@@ -91,7 +87,7 @@ func (x *Explanation) ruleBlocks() []report.Block {
 		}
 		rules.Rows = append(rules.Rows, row)
 	}
-	return []report.Block{report.Text(reading), rules,
+	return []report.Block{report.Text(x.reading()), rules,
 		report.Details{Summary: "The theory as weak constraints", Blocks: []report.Block{report.Code(x.Fit.Theory.String())}}}
 }
 

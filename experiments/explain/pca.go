@@ -162,10 +162,8 @@ type Loading struct {
 	Weight  float64 `json:"weight"`
 }
 
-func componentName(k int) string { return fmt.Sprint("pc", k+1) }
-
 func (c *components) describe(k int, columns []oracle.Column) Component {
-	described := Component{Name: componentName(k), Variance: c.variances[k] / floats.Sum(c.variances)}
+	described := Component{Name: fmt.Sprint("pc", k+1), Variance: c.variances[k] / floats.Sum(c.variances)}
 	for _, d := range c.meaning(k) {
 		dim := c.dimensions[d]
 		described.Features = append(described.Features, Loading{dim.name, columns[dim.column].Name, c.loadings[k][d]})

@@ -52,7 +52,7 @@ func (q *Query) verdict() string {
 // favours says which of the query's items a rule helps, and in a scorecard by how much.
 func (x *Explanation) favours(r Rule) string {
 	who := winner(table.Label(cmp.Compare(r.Margin, 0)), x.Query.FirstID, x.Query.SecondID)
-	if r.Margin == 0 || x.Fit.Model != table.Scorecard || len(x.Rules) == 1 {
+	if r.Margin == 0 || !x.awardsPoints() {
 		return who
 	}
 	return who + " by " + count(int(max(r.Margin, -r.Margin)), "point")
@@ -75,6 +75,16 @@ func (x *Explanation) method() string {
 	}
 	return text
 }
+
+// reading says how the rules work together.
+func (x *Explanation) reading() string {
+	if x.awardsPoints() {
+		return "The item with more points is preferred, and the rule that adds most to its lead is said to decide."
+	}
+	return "The first rule that tells two items apart decides between them."
+}
+
+func (x *Explanation) awardsPoints() bool { return x.Fit.Model == table.Scorecard && len(x.Rules) > 1 }
 
 // unsteadyShare of inconsistent answers is more than rounding near ties explains.
 const unsteadyShare = 0.1

@@ -1,0 +1,100 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// String returns the explanation as an ASP program: the theory as it would be
+// saved, with everything else in comments.
+func (x *Explanation) String() string {
+	var b strings.Builder
+	if x.Query != nil {
+		b.WriteString(comment(x.Query.verdict()))
+	}
+	b.WriteString(comment(x.method()))
+	for _, warning := range x.Warnings() {
+		b.WriteString(comment("WARNING: " + warning))
+	}
+	if len(x.Rules) > 1 {
+		b.WriteString(comment(x.reading()))
+	}
+	b.WriteString("\n")
+
+	rest := x.Fit.Theory.String()
+	for i, rule := range x.Fit.Theory.ASP() {
+		before, after, _ := strings.Cut(rest, "\n"+rule+"\n")
+		b.WriteString(before + "\n" + comment("  "+x.record(x.Rules[i])) + rule + "\n\n")
+		rest = after
+	}
+	b.WriteString(rest)
+
+	for _, c := range x.Components {
+		if x.rulesOn(c.Name) != "" {
+			b.WriteString(comment(c.English() + "."))
+		}
+	}
+	if x.Query == nil {
+		var reactions []string
+		for _, i := range x.byInfluence() {
+			if !i.Negligible() {
+				reactions = append(reactions, i.Column+" "+percent(i.Share()))
+			}
+		}
+		if len(reactions) > 0 {
+			b.WriteString(comment("Answers that change when the two items exchange a column: " + strings.Join(reactions, ", ") + "."))
+		}
+	}
+	if text := x.leftOut(); text != "" {
+		b.WriteString(comment(text))
+	}
+	c := x.Confusion
+	label, baseline := c.Commonest()
+	low, high := x.Interval()
+	b.WriteString(comment(fmt.Sprintf("Agreement on the test pairs is %s (95%% interval %s to %s). Always answering %q gives %s.",
+		percent(c.Agreement()), percent(low), percent(high), labelName(label), percent(baseline))))
+	b.WriteString(comment(fmt.Sprintf("Fidelity is %s, precision %s and recall %s.", percent(c.Fidelity()), percent(c.Precision()), percent(c.Recall()))))
+	return b.String()
+}
+
+// record says in one line how a rule fares.
+func (x *Explanation) record(r Rule) string {
+	var parts []string
+	if x.Query != nil {
+		parts = append(parts, "favours "+x.favours(r))
+	}
+	decides := "decides " + count(r.Decides, "test pair")
+	if r.Decides > 0 {
+		decides += ", " + percent(share(r.Right, r.Decides)) + " rightly"
+	}
+	parts = append(parts, decides, percent(r.Without)+" without it")
+	if x.Resamples > 0 {
+		parts = append(parts, fmt.Sprintf("in %d of %s", r.Recurs, count(x.Resamples, "resample")))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// commentWidth is the longest line of a comment, unless one word is longer.
+const commentWidth = 116
+
+// comment makes ASP comment lines of any text. A line break in a user's name
+// cannot end the comment.
+func comment(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if !unicode.IsGraphic(r) {
+			return ' '
+		}
+		return r
+	}, text)
+	var b strings.Builder
+	line := "%"
+	for word := range strings.SplitSeq(text, " ") {
+		if len(line)+1+len(word) > commentWidth && line != "%" {
+			b.WriteString(line + "\n")
+			line = "%  "
+		}
+		line += " " + word
+	}
+	return b.String() + line + "\n"
+}
