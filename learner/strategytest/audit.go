@@ -172,39 +172,3 @@ func solveGuarded(ctx context.Context, p *learner.Problem, opts learner.Options,
 		return nil, fmt.Errorf("%w within %v of its context ending", errHangs, patience)
 	}
 }
-
-// interrupter cancels a search soon after it has begun.
-type interrupter struct {
-	learner.Strategy
-	cancel context.CancelFunc
-}
-
-func (i interrupter) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	const headStart = 30 * time.Millisecond
-	defer time.AfterFunc(headStart, i.cancel).Stop()
-	return i.Strategy.Search(ctx, p, run)
-}
-
-// auditCancellation interrupts the strategy on tasks of pure noise, which are
-// too large to finish.
-func (a auditor) auditCancellation(ctx context.Context) error {
-	large := shape{features: maxFeatures, examples: 200, orderings: 3000, candidates: 600, levels: maxLevels, noise: 1}
-	multi, many := large, large
-	multi.multiWC = true
-	many.choices, many.examples, many.orderings, many.candidates = 4, 40, 200, 100
-	for _, shape := range []shape{large, multi, many} {
-		d := newDice(a.Seed, 0)
-		d.shape = shape
-		t := d.task()
-		ctx, cancel := context.WithCancel(ctx)
-		opts := t.options(interrupter{a.strategy, cancel})
-		opts.Threads = 2
-		_, err := solveGuarded(ctx, t.fromValues(), opts, a.Patience)
-		cancel()
-		if err != nil && !errors.Is(err, learner.ErrDeclined) {
-			return &Failure{Fault: fmt.Sprintf("when cancelled on a large task (%d orderings, MultiWC %t, choice rules %t): %v",
-				shape.orderings, shape.multiWC, shape.choices > 0, err)}
-		}
-	}
-	return nil
-}

@@ -49,7 +49,7 @@ type Tally struct {
 // Failure is a fault in a strategy.
 type Failure struct {
 	Fault string
-	Task  string // a small task that shows it, as a .las file; empty if there is none
+	Task  string // a task that shows it, as a .las file; empty if there is none
 }
 
 func (f *Failure) Error() string { return f.Fault + "\n\n" + f.Task }
@@ -98,5 +98,8 @@ func Verify(ctx context.Context, s learner.Strategy, config Config) (Tally, erro
 	if tally.Accepted == 0 {
 		return tally, &Failure{Fault: "it declined every task"}
 	}
-	return tally, a.auditCancellation(ctx)
+	if err := a.auditCancellation(ctx); err != nil {
+		return tally, err
+	}
+	return tally, cmp.Or(a.auditThreads(ctx, false), a.auditThreads(ctx, true))
 }

@@ -96,6 +96,7 @@ func TestWrongStrategiesFail(t *testing.T) {
 		name, fault string
 		strategy    stub
 		heuristic   bool
+		patience    time.Duration // if set, the fault shows only on large tasks
 	}{
 		{name: "misses free rules", fault: "but the optimum is", strategy: stub{search: forgetsFreeRules}},
 		{name: "proves nothing", fault: "must prove the optimum", strategy: stub{search: neverProves}},
@@ -123,12 +124,24 @@ func TestWrongStrategiesFail(t *testing.T) {
 				}
 				return enumerate(ctx, p, run, space, run.Exhausted)
 			}}},
+		{name: "depends on threads when large", fault: "does not repeat on a large task", heuristic: true, patience: time.Minute, strategy: stub{
+			search: func(ctx context.Context, p *learner.Problem, run *learner.Run) error {
+				if run.Threads == 1 || p.Examples < 100 {
+					return nil
+				}
+				for _, r := range spaceOf(p)[:10] {
+					if err := enumerate(ctx, p, run, []learner.Rule{r}, func() {}); err != nil {
+						return err
+					}
+				}
+				return nil
+			}}},
 		{name: "panics", fault: "index out of range", strategy: stub{
 			search: func(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 				_ = p.Candidates[0]
 				return exact(ctx, p, run)
 			}}},
-		{name: "ignores its context", fault: "did not return", strategy: stub{
+		{name: "ignores its context", fault: "did not return", patience: 50 * time.Millisecond, strategy: stub{
 			search: func(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 				if len(p.Orderings) > 1000 {
 					<-release
@@ -138,8 +151,8 @@ func TestWrongStrategiesFail(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			config := Config{Heuristic: c.heuristic}
-			if c.fault == "did not return" {
-				config.Tasks, config.Patience = 1, 50*time.Millisecond
+			if c.patience > 0 {
+				config.Tasks, config.Patience = 1, c.patience
 			}
 			_, err := Verify(t.Context(), c.strategy, config)
 			if failure, ok := errors.AsType[*Failure](err); !ok || !strings.Contains(failure.Fault, c.fault) {

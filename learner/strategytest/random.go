@@ -184,7 +184,9 @@ func (d *dice) example(t *task, index int) (e example) {
 				}
 			}
 			if d.chance(0.15) {
-				e.rules = []rule{{head: d.atom() & d.atom(), body: d.body(2)}}
+				e.rules = []rule{{body: d.body(2)}}
+			} else if d.chance(0.1) {
+				e.rules = []rule{{head: d.atom(), body: d.body(2)}}
 			} else if d.chance(0.1) {
 				e.rules = []rule{{head: d.atom(), choice: true}}
 			}
