@@ -29,7 +29,7 @@ func commands() []*cli.Command {
 
 		explainCommand(),
 
-		// experiment
+		experimentCommand(),
 
 		completionCommand(),
 	}

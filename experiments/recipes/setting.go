@@ -37,7 +37,9 @@ const (
 
 func noPCA() explain.Features { return explain.Features{Choice: explain.All} }
 
-func indirect(n int) explain.Features { return explain.Features{Choice: explain.Indirect, Components: n} }
+func indirect(n int) explain.Features {
+	return explain.Features{Choice: explain.Indirect, Components: n}
+}
 
 func direct(n int) explain.Features { return explain.Features{Choice: explain.Direct, Components: n} }
 
