@@ -16,8 +16,8 @@ func (m *Matrix) weighVectors(sums []int64, rows []int32, mask Set) int {
 	return n
 }
 
-// fillNative runs the steps and reports whether the machine could.
-func (m *Matrix) fillNative(columns, elements Set) bool {
+// packNative runs the steps and reports whether the machine could.
+func (m *Matrix) packNative(columns, elements Set) bool {
 	if cpu.X86.HasBMI2 {
 		extractBMI2(&columns[0], &elements[0], &m.steps[0], len(m.steps))
 	}

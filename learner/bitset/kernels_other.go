@@ -4,4 +4,4 @@ package bitset
 
 func (m *Matrix) weighVectors([]int64, []int32, Set) int { return 0 }
 
-func (m *Matrix) fillNative(Set, Set) bool { return false }
+func (m *Matrix) packNative(Set, Set) bool { return false }

@@ -79,8 +79,7 @@ func (m *Matrix) allocate(rows int) {
 		m.weights = append(m.weights, 0)
 	}
 	m.narrow = slices.Max(m.weights) <= math.MaxUint32
-	size := rows * m.Words()
-	m.cells = slices.Grow(m.cells[:0], size)[:size]
+	m.cells = make([]uint64, rows*m.Words())
 }
 
 // Words returns the length of a row, which is also the length that masks must have.

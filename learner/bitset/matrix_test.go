@@ -24,7 +24,6 @@ func randomMatrix(rng *rand.Rand, rows int, weights []int64) (*Matrix, []Set) {
 
 func TestWeighAndProjectMatchElementSums(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
-	var small Matrix // reused, so that stale cells would show
 	for trial := range 600 {
 		heaviest, spread := []int64{200, 1<<32 - 1, 1 << 40}[trial%3], []int64{1, 3, 7, 201}[trial%4]
 		weights := make([]int64, rng.IntN(900))
@@ -40,7 +39,7 @@ func TestWeighAndProjectMatchElementSums(t *testing.T) {
 		mask.And(keep)
 		sums := make([]int64, len(rows))
 		m.Weigh(sums, rows, packed(m, mask))
-		small.Project(m, rows, packed(m, keep))
+		small := m.Project(packed(m, keep))
 		for i, r := range rows {
 			var want int64
 			for element := range sets[r].All() {
@@ -48,7 +47,7 @@ func TestWeighAndProjectMatchElementSums(t *testing.T) {
 					want += weights[element]
 				}
 			}
-			if got := small.WeightAnd(small.Row(i), packed(&small, packed(m, mask))); sums[i] != want || got != want {
+			if got := small.WeightAnd(small.Row(int(r)), packed(small, packed(m, mask))); sums[i] != want || got != want {
 				t.Fatalf("trial %d: weight %d, projected %d, want %d", trial, sums[i], got, want)
 			}
 		}

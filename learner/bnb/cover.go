@@ -16,7 +16,7 @@ const maxFamilies = 32
 type families struct {
 	of       []uint8        // by move
 	mendable *bitset.Matrix // by family, in the board's columns
-	rows     []int32        // every family
+	all      []int32
 }
 
 func findFamilies(b *board.Board) families {
@@ -45,10 +45,10 @@ func findFamilies(b *board.Board) families {
 			sets = append(sets, joined.Clone())
 		}
 	}
-	f := families{of: make([]uint8, len(b.Moves)), mendable: b.Fails.Blank(max(len(sets), 1)), rows: []int32{0}}
+	f := families{of: make([]uint8, len(b.Moves)), mendable: b.Fails.Blank(max(len(sets), 1)), all: []int32{0}}
 	for i, set := range sets {
 		copy(f.mendable.Row(i), set)
-		f.rows = append(f.rows[:i], int32(i))
+		f.all = append(f.all[:i], int32(i))
 	}
 	for m := 0; m < len(b.Moves) && len(sets) > 1; m++ {
 		f.of[m] = uint8(max(0, slices.IndexFunc(sets, mend(m).Intersects)))
@@ -61,31 +61,30 @@ func findFamilies(b *board.Board) families {
 type reach struct{ gain, length int64 }
 
 func (s *searcher) findReaches(n *node) {
-	for range s.families.rows {
+	for range s.families.all {
 		n.reaches = append(n.reaches, reach{0, unbounded})
 	}
-	for i, row := range n.rows {
-		t := &n.view.traits[row]
-		if r := &n.reaches[t.family]; n.gains[i] > r.gain || int64(t.length) < r.length {
-			*r = reach{max(r.gain, n.gains[i]), min(r.length, int64(t.length))}
+	for i, move := range n.moves {
+		length := int64(s.traits[move].length)
+		if r := &n.reaches[s.families.of[move]]; n.gains[i] > r.gain || length < r.length {
+			*r = reach{max(r.gain, n.gains[i]), min(r.length, length)}
 		}
 	}
-	s.spend(2 * len(n.rows))
+	s.spend(2 * len(n.moves))
 }
 
-// boundByCover bounds the score of so many levels on some of the open orderings of n, given in
-// the board's columns.
+// boundByCover bounds the score of so many levels on some of the open orderings of n.
 //
 // Against a tie everywhere, i moves of one family save no more than i times its best gain, and no
 // more than all that it can mend less i times its least length. So each further move of a family
 // saves no more than the one before, and taking the largest savings first gives the most.
 func (s *searcher) boundByCover(n *node, open bitset.Set, height int) int64 {
-	count := len(s.families.rows)
+	count := len(s.families.all)
 	if len(n.reaches) == 0 {
 		s.findReaches(n)
 	}
 	var left, next [maxFamilies]int64
-	s.families.mendable.Weigh(left[:count], s.families.rows, open)
+	s.families.mendable.Weigh(left[:count], s.families.all, open)
 	for f := range count {
 		next[f] = min(n.reaches[f].gain, left[f]-n.reaches[f].length)
 	}

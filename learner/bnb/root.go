@@ -12,13 +12,13 @@ import (
 
 // solveRoot solves the root with more and more levels, offering and proving as it goes. It reports
 // whether it got to the end.
-func solveRoot(searchers []*searcher) bool {
+func solveRoot(searchers []*searcher, longWork int64) bool {
 	first := searchers[0]
 	root := first.path[0]
 	below, lastWork := root.tie, int64(0)
 	for height := 1; height <= first.levels; height++ {
-		first.prove(first.boundByCover(root, root.whole, first.levels))
-		if forecast := lastWork * int64(len(root.branches)) / 4; forecast > longWork && !first.raiseBound(min(forecast, 16*longWork)/64) {
+		first.prove(first.boundByCover(root, root.open, first.levels))
+		if forecast := lastWork * int64(len(root.branches)) / 4; forecast > longWork && !first.raiseBound(max(min(forecast/64, longWork/4), 1)) {
 			return false
 		}
 		if first.run.Closed() {
@@ -31,23 +31,19 @@ func solveRoot(searchers []*searcher) bool {
 		for h := first.levels; h > height; h-- {
 			p.limit = first.limitBelow(h, p.limit)
 		}
-		began := first.done
+		began := first.done + int64(first.unpaid)
 		if !p.run(searchers, below) {
 			return false
 		}
-		below, lastWork = p.value, first.done-began
+		below, lastWork = p.value, first.done+int64(first.unpaid)-began
 	}
 	first.run.Exhausted()
 	return true
 }
 
-const (
-	longWork = 1 << 32 // a few seconds
-
-	// ceilingFactor keeps the searches for bounds from measuring just how bad a hopeless node is,
-	// which with hard orderings would be far more work than the problem itself.
-	ceilingFactor = 3
-)
+// ceilingFactor keeps the searches for bounds from measuring just how bad a hopeless node is,
+// which with hard orderings would be far more work than the problem itself.
+const ceilingFactor = 3
 
 // raiseBound spends some work on showing that no score is below a rising limit, so that a long
 // search has a lower bound to report. It reports whether the search may go on.
@@ -147,16 +143,16 @@ func (p *pass) offer(s *searcher, b branch, value int64) {
 	s.descend(append(above, list...))
 }
 
-// trace returns the first list, in the order of the rows, that has the branch on top and scores
+// trace returns the first list, in the order of the moves, that has the branch on top and scores
 // value, which is the least that such a list can.
 func (s *searcher) trace(n *node, top branch, height int, value int64) board.List {
 	var list board.List
 	for !s.stopped {
-		list = append(list, n.view.moves[top.row])
-		child := s.child(n, top.row)
-		child.key = s.hasher.of(child.whole)
-		s.boundByOmission(child, n, top.row, height-1, unbounded)
-		s.enter(child, n, top.row)
+		list = append(list, top.move)
+		child := s.child(n, top.move)
+		child.key = s.hasher.of(child.open)
+		s.boundByOmission(child, n, top.move, height-1, unbounded)
+		s.expand(child, n.moves)
 		n, height, value = child, height-1, value-top.cost
 		for height > 0 && s.mayBeEmpty(height) && s.solve(n, height-1, value+1) == value {
 			height--

@@ -26,20 +26,20 @@ type searcher struct {
 	stopped  bool  // every value computed since is meaningless
 
 	// Scratch space, never held across a recursive call.
-	sums   []int64
-	chosen []int32
-	tails  tails
-	mask   bitset.Set
+	sums    []int64
+	chosen  []int32
+	tails   tails
+	mask    bitset.Set
+	spoiled bitset.Set // in the columns of spoils
 }
 
 func (sh *shared) newSearcher(ctx context.Context) *searcher {
-	s := &searcher{shared: sh, ctx: ctx, deadline: math.MaxInt64, sums: make([]int64, len(sh.rows)), mask: sh.board.NewSet()}
+	s := &searcher{shared: sh, ctx: ctx, deadline: math.MaxInt64, sums: make([]int64, len(sh.moves)), mask: sh.board.NewSet()}
+	s.spoiled = make(bitset.Set, sh.spoils.Words())
 	root := s.node(0)
-	root.view = sh.view
-	copy(root.whole, sh.board.All)
 	copy(root.open, sh.board.All)
-	root.key = sh.hasher.of(root.whole)
-	s.expand(root, sh.rows)
+	root.key = sh.hasher.of(root.open)
+	s.expand(root, sh.moves)
 	return s
 }
 
@@ -58,7 +58,7 @@ func (s *searcher) settle() {
 
 // within runs a job that is stopped after so much work, and reports whether the search may go on.
 func (s *searcher) within(work int64, job func()) bool {
-	s.deadline = s.done + work
+	s.deadline, s.stopped = s.done+work, work <= 0
 	job()
 	s.deadline = math.MaxInt64
 	s.settle()
@@ -89,7 +89,7 @@ func (s *searcher) solve(n *node, height int, limit int64) int64 {
 	if known.answers(limit) || s.stopped {
 		return known.value
 	}
-	value := s.boundByCover(n, n.whole, height)
+	value := s.boundByCover(n, n.open, height)
 	if value < limit {
 		value = s.branch(n, height, limit)
 	}
@@ -139,46 +139,36 @@ func (s *searcher) try(n *node, b *branch, height int, limit int64) int64 {
 		return b.atLeast
 	}
 	rest := s.solveChild(n, b, height-1, limit-b.cost)
-	n.siblings.add(b.row, rest)
+	n.siblings.add(b.move, rest)
 	return max(b.atLeast, b.cost+rest)
 }
 
 // solveChild is solve for what a branch leaves open. It tries the cheapest bounds first.
 func (s *searcher) solveChild(n *node, b *branch, height int, limit int64) int64 {
-	child := s.child(n, b.row)
-	if atLeast := s.boundByCover(n, child.whole, height); atLeast >= limit {
+	child := s.child(n, b.move)
+	if atLeast := s.boundByCover(n, child.open, height); atLeast >= limit {
 		return atLeast
 	}
-	child.key = s.hasher.of(child.whole)
+	child.key = s.hasher.of(child.open)
 	if known := s.recall(child.key, height); known.answers(limit) {
 		return known.value
 	}
 	atLeast := s.boundBySiblings(n, b)
 	if atLeast < limit {
-		atLeast = s.boundByOmission(child, n, b.row, height, limit)
+		atLeast = s.boundByOmission(child, n, b.move, height, limit)
 	}
 	if atLeast >= limit {
 		s.remember(child, height, bound{value: atLeast})
 		return atLeast
 	}
-	s.enter(child, n, b.row)
-	if height > 2 {
-		s.pack(child)
-	}
+	s.expand(child, n.moves)
 	return s.solve(child, height, limit)
 }
 
-// child returns the node below n, knowing only what a move leaves open on the board.
-func (s *searcher) child(n *node, row int32) *node {
+// child returns the node below n, knowing only what a move leaves open.
+func (s *searcher) child(n *node, move int32) *node {
 	child := s.node(n.depth + 1)
-	s.board.Leave(child.whole, n.whole, n.view.moves[row])
-	s.spend(4*len(child.whole) + 128)
+	s.board.Leave(child.open, n.open, move)
+	s.spend(4*len(child.open) + 128)
 	return child
-}
-
-// enter expands a child.
-func (s *searcher) enter(child, n *node, row int32) {
-	child.view, child.open = n.view, resized(child.open, len(n.open))
-	n.view.Leave(child.open, n.open, row)
-	s.expand(child, n.rows)
 }

@@ -2,18 +2,24 @@ package bnb
 
 import "math/bits"
 
-// weighAlone fills in n.alone.
+// weighAlone fills in n.alone. A move's gain is what it saves against a tie everywhere, except
+// on the orderings that the tie covers: there, right saves nothing and wrong costs.
 func (s *searcher) weighAlone(n *node) {
-	if len(n.alone) == len(n.rows) {
+	if len(n.alone) == len(n.moves) {
 		return
 	}
-	v, alone := n.view, resized(n.alone, len(n.rows))
-	v.Fails.Weigh(alone, n.rows, n.open)
-	for i, row := range n.rows {
-		alone[i] += int64(v.traits[row].length)
+	alone := resized(n.alone, len(n.moves))
+	s.spoils.Pack(s.spoiled, n.open)
+	if s.spoiled.Empty() {
+		clear(alone)
+	} else {
+		s.spoils.Weigh(alone, n.moves, s.spoiled)
+	}
+	for i, gain := range n.gains[:len(alone)] {
+		alone[i] += n.tie - gain
 	}
 	n.alone = alone
-	s.spend(len(n.rows) * (v.Words() + 3))
+	s.spend(len(n.moves) * (len(s.spoiled) + 2))
 }
 
 // solveOne returns the least score of an expanded node with one level.
@@ -24,7 +30,7 @@ func (s *searcher) solveOne(n *node) int64 {
 	}
 	s.weighAlone(n)
 	for i, alone := range n.alone {
-		if alone < value && s.allows(n.view, n.rows[i], 1) {
+		if alone < value && s.allows(n.moves[i], 1) {
 			value = alone
 		}
 	}
@@ -33,7 +39,7 @@ func (s *searcher) solveOne(n *node) int64 {
 
 // tails are the moves for a node's last level, sorted into buckets by how they score alone.
 type tails struct {
-	rows   []int32
+	moves  []int32
 	ends   [tailBuckets]int32
 	lowest int64
 	shift  int // the logarithm of a bucket's width
@@ -48,7 +54,7 @@ func (s *searcher) sortTails(n *node, lowest, highest int64) {
 	clear(t.ends[:])
 	chosen := s.chosen[:0]
 	for i, alone := range n.alone {
-		if alone < highest && s.allows(n.view, n.rows[i], 1) {
+		if alone < highest && s.allows(n.moves[i], 1) {
 			chosen = append(chosen, int32(i))
 			t.ends[t.bucket(alone)]++
 		}
@@ -57,10 +63,10 @@ func (s *searcher) sortTails(n *node, lowest, highest int64) {
 	for b, count := range t.ends {
 		t.ends[b], start = start, start+count
 	}
-	t.rows = resized(t.rows, len(chosen))
+	t.moves = resized(t.moves, len(chosen))
 	for _, i := range chosen {
 		end := &t.ends[t.bucket(n.alone[i])]
-		t.rows[*end] = n.rows[i]
+		t.moves[*end] = n.moves[i]
 		*end++
 	}
 	s.chosen = chosen
@@ -71,8 +77,8 @@ func (t *tails) bucket(score int64) int64 { return (score - t.lowest) >> t.shift
 
 // below returns the tails that score less than score, which is above lowest, and perhaps some more.
 func (t *tails) below(score int64) []int32 {
-	const vector = 4 // fewer rows than this are no quicker
-	return t.rows[:min(max(int(t.ends[t.bucket(score-1)]), vector), len(t.rows))]
+	const vector = 4 // fewer moves than this are no quicker
+	return t.moves[:min(max(int(t.ends[t.bucket(score-1)]), vector), len(t.moves))]
 }
 
 // solveTwo lowers value by the lists of two levels that have one of n's branches on top. Like
@@ -90,8 +96,6 @@ func (s *searcher) solveTwo(n *node, below, value, limit int64) int64 {
 		highest = max(highest, value+n.branches[i].gain)
 	}
 	s.sortTails(n, below, highest)
-	v := n.view
-	open := s.mask[:v.Words()]
 	for i := 0; i < len(n.branches) && !s.stopped; i++ {
 		b := &n.branches[i]
 		if b.atLeast >= value {
@@ -100,16 +104,16 @@ func (s *searcher) solveTwo(n *node, below, value, limit int64) int64 {
 		if s.mayBeEmpty(1) {
 			value = min(value, n.alone[b.index])
 		}
-		rows := s.tails.below(max(value+b.gain, below+1))
-		v.Leave(open, n.open, b.row)
-		fails := s.sums[:len(rows)]
-		v.Fails.Weigh(fails, rows, open)
+		moves := s.tails.below(max(value+b.gain, below+1))
+		s.board.Leave(s.mask, n.open, b.move)
+		fails := s.sums[:len(moves)]
+		s.board.Fails.Weigh(fails, moves, s.mask)
 		for j, fail := range fails {
 			if score := b.cost + fail; score < value {
-				value = min(value, score+int64(v.traits[rows[j]].length))
+				value = min(value, score+int64(s.traits[moves[j]].length))
 			}
 		}
-		s.spend((len(rows) + 4) * (v.Words() + 2))
+		s.spend((len(moves) + 4) * (len(s.mask) + 2))
 	}
 	return value
 }

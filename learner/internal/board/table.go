@@ -18,14 +18,10 @@ type Table struct {
 func newTable(moves int, weights []int64, tieFails bitset.Set) Table {
 	t := Table{Decided: *bitset.NewMatrix(moves, weights)}
 	t.Wrong, t.Fails = *t.Decided.Blank(moves), *t.Decided.Blank(moves)
-	t.packMasks(bitset.Full(len(weights)), tieFails)
-	return t
-}
-
-func (t *Table) packMasks(all, tieFails bitset.Set) {
 	t.All, t.TieFails = t.NewSet(), t.NewSet()
-	t.Decided.Pack(t.All, all)
+	t.Decided.Pack(t.All, bitset.Full(len(weights)))
 	t.Decided.Pack(t.TieFails, tieFails)
+	return t
 }
 
 func (t *Table) setRow(m int, outcome learner.Outcome) {
@@ -35,14 +31,6 @@ func (t *Table) setRow(m int, outcome learner.Outcome) {
 	for w := range fails {
 		fails[w] = wrong[w] | t.TieFails[w]&^decided[w]
 	}
-}
-
-// Project makes t the given rows of src with only the columns in keep, reusing t's memory.
-func (t *Table) Project(src *Table, rows []int32, keep bitset.Set) {
-	t.Decided.Project(&src.Decided, rows, keep)
-	t.Wrong.Project(&src.Wrong, rows, keep)
-	t.Fails.Project(&src.Fails, rows, keep)
-	t.packMasks(keep, src.TieFails)
 }
 
 // Words returns the length of a row.

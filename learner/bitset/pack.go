@@ -11,28 +11,25 @@ type step struct {
 	shift    uint64
 }
 
-// Project makes m the given rows of src, in that order, with the columns in keep as its elements.
-// So m has shorter rows that weigh the same. It reuses m's memory, and m may be a zero Matrix.
-func (m *Matrix) Project(src *Matrix, rows []int32, keep Set) {
-	m.weights, m.steps, m.sourceWords = m.weights[:0], m.steps[:0], 0
+// Project returns m with only the columns in keep, which are the elements of the result. So it has
+// shorter rows that weigh the same.
+func (m *Matrix) Project(keep Set) *Matrix {
+	small := &Matrix{}
 	for w, members := range keep {
-		m.plan(w, members, src.weights[w])
+		small.plan(w, members, m.weights[w])
 	}
-	m.allocate(len(rows))
-	clear(m.cells)
-	for i, row := range rows {
-		m.fill(m.Row(i), src.Row(int(row)))
+	rows := len(m.cells) / m.Words()
+	small.allocate(rows)
+	for i := range rows {
+		small.Pack(small.Row(i), m.Row(i))
 	}
+	return small
 }
 
 // Pack sets columns, which has the length of a row, to the columns of the given elements.
 func (m *Matrix) Pack(columns, elements Set) {
 	clear(columns)
-	m.fill(columns[:m.Words()], elements)
-}
-
-func (m *Matrix) fill(columns, elements Set) {
-	if len(m.steps) == 0 || m.fillNative(columns, elements[:m.sourceWords]) {
+	if len(m.steps) == 0 || m.packNative(columns[:m.Words()], elements[:m.sourceWords]) {
 		return
 	}
 	for _, s := range m.steps {

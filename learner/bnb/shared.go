@@ -1,0 +1,94 @@
+package bnb
+
+import (
+	"context"
+	"slices"
+
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/bitset"
+	"github.com/loas/loas/learner/internal/board"
+)
+
+// shared is what all threads of one search have in common.
+type shared struct {
+	board   *board.Board
+	run     *learner.Run
+	climber *board.Climber // for one thread at a time
+	memo    memo
+	hasher  hasher
+
+	traits   []traits // by move
+	moves    []int32  // every move, with twins next to each other
+	families families
+	// spoils has for each move what it decides among the orderings that a tie covers. Those are
+	// usually few, so its rows are short.
+	spoils *bitset.Matrix
+
+	levels    int
+	uniform   bool // every move may stand on every level
+	hasForced bool
+}
+
+// traits are what the inner loops need to know of a move.
+type traits struct {
+	length int32
+	twins  int32 // equal for moves that decide the same orderings, such as a rule and its opposite
+	forced uint8 // 0 or 1
+}
+
+func newShared(ctx context.Context, p *learner.Problem, run *learner.Run) (*shared, error) {
+	b, err := board.New(ctx, p, run)
+	if err != nil {
+		return nil, err
+	}
+	sh := &shared{board: b, run: run, hasher: newHasher(b.Words()), families: findFamilies(b), levels: len(b.Forced), uniform: true}
+	sh.climber = board.NewClimber(b, func(work int64) bool { return run.Spend(work) && ctx.Err() == nil })
+	tieCovers := b.All.Clone()
+	tieCovers.AndNot(b.TieFails)
+	sh.spoils = b.Decided.Project(tieCovers)
+
+	shortest := b.Hard
+	twins := make(map[fingerprint]int32, len(b.Moves))
+	for m, move := range b.Moves {
+		key := sh.hasher.of(b.Decided.Row(m))
+		if _, seen := twins[key]; !seen {
+			twins[key] = int32(m)
+		}
+		t := traits{length: int32(move.Length), twins: twins[key]}
+		if move.Forced {
+			t.forced, sh.hasForced = 1, true
+		}
+		sh.moves, sh.traits = append(sh.moves, int32(m)), append(sh.traits, t)
+		sh.uniform = sh.uniform && move.Levels.Count() == sh.levels
+		shortest = min(shortest, move.Length)
+	}
+	slices.SortStableFunc(sh.moves, func(a, b int32) int { return int(sh.traits[a].twins - sh.traits[b].twins) })
+	if sh.uniform && !sh.hasForced {
+		// No list needs a move twice, or more moves than the target can pay for.
+		sh.levels = min(sh.levels, len(b.Moves))
+		if shortest > 0 {
+			sh.levels = int(min(int64(sh.levels), b.Hard/shortest))
+		}
+	}
+	return sh, nil
+}
+
+// allows reports whether a move may stand on the top one of so many levels.
+func (sh *shared) allows(move int32, height int) bool {
+	return sh.uniform || sh.board.Moves[move].Levels.Has(sh.levels-height)
+}
+
+// mayBeEmpty reports whether the top one of so many levels can do without a move.
+func (sh *shared) mayBeEmpty(height int) bool { return !sh.board.Forced[sh.levels-height] }
+
+// target returns the score to beat. Like all scores in the search, it leaves out the board's floor.
+func (sh *shared) target() int64 { return min(sh.run.Target(), sh.board.Hard) - sh.board.Floor }
+
+func (sh *shared) prove(bound int64) { sh.run.Prove(sh.board.Floor + min(bound, sh.target())) }
+
+// descend offers the run what local search makes of a list.
+func (sh *shared) descend(list board.List) {
+	if list, score := sh.climber.Descend(list); score < sh.board.Hard {
+		sh.run.Offer(sh.board.Hypothesis(list), score)
+	}
+}
