@@ -47,8 +47,8 @@ type Rule struct {
 	Decides, Right int
 	// Without is the agreement of the other rules alone.
 	Without float64
-	// Recurs counts the resampled theories that have a rule on the same columns
-	// with much the same effect.
+	// Recurs counts the resampled theories that have a rule with a column in
+	// common and much the same effect.
 	Recurs int
 	// Margin is how much less the rule charges the query's first item than its second.
 	Margin int64

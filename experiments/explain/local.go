@@ -15,7 +15,7 @@ import (
 )
 
 // LocalOptions steer a local explanation. The zero value gives the defaults,
-// among them a scorecard.
+// among them a scorecard in the paper's bias.
 type LocalOptions struct {
 	Options
 	// Sigma, if positive, asks for the paper's copies of the query: Gaussian noise
@@ -71,6 +71,8 @@ func (e *Explainer) Local(ctx context.Context, query Pair, opts LocalOptions) (*
 		return nil, err
 	}
 	opts.Fit.Model = cmp.Or(opts.Fit.Model, table.Scorecard)
+	// A column of a blend has two values, so thresholds would only fit the noise.
+	opts.Fit.Bias = cmp.Or(opts.Fit.Bias, table.Paper)
 	if opts.Fit.Model == table.Scorecard {
 		opts.Fit.Effort = cmp.Or(opts.Fit.Effort, 1) * localEffort
 	}

@@ -49,7 +49,7 @@ func (x *Explanation) headline() report.Stats {
 	label, baseline := c.Commonest()
 	low, high := x.Interval()
 	return report.Stats{
-		{Label: "Agreement", Value: percent(c.Agreement()), Note: "95% interval " + percent(low) + " to " + percent(high)},
+		{Label: "Agreement", Value: percent(c.Agreement()), Note: percent(low) + " to " + percent(high) + ", with 95% confidence"},
 		{Label: "Commonest label", Value: percent(baseline), Note: "always answering “" + labelName(label) + "”"},
 		{Label: "Fidelity", Value: percent(c.Fidelity()), Note: "(1 + 2 × agreement) / 3"},
 		{Label: "Precision", Value: percent(c.Precision()), Note: "mean over the three labels"},
@@ -70,12 +70,13 @@ func (x *Explanation) ruleBlocks() []report.Block {
 	}
 	if x.Resamples > 0 {
 		rules.Header = append(rules.Header, "Stability")
-		rules.Caption += " Stability is how many theories, each fitted to a random two thirds of the training pairs, have a rule on the same columns with much the same effect."
+		rules.Caption += " Stability is how many theories, each fitted to a random two thirds of the training pairs, have a rule with a column in common and much the same effect."
 	}
 	for i, r := range x.Rules {
 		row := []report.Cell{{Text: strconv.Itoa(i + 1)}, {Text: r.English, Strong: true}}
 		if x.Query != nil {
-			row = append(row, report.Cell{Text: x.favours(r)})
+			who, margin := x.favours(r)
+			row = append(row, report.Cell{Text: who, Note: margin})
 		}
 		rightly := "–"
 		if r.Decides > 0 {
@@ -114,7 +115,7 @@ func (x *Explanation) rulesOn(column string) string {
 	var numbers []string
 	for i, r := range x.Fit.Theory.Rules {
 		if slices.Contains(r.Columns(), column) {
-			numbers = append(numbers, strconv.Itoa(i+1))
+			numbers = append(numbers, "#"+strconv.Itoa(i+1))
 		}
 	}
 	return strings.Join(numbers, ", ")
@@ -224,13 +225,13 @@ func (x *Explanation) disagreementBlocks() []report.Block {
 	if len(wrong) == 0 {
 		return []report.Block{report.Text("They agree on every test pair.")}
 	}
-	pairs := report.Table{Header: []string{"First", "Second", "Model prefers", "Theory prefers", "Why the theory does (first item, second item)"}}
+	pairs := report.Table{Header: []string{"First", "Second", "Model prefers", "Theory prefers", "Deciding rule, and its cells (first, second)"}}
 	for _, p := range wrong {
 		first, second := x.Items.ID(p.First), x.Items.ID(p.Second)
 		label, rule := x.Fit.Ranking.Decide(p.First, p.Second)
 		why := "the rules give both the same"
 		if rule >= 0 {
-			why = fmt.Sprintf("rule %d: %s", rule+1, x.cellsOf(x.Fit.Theory.Rules[rule], p))
+			why = fmt.Sprintf("#%d: %s", rule+1, x.cellsOf(x.Fit.Theory.Rules[rule], p))
 		}
 		pairs.Add(first, second, winner(p.Label, first, second), winner(label, first, second), why)
 	}

@@ -61,7 +61,7 @@ type effect struct {
 func effects(fit *table.Result, items int) []effect {
 	result := make([]effect, len(fit.Theory.Rules))
 	for i, r := range fit.Theory.Rules {
-		result[i] = effect{slices.Sorted(slices.Values(r.Columns())), make([]float64, items)}
+		result[i] = effect{r.Columns(), make([]float64, items)}
 		for item := range items {
 			result[i].costs[item] = float64(fit.Ranking.RuleCost(i, item))
 		}
@@ -69,8 +69,9 @@ func effects(fit *table.Result, items int) []effect {
 	return result
 }
 
-// resembles allows for another weight or a nearby threshold.
+// resembles allows for another weight, a nearby threshold or a minor condition.
 func (e effect) resembles(other effect) bool {
-	const leastCorrelation = 0.5
-	return slices.Equal(e.columns, other.columns) && stat.Correlation(e.costs, other.costs, nil) >= leastCorrelation
+	const leastCorrelation = 0.6
+	shared := slices.ContainsFunc(e.columns, func(name string) bool { return slices.Contains(other.columns, name) })
+	return shared && stat.Correlation(e.costs, other.costs, nil) >= leastCorrelation
 }

@@ -62,13 +62,14 @@ func (x *Explanation) String() string {
 func (x *Explanation) record(r Rule) string {
 	var parts []string
 	if x.Query != nil {
-		parts = append(parts, "favours "+x.favours(r))
+		who, margin := x.favours(r)
+		parts = append(parts, strings.TrimSpace("favours "+who+" "+margin))
 	}
 	decides := "decides " + count(r.Decides, "test pair")
 	if r.Decides > 0 {
 		decides += ", " + percent(share(r.Right, r.Decides)) + " rightly"
 	}
-	parts = append(parts, decides, percent(r.Without)+" without it")
+	parts = append(parts, decides, "agreement without it "+percent(r.Without))
 	if x.Resamples > 0 {
 		parts = append(parts, fmt.Sprintf("in %d of %s", r.Recurs, count(x.Resamples, "resample")))
 	}

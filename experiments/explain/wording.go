@@ -50,12 +50,12 @@ func (q *Query) verdict() string {
 }
 
 // favours says which of the query's items a rule helps, and in a scorecard by how much.
-func (x *Explanation) favours(r Rule) string {
-	who := winner(table.Label(cmp.Compare(r.Margin, 0)), x.Query.FirstID, x.Query.SecondID)
+func (x *Explanation) favours(r Rule) (who, margin string) {
+	who = winner(table.Label(cmp.Compare(r.Margin, 0)), x.Query.FirstID, x.Query.SecondID)
 	if r.Margin == 0 || !x.awardsPoints() {
-		return who
+		return who, ""
 	}
-	return who + " by " + count(int(max(r.Margin, -r.Margin)), "point")
+	return who, "by " + count(int(max(r.Margin, -r.Margin)), "point")
 }
 
 // method says where the theory and its measures come from.

@@ -65,7 +65,7 @@ func (p Plot) WriteSVG(w io.Writer) error {
 	chart.Add(grid)
 
 	legend := plot.NewLegend()
-	legend.TextStyle.Font, legend.Top, legend.Left, legend.Padding = sans(10), true, true, 4
+	legend.TextStyle.Font, legend.Top, legend.Left, legend.Padding = sans(11), true, true, 4
 	var legendWidth, legendHeight vg.Length
 
 	x, y := p.ranges()
