@@ -1,5 +1,7 @@
 package ground
 
+import "slices"
+
 // component is statements that must be ground together, after all they need.
 type component struct {
 	statements []*statement
@@ -70,6 +72,12 @@ func (p *planner) prepare(c *component) {
 	for _, s := range c.statements {
 		if s.plan == nil {
 			s.plan = p.statement(s, -1)
+		}
+		for _, e := range s.conditioned {
+			if slices.ContainsFunc(p.appendReads(nil, e.Condition...), func(f functor) bool { return own[f] }) {
+				p.at = s.pos
+				refuse("in a disjunction, a condition that depends on the disjunction is not supported")
+			}
 		}
 		var positive []read
 		nested := false

@@ -127,54 +127,6 @@ func (w *worker) conclude(atom value, choice bool) {
 	}
 }
 
-// disjunct is an atom of a head, which is there only if its condition holds.
-type disjunct struct {
-	atom      value
-	condition Lit
-}
-
-// concludeAny emits the disjunction of w.disjuncts for the match in hand.
-func (w *worker) concludeAny() {
-	if len(w.disjuncts) == 1 && w.disjuncts[0].condition == always {
-		w.conclude(w.disjuncts[0].atom, false)
-		return
-	}
-	for _, d := range w.disjuncts {
-		if d.condition == always && (d.atom == undefined || stateOf(w.state, d.atom) == always) {
-			return
-		}
-	}
-	var room [8]Atom
-	head := room[:0]
-	for _, d := range w.disjuncts {
-		atom := always // as in clingo, an undefined atom satisfies the head
-		if d.atom != undefined {
-			atom = w.derive(d.atom)
-		}
-		if d.condition != always {
-			atom = w.conditioned(atom, d.condition)
-		}
-		head = append(head, atom.Atom())
-	}
-	slices.Sort(head)
-	w.emit(Rule{Head: slices.Compact(head), Body: w.body})
-}
-
-// conditioned returns an atom for a head that stands for "atom and condition",
-// and that can derive the atom but not the condition.
-func (w *worker) conditioned(atom, condition Lit) Lit {
-	both := w.auxiliary()
-	if atom == always {
-		w.define(both, condition)
-	} else {
-		w.define(both, atom, condition)
-		w.define(atom, both, condition)
-	}
-	w.emit(Rule{Body: []Lit{both, -condition}})
-	w.addHazard("a condition in a disjunction", both, []Lit{condition}, []Lit{condition})
-	return both
-}
-
 // undecided drops the true literals of a conjunction, in place. It reports
 // false if one is false or is an atom that was never derived.
 func undecided(lits []Lit) ([]Lit, bool) {

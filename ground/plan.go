@@ -87,14 +87,16 @@ func (p *planner) head(s *statement, terms []syntax.Term) func(*worker) {
 		for _, c := range p.unpool(clause{[]syntax.Term{*e.Literal.Atom}, e.Condition}) {
 			conditioned = append(conditioned, p.inner(c, func(terms []syntax.Term) func(*worker) {
 				atom := p.atom(&terms[0])
-				return func(w *worker) { w.disjuncts = append(w.disjuncts, disjunct{w.eval(&atom), w.condition()}) }
+				return func(w *worker) {
+					w.disjuncts = append(w.disjuncts, disjunct{atom: w.eval(&atom), condition: w.condition()})
+				}
 			}))
 		}
 	}
 	return func(w *worker) {
 		w.disjuncts = w.disjuncts[:0]
 		for i := range atoms {
-			w.disjuncts = append(w.disjuncts, disjunct{w.eval(&atoms[i]), always})
+			w.disjuncts = append(w.disjuncts, disjunct{atom: w.eval(&atoms[i]), condition: always})
 		}
 		for _, element := range conditioned {
 			w.visitInner(element)

@@ -84,19 +84,15 @@ func isPositiveAtom(l syntax.Literal) bool {
 func (p *planner) appendChoice(statements []*statement, r *syntax.Rule) []*statement {
 	broken := syntax.Literal{Kind: syntax.AggregateLiteral, Sign: syntax.Negative, Aggregate: r.Choice}
 	for _, constraint := range p.unpool(clause{body: append(slices.Clip(r.Body), broken)}) {
-		body, head := slices.Clip(constraint.body[:len(r.Body)]), constraint.body[len(r.Body)].Aggregate
-		for _, g := range head.Guards {
-			if !g.Term.IsValue() && g.Term.Kind != syntax.Variable {
-				// An undefined bound drops the whole rule.
-				body = append(body, syntax.Comparison(g.Term, syntax.Equal, g.Term))
-			}
-		}
+		body, head := constraint.body[:len(r.Body)], constraint.body[len(r.Body)].Aggregate
+		body = requireDefined(body, appendTerms(nil, constraint.body[len(r.Body)]))
 		globals := globalsOf(constraint)
 		for _, e := range head.Elements {
 			if !isPositiveAtom(*e.Literal) {
 				continue
 			}
-			for _, c := range p.unpool(hideLocals(clause{[]syntax.Term{*e.Literal.Atom}, e.Condition}, globals)) {
+			element := clause{[]syntax.Term{*e.Literal.Atom}, requireDefined(e.Condition, e.Terms)}
+			for _, c := range p.unpool(hideLocals(element, globals)) {
 				c.body = slices.Concat(body, c.body)
 				statements = append(statements, p.newStatement(choiceStatement, c, nil))
 			}
@@ -106,6 +102,16 @@ func (p *planner) appendChoice(statements []*statement, r *syntax.Rule) []*state
 		}
 	}
 	return statements
+}
+
+// requireDefined extends a body so that it fails where one of terms is undefined.
+func requireDefined(body []syntax.Literal, terms []syntax.Term) []syntax.Literal {
+	for _, t := range terms {
+		if !t.IsValue() {
+			body = append(slices.Clip(body), syntax.Comparison(t, syntax.Equal, t))
+		}
+	}
+	return body
 }
 
 // alwaysWithinBounds spots heads such as "0 { a } 1", which ILASP makes people write.

@@ -142,15 +142,18 @@ func (p *planner) aggregateStep(n *node, l syntax.Literal) {
 // countLiteral gives an element of bare braces a tuple that identifies its
 // literal, the last of its body. Equal atoms count once, in whichever element.
 func (p *planner) countLiteral(c clause, element int) clause {
-	l := c.body[len(c.body)-1]
-	own := p.lift(clause{terms: appendTerms(nil, l)})
-	l, _ = withTerms(l, own.terms)
-	tuple := append([]syntax.Term{syntax.Int(element)}, own.terms...)
+	last := len(c.body) - 1
+	own := p.lift(clause{body: c.body[last:]})
+	l := own.body[0]
+	tuple := appendTerms([]syntax.Term{syntax.Int(element)}, l)
 	if l.Kind == syntax.AtomLiteral {
 		name := syntax.Term{Kind: syntax.Function, Name: l.Atom.Name, Negated: l.Atom.Negated}
-		tuple = append([]syntax.Term{syntax.Str(syntax.Literal{Sign: l.Sign, Atom: &name}.String())}, l.Atom.Args...)
+		atom := l.Atom.Replace(func(t syntax.Term) (syntax.Term, bool) {
+			return syntax.Fun(hiddenMark), t.Kind == syntax.Variable && t.Name == anonymous
+		})
+		tuple = append([]syntax.Term{syntax.Str(syntax.Literal{Sign: l.Sign, Atom: &name}.String())}, atom.Args...)
 	}
-	return clause{tuple, slices.Concat(c.body[:len(c.body)-1], own.body, []syntax.Literal{l})}
+	return clause{tuple, slices.Concat(c.body[:last], own.body)}
 }
 
 // forAllStep plans a conditional literal. As in clingo, pools and intervals in
