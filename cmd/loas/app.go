@@ -19,7 +19,7 @@ func commands() []*cli.Command {
 
 		solveCommand(),
 
-		// export
+		exportCommand(),
 
 		compareCommand(),
 
