@@ -84,22 +84,26 @@ func (r *relaxation) core() []Lit {
 	return slices.DeleteFunc(r.s.Core(), func(l Lit) bool { return slices.Contains(r.base, l) })
 }
 
-// shrink drops the wishes that a core does not need, as far as a small effort
-// on each can tell.
-func (r *relaxation) shrink(ctx context.Context, core []Lit, budget effort) ([]Lit, error) {
+// shrink drops the wishes that a core does not need, as far as one slice on each
+// can tell. It gives up after so many misses in a row.
+func (r *relaxation) shrink(ctx context.Context, core []Lit, misses int) ([]Lit, error) {
 	// The lightest go first, since the lightest that stays sets the gain.
 	slices.SortStableFunc(core, func(a, b Lit) int { return cmp.Compare(r.softOf(b).Weight, r.softOf(a).Weight) })
-	for i := len(core) - 1; i >= 0 && len(core) > 1; i-- {
+	for i, left := len(core)-1, misses; i >= 0 && left > 0 && len(core) > 1; i-- {
 		r.query = append(append(append(r.query[:0], r.base...), core[i+1:]...), core[:i]...)
-		result, err := r.s.solveWithin(ctx, budget, r.query)
+		result, err := r.s.solveWithin(ctx, 1, r.query)
 		if err != nil {
 			return nil, err
 		}
-		if result == unsatisfiable {
+		if left--; result == unsatisfiable {
 			needed := r.s.Core()
-			unneeded := func(l Lit) bool { return !slices.Contains(needed, l) }
+			slices.Sort(needed)
+			unneeded := func(l Lit) bool {
+				_, found := slices.BinarySearch(needed, l)
+				return !found
+			}
 			untried := slices.DeleteFunc(slices.Clone(core[:i]), unneeded)
-			core, i = append(untried, slices.DeleteFunc(core[i+1:], unneeded)...), len(untried)
+			core, i, left = append(untried, slices.DeleteFunc(core[i+1:], unneeded)...), len(untried), misses
 		}
 	}
 	return core, nil

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"math/bits"
 	"time"
 
 	"github.com/go-air/gini"
@@ -28,10 +29,11 @@ const (
 
 // engine is the only code that touches gini.
 type engine struct {
-	gini    *gini.Gini
-	control inter.Solve
-	refuted bool
-	failed  []z.Lit
+	gini     *gini.Gini
+	control  inter.Solve
+	capacity int
+	refuted  bool
+	failed   []z.Lit
 }
 
 func toGini(l Lit) z.Lit { return z.Dimacs2Lit(int(l)) }
@@ -42,7 +44,8 @@ func (e *engine) load(ctx context.Context, f *Formula) error {
 	// variables are made ahead of need.
 	reserve := f.Vars() + f.Vars()/16 + 4
 	if e.gini == nil {
-		e.gini = gini.NewVc(reserve+reserve/2, len(f.clauses)/3+16)
+		e.capacity = reserve + reserve/2 + min(reserve*reserve/256, slice/2)
+		e.gini = gini.NewVc(e.capacity, len(f.clauses)/3+16)
 		e.gini.Add(toGini(True))
 		e.gini.Add(z.LitNull)
 	}
@@ -61,6 +64,15 @@ func (e *engine) load(ctx context.Context, f *Formula) error {
 	}
 	f.clauses = f.clauses[:0]
 	return nil
+}
+
+// modelFitsSlice reports whether one slice is likely to be enough to assign all
+// variables. Once gini has had to grow, that includes its spare ones.
+func (e *engine) modelFitsSlice(vars int) bool {
+	if e.capacity > 0 && vars > e.capacity {
+		vars = e.capacity << bits.Len(uint(vars/e.capacity))
+	}
+	return vars < slice*2/3
 }
 
 // search solves under assumptions until the deadline passes or ctx ends.

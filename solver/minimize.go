@@ -82,7 +82,8 @@ func (r *relaxation) minimize(ctx context.Context) (optimal []Lit, found bool, e
 		}
 		core := r.core()
 		if len(core) > 2 {
-			if core, err = r.shrink(ctx, core, 1); err != nil {
+			const misses = 3 // these queries are easy, and their cores mostly minimal
+			if core, err = r.shrink(ctx, core, misses); err != nil {
 				return nil, false, err
 			}
 		}

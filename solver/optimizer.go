@@ -3,26 +3,16 @@ package solver
 import (
 	"context"
 	"math"
-	"os"
-	"strconv"
+	"math/rand/v2"
 )
-
-func knob(name string, def int) int {
-	if v, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return v
-	}
-	return def
-}
-
-var kShrink, kSlices, kLSU, kStrat, kWCE = knob("SHRINK", 1), knob("SLICES", 1), knob("LSU", 4), knob("STRAT", 1), knob("WCE", 1)
 
 // Event is what one step of an Optimizer found.
 type Event int
 
 const (
 	Searching Event = iota // no model, though Lower may have risen
-	Model                  // a model, for Value and Eval
-	Optimum                // a model that costs Lower
+	Sketch                 // a model of any cost, met on the way
+	Proposal               // a model that costs less than the target
 	Exhausted              // no model costs less than the target
 )
 
@@ -33,40 +23,52 @@ const (
 // The caller drives it by steps and may add clauses between them, so a problem
 // can be encoded lazily: add what a model shows to be missing.
 type Optimizer struct {
+	// Metered makes each step do a bounded amount of work, which Work then
+	// reports in full. That is so anyway up to about 10,000 variables. Beyond, a
+	// metered step may never have time to complete a model.
+	Metered bool
+
 	relaxation
-	target   int64
-	stratum  int64
-	accepted int // the formula's size at the last model of the wishes
+	improver
+	target  int64
+	stratum int64
 
-	patience effort // how long cores may take before models get a turn
-	waited   effort
-	turn     effort // what is left of that turn
-	ceiling  ceiling
-}
+	// sizeAtModel is the formula's size when all wishes were last granted, or -1
+	// if the last step was of another kind.
+	sizeAtModel int
 
-// ceiling bounds the objective as it stood rewritten at some moment.
-type ceiling struct {
-	atMost func(int64) Lit
-	gap    int64
+	waited effort // on cores, since models had their turn
+	turn   effort // what is left of that turn
 }
 
 const (
-	firstPatience effort = 64
+	coreTurn  effort = 64
+	modelTurn effort = 24
 
-	// A slice starts afresh, so it never completes a model of a formula much
-	// larger than this. Those are searched without a bound on effort.
-	slicedVars = slice / 3
+	shrinkMisses = 64
 )
 
-// NewOptimizer starts to minimise objective. It will rule out for good the
-// models of s that cost as much as a target.
-func (s *Solver) NewOptimizer(objective Sum) *Optimizer {
-	o := &Optimizer{relaxation: relaxation{s: s}, target: math.MaxInt64, patience: firstPatience}
+// Count costs Weight, which is positive, for each of Lits that holds. Where few
+// of very many literals will hold, an Optimizer does better with a Count than with
+// a Term for each: its cores are then about how many hold, not which.
+type Count struct {
+	Weight int64
+	Lits   []Lit
+}
+
+// NewOptimizer starts to minimise objective plus the counts. It will rule out
+// for good the models of s that cost as much as a target.
+func (s *Solver) NewOptimizer(objective Sum, counts ...Count) *Optimizer {
+	o := &Optimizer{relaxation: relaxation{s: s}, target: math.MaxInt64, sizeAtModel: -1}
+	o.terms, o.rng = objective.Normalized().Terms, rand.New(rand.NewPCG(1, 1))
 	o.addSum(objective)
-	o.stratum = max(1, o.stratumBelow(math.MaxInt64))
-	if kStrat == 0 {
-		o.stratum = 1
+	for _, c := range counts {
+		if len(c.Lits) > 0 {
+			o.deferred = append(o.deferred, soft{Term{Weight: c.Weight}, newTotalizer(c.Lits), 1})
+		}
 	}
+	o.admitDeferred()
+	o.stratum = max(1, o.stratumBelow(math.MaxInt64))
 	return o
 }
 
@@ -81,16 +83,20 @@ func (o *Optimizer) Work() int64 {
 }
 
 // Step goes on with the search for a model that costs less than target. After
-// a model that does, lower the target to its cost or add a clause against it.
+// a Proposal, lower the target to its cost or add a clause against it.
 func (o *Optimizer) Step(ctx context.Context, target int64) (Event, error) {
-	o.target = min(o.target, target)
+	if target < o.target {
+		o.target = target
+		o.noteBest()
+	}
 	if o.lower >= o.target {
 		return Exhausted, nil
 	}
-	if o.accepted == o.s.Size()+1 && !o.admitDeferred() {
+	// Move on from a model only if the caller had no clause against it.
+	if o.sizeAtModel == o.s.Size() && !o.admitDeferred() {
 		o.stratum = max(1, o.stratumBelow(o.stratum))
 	}
-	o.accepted = 0
+	o.sizeAtModel = -1
 	o.harden()
 	if o.turn > 0 {
 		return o.improve(ctx)
@@ -108,11 +114,13 @@ func (o *Optimizer) harden() {
 	}
 }
 
+// stride is how long one query for a core may run. Short ones also stand in for
+// frequent restarts, which gini lacks, and so make proofs faster.
 func (o *Optimizer) stride() effort {
-	if o.s.Vars() > slicedVars || kSlices == 0 {
-		return unlimited
+	if o.Metered || o.s.engine.modelFitsSlice(o.s.Vars()) {
+		return 1
 	}
-	return 1
+	return unlimited
 }
 
 func (o *Optimizer) seekCore(ctx context.Context) (Event, error) {
@@ -121,21 +129,18 @@ func (o *Optimizer) seekCore(ctx context.Context) (Event, error) {
 	case err != nil:
 		return Searching, err
 	case result == satisfiable:
-		o.accepted = o.s.Size() + 1
+		o.sizeAtModel = o.s.Size()
 		if len(o.deferred) == 0 && o.stratumBelow(o.stratum) == 0 {
-			return Optimum, nil
+			return Proposal, nil
 		}
-		return Model, nil
+		return Sketch, nil
 	case result == undecided:
-		if o.waited++; o.waited >= o.patience && kLSU > 0 {
-			o.turn, o.waited, o.patience = o.patience*4/effort(kLSU*4), 0, 2*o.patience
+		if o.waited++; o.waited == coreTurn {
+			o.turn, o.waited = modelTurn, 0
 		}
 		return Searching, nil
 	}
-	core := o.core()
-	if kShrink > 0 {
-		core, err = o.shrink(ctx, core, effort(kShrink))
-	}
+	core, err := o.shrink(ctx, o.core(), shrinkMisses)
 	if err != nil {
 		return Searching, err
 	}
@@ -143,47 +148,10 @@ func (o *Optimizer) seekCore(ctx context.Context) (Event, error) {
 		return o.exhausted()
 	}
 	o.relax(core)
-	if kWCE == 0 {
-		o.admitDeferred()
-	}
 	return Searching, nil
 }
 
 func (o *Optimizer) exhausted() (Event, error) {
 	o.lower = o.target
 	return Exhausted, nil
-}
-
-// improve asks for any model below the target. The bound is put on the
-// rewritten objective, where only the gap has to be counted (Berg et al., 2019).
-func (o *Optimizer) improve(ctx context.Context) (Event, error) {
-	if gap := o.target - o.lower; o.ceiling.atMost == nil || gap < o.ceiling.gap/2 {
-		o.ceiling = ceiling{o.s.Thresholds(o.rewritten(gap)), gap}
-	}
-	o.turn--
-	result, err := o.s.solveWithin(ctx, 1, []Lit{o.ceiling.atMost(o.target - 1)})
-	switch {
-	case err != nil || result == undecided:
-		return Searching, err
-	case result == satisfiable:
-		return Model, nil
-	}
-	return o.exhausted()
-}
-
-// rewritten returns a sum that equals the objective as long as either of them
-// is less than gap above the lower bound.
-func (o *Optimizer) rewritten(gap int64) Sum {
-	o.admitDeferred()
-	sum := Sum{Constant: o.lower}
-	for _, t := range o.softs {
-		if t.Weight == 0 {
-			continue
-		}
-		sum.Terms = append(sum.Terms, t.Term)
-		for n := 1; t.counter != nil && t.k+n <= t.counter.inputs && int64(n)*t.Weight < gap; n++ {
-			sum.Terms = append(sum.Terms, Term{t.Weight, t.counter.atLeast(&o.s.Formula, t.k+n)})
-		}
-	}
-	return sum
 }

@@ -20,8 +20,8 @@ func optimize(t *testing.T, o *Optimizer, objective Sum, least int64, lazy func(
 				t.Fatalf("ended with cost %d and bound %d, want %d", best, o.Lower(), least)
 			}
 			return
-		case event == Optimum && o.s.Eval(objective) != o.Lower():
-			t.Fatalf("an optimum costs %d, at bound %d", o.s.Eval(objective), o.Lower())
+		case event == Proposal && o.s.Eval(objective) >= best:
+			t.Fatalf("a proposal costs %d, with target %d", o.s.Eval(objective), best)
 		case event != Searching && !lazy():
 			best = min(best, o.s.Eval(objective))
 		}
@@ -33,6 +33,11 @@ func TestOptimizerMatchesExhaustiveSearch(t *testing.T) {
 		rng := seeded(seed)
 		s, vars, models := randomFormula(seed)
 		objective := randomSum(rng, vars, 3*len(vars), []int64{1, 4, 100, 1 << 40}[rng.IntN(4)])
+		count := Count{1 + rng.Int64N(5), vars[:rng.IntN(len(vars))]}
+		o := s.NewOptimizer(objective, count)
+		for _, l := range count.Lits {
+			objective.Terms = append(objective.Terms, Term{count.Weight, l})
+		}
 		var withheld [][]Lit
 		for range rng.IntN(2 * len(vars)) {
 			withheld = append(withheld, randomLits(rng, vars, 3))
@@ -43,7 +48,6 @@ func TestOptimizerMatchesExhaustiveSearch(t *testing.T) {
 				least = min(least, valueUnder(objective, m))
 			}
 		}
-		o := s.NewOptimizer(objective)
 		optimize(t, o, objective, least, func() bool {
 			for _, clause := range withheld {
 				if !dpll([][]Lit{clause}, s.asTheyHold(vars)...) {
@@ -57,4 +61,20 @@ func TestOptimizerMatchesExhaustiveSearch(t *testing.T) {
 			return false
 		})
 	}
+}
+
+func TestImprovingDoesNotMistakeItsOwnLimitForAProof(t *testing.T) {
+	const needed = moreOutputs + 3
+	s := New()
+	count := Count{1, s.NewLits(needed + 2)}
+	var objective Sum
+	for i, l := range count.Lits {
+		objective.Terms = append(objective.Terms, Term{1, l})
+		if i < needed {
+			s.Add(l)
+		}
+	}
+	o := s.NewOptimizer(Sum{}, count)
+	o.turn = modelTurn
+	optimize(t, o, objective, needed, func() bool { return false })
 }

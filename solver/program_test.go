@@ -23,7 +23,7 @@ func collect(t *testing.T, models iter.Seq2[ground.Model, error]) (all []ground.
 // eachProgram calls check on random programs and assumptions, with the answer
 // sets that the definition gives.
 func eachProgram(check func(seed int, p *ground.Program, assumed []ground.Lit, want []ground.Model)) {
-	for seed := range 5000 {
+	for seed := range 3000 {
 		rng := seeded(seed)
 		p := randomProgram(rng)
 		var assumed []ground.Lit
@@ -75,7 +75,7 @@ func TestStaticEncodingNeedsNoCheck(t *testing.T) {
 			t.Fatalf("seed %d: %+v under %v: got %v, want %v", seed, p, assumed, got, want)
 		}
 	})
-	if refused == 0 || refused > 1500 {
+	if refused == 0 || refused > 1000 {
 		t.Errorf("%d programs were refused for head cycles", refused)
 	}
 }

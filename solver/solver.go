@@ -43,6 +43,7 @@ func (s *Solver) solveWithin(ctx context.Context, budget effort, assumptions []L
 		deadline = noDeadline
 	}
 	for budget != 0 {
+		s.work += int64(len(s.clauses)) * workPerPropagation / 4
 		if err := s.engine.load(ctx, &s.Formula); err != nil {
 			return undecided, err
 		}

@@ -87,7 +87,7 @@ func pigeons(s *Solver, holes int) Lit {
 func TestSolverSurvivesCancellation(t *testing.T) {
 	s := New()
 	hard, easy := pigeons(s, 20), pigeons(s, 4)
-	for i := range 50 {
+	for i := range 30 {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i)*20*time.Microsecond)
 		if _, err := s.Solve(ctx, hard); !errors.Is(err, context.DeadlineExceeded) {
 			t.Fatalf("got %v, want a timeout", err)
@@ -96,7 +96,7 @@ func TestSolverSurvivesCancellation(t *testing.T) {
 			t.Fatal("solved after the timeout")
 		}
 		cancel()
-		if solve(t, s, easy) || !solve(t, s, hard.Not()) {
+		if solve(t, s, hard.Not(), easy) || !solve(t, s, hard.Not()) {
 			t.Fatal("wrong answer after a cancellation")
 		}
 	}

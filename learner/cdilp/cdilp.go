@@ -34,7 +34,10 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	}
 	checker, refuter := p.NewChecker(), space.NewRefuter()
 	next := 0 // examples take turns, so that none waits for those ahead of it
-	return encode.Minimize(ctx, sat, space.Score, run, func() error {
+	return space.Minimize(ctx, sat, run, func(proposal bool) error {
+		if !proposal {
+			return nil
+		}
 		h := space.Hypothesis(sat.Value)
 		score, err := checker.Score(ctx, h)
 		if err != nil {

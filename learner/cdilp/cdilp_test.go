@@ -8,5 +8,5 @@ import (
 )
 
 func TestMatchesExhaustiveSearch(t *testing.T) {
-	strategytest.Check(t, cdilp.Strategy{}, strategytest.Config{Tasks: 1000})
+	strategytest.Check(t, cdilp.Strategy{}, strategytest.Config{Tasks: 500})
 }

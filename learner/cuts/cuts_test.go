@@ -10,7 +10,7 @@ import (
 )
 
 func TestMatchesExhaustiveSearch(t *testing.T) {
-	strategytest.Check(t, Strategy{}, strategytest.Config{})
+	strategytest.Check(t, Strategy{}, strategytest.Config{Tasks: 1500})
 }
 
 // noisyList is too large for exhaustive search, but large enough to branch on.

@@ -109,6 +109,11 @@ func (s *source) writeWCNF(ctx context.Context, out *bufio.Writer, f *solver.For
 		}
 	}
 	score := space.Score.Normalized()
+	for _, count := range space.Counts {
+		for _, l := range count.Lits {
+			score.Terms = append(score.Terms, solver.Term{Weight: count.Weight, Lit: l})
+		}
+	}
 	if score.Constant > 0 {
 		score.Terms = append(score.Terms, solver.Term{Weight: score.Constant, Lit: solver.True})
 	}

@@ -9,14 +9,17 @@ package maxsat
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/internal/encode"
+	"github.com/loas/loas/solver"
 )
 
 // Strategy is the MaxSAT search. The zero value is ready to use.
 type Strategy struct {
-	// Eager encodes all orderings at the start, for ablation. Those over many
-	// answer sets still have to be refined as they fail.
+	// Eager encodes all orderings at the start, for ablation. Sums of several
+	// rules, and many answer sets, are still refined as hypotheses fail on them.
 	Eager bool
 }
 
@@ -28,10 +31,38 @@ func (s Strategy) Name() string {
 	return "maxsat"
 }
 
-// Accepts takes every problem.
-func (Strategy) Accepts(*learner.Problem) error { return nil }
+// maxEager keeps an eager encoding within about 2 GB.
+const maxEager = 1 << 25
+
+// Accepts takes every problem that fits in memory.
+func (s Strategy) Accepts(p *learner.Problem) error {
+	if s.Eager && len(p.Orderings)*len(p.Candidates)*len(p.Levels) > maxEager {
+		return fmt.Errorf("orderings times candidates times levels is over %d", maxEager)
+	}
+	return nil
+}
 
 // Search finds and proves an optimal hypothesis.
 func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	return searchLevels(ctx, p, run, s.Eager)
+	sat := solver.New()
+	space, err := encode.NewSpace(ctx, &sat.Formula, p)
+	if err != nil {
+		return err
+	}
+	r := &refiner{
+		p: p, run: run, sat: sat, space: space, checker: p.NewChecker(), refuter: space.NewRefuter(),
+		encoded: make([]bool, len(p.Orderings)), failures: make([]int, len(p.Orderings)),
+	}
+	for i := 0; s.Eager && i < len(p.Orderings); i++ {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		r.encodeRoughly(i)
+	}
+	return space.Minimize(ctx, sat, run, func(proposal bool) error {
+		if p.MultiWC && !proposal {
+			return nil // it may hold hundreds of rules, and teaches nothing about short hypotheses
+		}
+		return r.review(ctx)
+	})
 }

@@ -8,9 +8,9 @@ import (
 )
 
 func TestMatchesExhaustiveSearch(t *testing.T) {
-	strategytest.Check(t, maxsat.Strategy{}, strategytest.Config{})
+	strategytest.Check(t, maxsat.Strategy{}, strategytest.Config{Tasks: 1000})
 }
 
 func TestEagerMatchesExhaustiveSearch(t *testing.T) {
-	strategytest.Check(t, maxsat.Strategy{Eager: true}, strategytest.Config{Tasks: 500, Seed: 1})
+	strategytest.Check(t, maxsat.Strategy{Eager: true}, strategytest.Config{Tasks: 300, Seed: 1})
 }

@@ -94,8 +94,8 @@ func (s *Space) RequireBrave(ctx context.Context, when solver.Lit, o learner.Ord
 	return ctx.Err()
 }
 
-// SideSize returns how many rules and cost tuples a copy of the example has.
-func SideSize(p *learner.Problem, example int) int {
+// CopySize returns how many rules and cost tuples a copy of the example has.
+func CopySize(p *learner.Problem, example int) int {
 	sets := p.AnswerSets(example)
 	if sets == nil {
 		return 0

@@ -33,7 +33,7 @@ func (s *Space) ExcludePair(h learner.Hypothesis, i int, first, second learner.P
 				}
 				continue
 			}
-			if slices.Contains(h, learner.Rule{Candidate: c, Level: l}) {
+			if pull != learner.Equal && slices.Contains(h, learner.Rule{Candidate: c, Level: l}) {
 				chosen, pull = chosen.Not(), pull.Mirror()
 			}
 			if pull.Has(towards) {

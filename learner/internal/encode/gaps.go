@@ -26,16 +26,16 @@ func PairGaps(p *learner.Problem, first, second learner.Profile) Gaps {
 }
 
 // RangeGaps returns gaps that hold between all answer sets of an ordering's examples.
-func (s *Space) RangeGaps(checker *learner.Checker, o learner.Ordering) Gaps {
-	g := NewGaps(s.p)
+func RangeGaps(p *learner.Problem, checker *learner.Checker, o learner.Ordering) Gaps {
+	minus := func(a, b learner.Range) learner.Range {
+		return learner.Range{Low: a.Low - b.High, High: a.High - b.Low}
+	}
+	g := NewGaps(p)
 	for c := range g.Candidates {
-		a, b := checker.Range(o.First, c), checker.Range(o.Second, c)
-		g.Candidates[c] = learner.Range{Low: a.Low - b.High, High: a.High - b.Low}
+		g.Candidates[c] = minus(checker.Range(o.First, c), checker.Range(o.Second, c))
 	}
 	for l := range g.Background {
-		if s.background[l] {
-			g.Background[l] = learner.Range{Low: -learner.Infinite, High: learner.Infinite}
-		}
+		g.Background[l] = minus(checker.BackgroundRange(o.First, l), checker.BackgroundRange(o.Second, l))
 	}
 	return g
 }

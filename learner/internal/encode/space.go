@@ -4,6 +4,7 @@ package encode
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/loas/loas/learner"
@@ -19,8 +20,10 @@ type Space struct {
 	// hard one. Nothing checks the claim until the ordering is encoded.
 	Covered []solver.Lit
 
-	// Score is the hypothesis's length plus the penalties of unclaimed orderings.
-	Score solver.Sum
+	// The score, which is the hypothesis's length plus the penalties of the
+	// unclaimed orderings, is Score plus Counts.
+	Score  solver.Sum
+	Counts []solver.Count
 
 	f          *solver.Formula
 	p          *learner.Problem
@@ -41,22 +44,18 @@ func NewSpace(ctx context.Context, f *solver.Formula, p *learner.Problem) (*Spac
 			f.Add(s.empty[l-1].Not(), s.empty[l])
 		}
 	}
-	s.Covered = Claims(f, p, &s.Score)
-	return s, nil
-}
-
-// Claims returns a literal for each ordering that says it is covered, and adds
-// to score the penalty for not saying so.
-func Claims(f *solver.Formula, p *learner.Problem, score *solver.Sum) []solver.Lit {
-	claims := make([]solver.Lit, len(p.Orderings))
-	for i, o := range p.Orderings {
-		claims[i] = solver.True
-		if !o.Hard() {
-			claims[i] = f.NewLit()
-			score.Terms = append(score.Terms, solver.Term{Weight: o.Penalty, Lit: claims[i].Not()})
-		}
+	if p.MultiWC {
+		s.Counts = slices.DeleteFunc(s.byLength(s.Chosen...), func(c solver.Count) bool { return c.Weight == 0 })
 	}
-	return claims
+	for _, o := range p.Orderings {
+		claim := solver.True
+		if !o.Hard() {
+			claim = f.NewLit()
+			s.Score.Terms = append(s.Score.Terms, solver.Term{Weight: o.Penalty, Lit: claim.Not()})
+		}
+		s.Covered = append(s.Covered, claim)
+	}
+	return s, nil
 }
 
 // BackgroundLevels reports, by level, whether the background has costs there.
@@ -71,48 +70,48 @@ func BackgroundLevels(p *learner.Problem) []bool {
 }
 
 func (s *Space) addLevel(l int) {
-	chosen := make([]solver.Lit, len(s.p.Candidates))
-	var rules []solver.Term
-	var lits []solver.Lit
+	chosen := slices.Repeat([]solver.Lit{solver.False}, len(s.p.Candidates))
+	var allowed []solver.Lit
 	for c := range chosen {
-		chosen[c] = solver.False
-		if candidate := &s.p.Candidates[c]; candidate.Allows(l) {
+		if s.p.Candidates[c].Allows(l) {
 			chosen[c] = s.f.NewLit()
-			lits = append(lits, chosen[c])
-			rules = append(rules, solver.Term{Weight: candidate.Length, Lit: chosen[c]})
+			allowed = append(allowed, chosen[c])
 		}
 	}
 	s.Chosen = append(s.Chosen, chosen)
 	if s.p.MultiWC {
-		s.Score.Terms = append(s.Score.Terms, rules...)
-		s.empty = append(s.empty, s.f.Or(lits...).Not())
+		s.empty = append(s.empty, s.f.Or(allowed...).Not())
 		return
 	}
-	s.f.AtMostOne(lits)
-	s.empty = append(s.empty, s.chargeByLength(rules).Not())
+	s.f.AtMostOne(allowed)
+
+	// The level pays for each length that its rule reaches. So the score has a
+	// few terms where it would have thousands, and cores are small.
+	reached, groups := solver.False, s.byLength(chosen)
+	for i, group := range slices.Backward(groups) {
+		reached = s.f.Or(append(group.Lits, reached)...)
+		if i > 0 {
+			group.Weight -= groups[i-1].Weight
+		}
+		s.Score.Terms = append(s.Score.Terms, solver.Term{Weight: group.Weight, Lit: reached})
+	}
+	s.empty = append(s.empty, reached.Not())
 }
 
-// chargeByLength makes a level of one rule pay for each length that the rule
-// reaches, and returns when there is a rule. So the objective has a few terms
-// for a level, where it would have thousands, and cores are small.
-func (s *Space) chargeByLength(rules []solver.Term) solver.Lit {
-	byLength := map[int64][]solver.Lit{}
-	lengths := []int64{0}
-	for _, r := range rules {
-		if byLength[r.Weight] == nil && r.Weight > 0 {
-			lengths = append(lengths, r.Weight)
-		}
-		byLength[r.Weight] = append(byLength[r.Weight], r.Lit)
-	}
-	slices.Sort(lengths)
-	reached := solver.False
-	for i, length := range slices.Backward(lengths) {
-		reached = s.f.Or(append(byLength[length], reached)...)
-		if i > 0 {
-			s.Score.Terms = append(s.Score.Terms, solver.Term{Weight: length - lengths[i-1], Lit: reached})
+// byLength groups the variables of some levels by length, shortest first.
+func (s *Space) byLength(levels ...[]solver.Lit) (groups []solver.Count) {
+	lits := map[int64][]solver.Lit{}
+	for c, candidate := range s.p.Candidates {
+		for _, level := range levels {
+			if level[c] != solver.False {
+				lits[candidate.Length] = append(lits[candidate.Length], level[c])
+			}
 		}
 	}
-	return reached
+	for _, length := range slices.Sorted(maps.Keys(lits)) {
+		groups = append(groups, solver.Count{Weight: length, Lits: lits[length]})
+	}
+	return groups
 }
 
 // MayMoveUp reports whether any rules on level l would do the same one level
