@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -109,11 +108,11 @@ func openOracle(ctx context.Context, c *cli.Context, items *table.Items) (oracle
 // readQueries returns nil for a global explanation.
 func readQueries(ctx context.Context, c *cli.Context, items *table.Items) (queries []explain.Pair, err error) {
 	for _, text := range c.StringSlice("local") {
-		query, err := parseQuery(text, items)
+		first, second, err := twoItems(items, "--local", text)
 		if err != nil {
-			return nil, fmt.Errorf("--local %q: %w", text, err)
+			return nil, err
 		}
-		queries = append(queries, query)
+		queries = append(queries, explain.Pair{First: first, Second: second})
 	}
 	if !c.IsSet("queries") {
 		return queries, nil
@@ -122,35 +121,6 @@ func readQueries(ctx context.Context, c *cli.Context, items *table.Items) (queri
 		return sheet.ReadPairs(ctx, name, r, items, sheet.PairOptions{Unlabelled: true, Decimal: pairOptions(c).Decimal})
 	})
 	return append(queries, explain.Unlabelled(pairs)...), err
-}
-
-// parseQuery tries each comma, since an id may hold one.
-func parseQuery(text string, items *table.Items) (explain.Pair, error) {
-	var readings []explain.Pair
-	fault := "give two ids with a comma between them"
-	for at, r := range text {
-		if r != ',' {
-			continue
-		}
-		ids := [2]string{strings.TrimSpace(text[:at]), strings.TrimSpace(text[at+1:])}
-		first, hasFirst := items.Index(ids[0])
-		second, hasSecond := items.Index(ids[1])
-		switch {
-		case hasFirst && hasSecond:
-			readings = append(readings, explain.Pair{First: first, Second: second})
-		case hasFirst:
-			fault = fmt.Sprintf("no item has the id %q", ids[1])
-		case hasSecond || strings.Count(text, ",") == 1:
-			fault = fmt.Sprintf("no item has the id %q", ids[0])
-		}
-	}
-	switch len(readings) {
-	case 0:
-		return explain.Pair{}, errors.New(fault)
-	case 1:
-		return readings[0], nil
-	}
-	return explain.Pair{}, errors.New("more than one of its commas separates two ids; put the pair in a file for --queries")
 }
 
 // explainMany keeps the finished explanations if a later one fails or is stopped.

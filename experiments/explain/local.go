@@ -29,13 +29,13 @@ type LocalOptions struct {
 }
 
 // DefaultLocalPairs is how many copies a local theory is fitted to by default.
-const DefaultLocalPairs = 200
+const DefaultLocalPairs = 150
 
 const (
 	localTestPairs = 100
 	// localEffort scales the search for a scorecard. On so few pairs a longer one
 	// fits them better, but hardly the test pairs.
-	localEffort = 0.005
+	localEffort = 0.002
 	// maxLocalPairs is lower than MaxPairs because each copy is two more items.
 	maxLocalPairs = 100_000
 	// minSigma and maxSigma keep everyday numbers, in steps of Sigma, exact in a float.

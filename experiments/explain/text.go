@@ -22,13 +22,11 @@ func (x *Explanation) String() string {
 	}
 	b.WriteString("\n")
 
-	rest := x.Fit.Theory.String()
-	for i, rule := range x.Fit.Theory.ASP() {
-		before, after, _ := strings.Cut(rest, "\n"+rule+"\n")
-		b.WriteString(before + "\n" + comment("  "+x.record(x.Rules[i])) + rule + "\n\n")
-		rest = after
+	remarks := make([]string, len(x.Rules))
+	for i, r := range x.Rules {
+		remarks[i] = x.record(r)
 	}
-	b.WriteString(rest)
+	b.WriteString(x.Fit.Theory.Annotated(remarks) + "\n")
 
 	for _, c := range x.Components {
 		if x.rulesOn(c.Name) != "" {
