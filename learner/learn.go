@@ -32,6 +32,9 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 	for _, note := range compiled.space.Notes {
 		result.Notes = append(result.Notes, note.String())
 	}
+	if len(task.Orderings) == 0 {
+		result.Notes = append(result.Notes, "the task has no orderings, so there is nothing to learn")
+	}
 	if why := compiled.space.WhyEmpty; why != "" && result.Found() {
 		result.Notes = append(result.Notes, "the hypothesis space is empty: "+why)
 	}
