@@ -33,6 +33,7 @@ type engine struct {
 	control  inter.Solve
 	capacity int
 	refuted  bool
+	assumed  []z.Lit
 	failed   []z.Lit
 }
 
@@ -89,9 +90,11 @@ func (e *engine) search(ctx context.Context, assumptions []Lit, deadline time.Du
 	if interruptible {
 		defer e.interruptOn(ctx)()
 	}
+	e.assumed = e.assumed[:0]
 	for _, l := range assumptions {
-		e.gini.Assume(toGini(l))
+		e.assumed = append(e.assumed, toGini(l))
 	}
+	e.gini.Assume(e.assumed...)
 	result := outcome(e.gini.Try(deadline))
 	if result == unsatisfiable {
 		e.clearConflict()

@@ -39,10 +39,15 @@ const (
 
 func (s *Solver) solveWithin(ctx context.Context, budget effort, assumptions []Lit) (outcome, error) {
 	deadline := oneSlice
-	if budget == unlimited {
+	// Most queries on a small formula end within a slice, which needs no
+	// arrangement for being interrupted.
+	if budget == unlimited && s.Vars() > slice/10 {
 		deadline = noDeadline
 	}
 	for budget != 0 {
+		if err := ctx.Err(); err != nil {
+			return undecided, err
+		}
 		s.work += int64(len(s.clauses)) * workPerPropagation / 4
 		if err := s.engine.load(ctx, &s.Formula); err != nil {
 			return undecided, err
@@ -56,7 +61,11 @@ func (s *Solver) solveWithin(ctx context.Context, budget effort, assumptions []L
 		case unsatisfiable:
 			return unsatisfiable, nil
 		case undecided:
-			budget--
+			if budget == unlimited {
+				deadline = noDeadline
+			} else {
+				budget--
+			}
 			s.work += slice * workPerPropagation
 		case satisfiable:
 			s.model, s.spare = s.engine.readModel(s.spare, s.Vars()), s.model
