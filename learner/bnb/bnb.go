@@ -20,7 +20,7 @@ import (
 )
 
 // pacing says how much work makes a search no longer quick, and how much makes it long.
-type pacing struct{ quick, long int64 }
+type pacing struct{ quick, quickDescents, long int64 }
 
 // Strategy is the search. It returns the same hypothesis at any number of threads. Under a work
 // budget it uses only one, so that the budget ends it at the same point on every run.
@@ -35,7 +35,7 @@ func (Strategy) Accepts(p *learner.Problem) error { return board.Accepts(p) }
 // Search finds an optimal hypothesis, starting from the best one that the run has.
 func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 	const someMilliseconds, someSeconds = 12_000_000, 4_000_000_000
-	return search(ctx, p, run, pacing{someMilliseconds, someSeconds})
+	return search(ctx, p, run, pacing{someMilliseconds, 16, someSeconds})
 }
 
 // search starts on one thread. Most problems are quick, and for them neither a second thread nor a
@@ -49,13 +49,14 @@ func search(ctx context.Context, p *learner.Problem, run *learner.Run, pace paci
 	start, _ := run.Best()
 	searchers := []*searcher{sh.newSearcher(ctx)}
 	sh.descend(b.ListOf(start))
-	solved := false
-	if !searchers[0].within(pace.quick, func() { solved = solveRoot(searchers, pace.long) }) || solved {
+	// On a large board, a quick search is one that takes as long as a few descents.
+	descent := int64(len(b.Moves)*b.Words()) * int64(sh.levels*sh.levels)
+	quick, solved := max(pace.quick, min(pace.quickDescents*descent, local.DefaultPatience)), false
+	if !searchers[0].within(quick, func() { solved = solveRoot(searchers, pace.long) }) || solved {
 		return ctx.Err()
 	}
-	// A longer search repays a better hypothesis to beat. This is some tens of descents.
-	patience := min(100*int64(len(b.Moves)*b.Words())*int64(sh.levels*sh.levels), local.DefaultPatience)
-	if err := (local.Strategy{Patience: patience}).Search(ctx, p, run); err != nil {
+	// A longer search repays a better hypothesis to beat.
+	if err := (local.Strategy{Patience: max(quick, 1)}).Search(ctx, p, run); err != nil {
 		return err
 	}
 	for len(searchers) < run.RepeatableThreads() {

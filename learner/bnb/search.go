@@ -138,7 +138,11 @@ func (s *searcher) try(n *node, b *branch, height int, limit int64) int64 {
 	if b.atLeast >= limit {
 		return b.atLeast
 	}
-	rest := s.solveChild(n, b, height-1, limit-b.cost)
+	levels := s.affordable(height-1, limit-b.cost)
+	rest := s.solveChild(n, b, levels, limit-b.cost)
+	if levels < height-1 {
+		rest = min(rest, int64(levels+1)*s.shortest) // what a longer list would cost at least
+	}
 	n.siblings.add(b.move, rest)
 	return max(b.atLeast, b.cost+rest)
 }

@@ -27,6 +27,7 @@ type shared struct {
 	levels    int
 	uniform   bool // every move may stand on every level
 	hasForced bool
+	shortest  int64 // the least length of a move
 }
 
 // traits are what the inner loops need to know of a move.
@@ -41,13 +42,12 @@ func newShared(ctx context.Context, p *learner.Problem, run *learner.Run) (*shar
 	if err != nil {
 		return nil, err
 	}
-	sh := &shared{board: b, run: run, hasher: newHasher(b.Words()), families: findFamilies(b), levels: len(b.Forced), uniform: true}
+	sh := &shared{board: b, run: run, hasher: newHasher(b.Words()), families: findFamilies(b), levels: len(b.Forced), uniform: true, shortest: b.Hard}
 	sh.climber = board.NewClimber(b, func(work int64) bool { return run.Spend(work) && ctx.Err() == nil })
 	tieCovers := b.All.Clone()
 	tieCovers.AndNot(b.TieFails)
 	sh.spoils = b.Decided.Project(tieCovers)
 
-	shortest := b.Hard
 	twins := make(map[fingerprint]int32, len(b.Moves))
 	for m, move := range b.Moves {
 		key := sh.hasher.of(b.Decided.Row(m))
@@ -60,17 +60,22 @@ func newShared(ctx context.Context, p *learner.Problem, run *learner.Run) (*shar
 		}
 		sh.moves, sh.traits = append(sh.moves, int32(m)), append(sh.traits, t)
 		sh.uniform = sh.uniform && move.Levels.Count() == sh.levels
-		shortest = min(shortest, move.Length)
+		sh.shortest = min(sh.shortest, move.Length)
 	}
 	slices.SortStableFunc(sh.moves, func(a, b int32) int { return int(sh.traits[a].twins - sh.traits[b].twins) })
 	if sh.uniform && !sh.hasForced {
-		// No list needs a move twice, or more moves than the target can pay for.
-		sh.levels = min(sh.levels, len(b.Moves))
-		if shortest > 0 {
-			sh.levels = int(min(int64(sh.levels), b.Hard/shortest))
-		}
+		sh.levels = min(sh.affordable(sh.levels, b.Hard), len(b.Moves)) // no list needs a move twice
 	}
 	return sh, nil
+}
+
+// affordable returns how many of so many levels matter to scores below limit. If the levels are all
+// alike, that is no more than the number of moves whose lengths add up to less.
+func (sh *shared) affordable(height int, limit int64) int {
+	if !sh.uniform || sh.hasForced || int64(height)*sh.shortest < limit {
+		return height
+	}
+	return int(max(limit-1, 0) / max(sh.shortest, 1))
 }
 
 // allows reports whether a move may stand on the top one of so many levels.

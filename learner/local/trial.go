@@ -2,6 +2,9 @@ package local
 
 import (
 	"context"
+	"math"
+	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/loas/loas/learner"
@@ -13,9 +16,10 @@ const checkWork = 2_000
 
 // A trial finds the best rule to add to one level of a hypothesis.
 type trial struct {
-	problem *learner.Problem
-	checker *learner.Checker
-	hard    int64 // the weight of a hard ordering
+	problem  *learner.Problem
+	checker  *learner.Checker
+	hard     int64 // the weight of a hard ordering
+	shuffled []int // the orderings, so that the first stakes are a fair sample
 	*meter
 
 	opening
@@ -40,6 +44,7 @@ type stake struct {
 
 func newTrial(p *learner.Problem, m *meter) *trial {
 	t := &trial{problem: p, meter: m, checker: p.NewChecker()}
+	t.shuffled = rand.New(rand.NewPCG(m.run.Seed, 0)).Perm(len(p.Orderings))
 	t.hard = min(board.AboveEveryScore(p), learner.Infinite/int64(len(p.Orderings)+1))
 	for range p.Levels {
 		t.totals = append(t.totals, make([]int64, p.Examples))
@@ -62,9 +67,10 @@ func (t *trial) load(ctx context.Context, h learner.Hypothesis, level int) (poin
 	t.failing = stakes{fixed: t.failing.fixed[:0]}
 	t.covered = stakes{fixed: t.covered.fixed[:0]}
 	at := point{h, p.Length(h), true}
-	for i, o := range p.Orderings {
+	for _, i := range t.shuffled {
+		o := &p.Orderings[i]
 		var covered bool
-		if p.Fixed(o) {
+		if p.Fixed(*o) {
 			covered = t.loadFixed(i)
 		} else {
 			verdict, err := t.checker.Check(ctx, h, i)
@@ -145,6 +151,9 @@ func (t *trial) bestAddition(ctx context.Context, bar int64) (best int, err erro
 			continue
 		}
 		costs := t.problem.Candidates[c].Costs
+		if t.looksHopeless(costs, t.failing.weight-slack) {
+			continue
+		}
 		slack = t.testFixed(t.failing.fixed, costs, ^learner.Relation(0), slack)
 		slack = t.testFixed(t.covered.fixed, costs, 0, slack)
 		if slack, err = t.testVaried(ctx, c, slack); err != nil {
@@ -155,6 +164,33 @@ func (t *trial) bestAddition(ctx context.Context, bar int64) (best int, err erro
 		}
 	}
 	return best, nil
+}
+
+// looksHopeless reports whether growing samples of the stakes show, by three standard deviations,
+// that a candidate saves less than needed. On noisy problems, most go after a few hundred stakes.
+func (t *trial) looksHopeless(costs []int64, needed int64) bool {
+	const minSample, deviations = 200, 3
+	failing, covered := t.failing.fixed, t.covered.fixed
+	count := len(failing) + len(covered)
+	if len(failing) < minSample/2 || len(t.failing.varied) > 0 {
+		return false
+	}
+	mean := float64(t.failing.weight+t.covered.weight) / float64(count)
+	var mended, broken int64
+	for share, f, c := 1<<bits.Len(uint(count/minSample))/2, 0, 0; share > 1; share /= 2 {
+		mended += t.flipped(failing[f:len(failing)/share], costs)
+		broken += t.flipped(covered[c:len(covered)/share], costs)
+		f, c = len(failing)/share, len(covered)/share
+		spread := math.Sqrt(mean * (mean + float64(mended+broken)))
+		if float64(needed)/float64(share) > float64(mended-broken)+float64(deviations*spread) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *trial) flipped(stakes []stake, costs []int64) int64 {
+	return unscored - t.testFixed(stakes, costs, 0, unscored)
 }
 
 // testFixed takes from slack the weight of the stakes that flip or, with invert all ones, that do not.
