@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -48,7 +49,7 @@ Example:
 		Action: func(c *cli.Context) error {
 			opts := recipes.Options{Seed: c.Uint64("seed"), Queries: c.Int("queries")}
 			if opts.Queries == 0 {
-				return fmt.Errorf("--queries must be at least 1")
+				return errors.New("--queries must be at least 1")
 			}
 			for _, text := range commaSeparated(c.String("users")) {
 				id, err := strconv.Atoi(text)

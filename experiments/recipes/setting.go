@@ -29,11 +29,7 @@ const (
 	localKind      kind = "local"
 )
 
-const (
-	paperLevels = 5
-	// localEffort is the share of the usual work budget that each of the 16,000 local fits gets.
-	localEffort = 0.1
-)
+const paperLevels = 5
 
 func noPCA() explain.Features { return explain.Features{Choice: explain.All} }
 
@@ -67,13 +63,11 @@ func (t setting) startedFromGlobal() setting {
 	return t
 }
 
+// options leave each fit its usual budget of work, so that results repeat and no cell runs away.
 func (t setting) options(seed uint64) explain.Options {
 	fit := table.Options{Seed: seed, Threads: 1, Noun: "recipes"}
 	if t.levels > 0 {
 		fit.Model, fit.Bias, fit.Levels = table.Lexicographic, table.Paper, t.levels
-		if t.kind == localKind {
-			fit.Effort = localEffort
-		}
 	}
 	return explain.Options{Fit: fit, Features: t.features}
 }

@@ -15,7 +15,7 @@ import (
 const (
 	mostAttributes = 10
 	poolSize       = 200
-	trainingPairs  = 2000
+	trainingPairs  = 1000
 	repeats        = 5
 )
 

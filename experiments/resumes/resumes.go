@@ -40,7 +40,7 @@ func New(seed uint64) *grid.Experiment {
 			single("metagol", "The task that stalled Metagol",
 				"Four candidates with values 1 and 2, and their scores. The thesis reports that Metagol had no answer after three hours. Each score is an example whose "+
 					"cost is fixed by the background, and a candidate must tie with it. The order of the four alone shows only that experience counts for more, "+
-					"so other weights fit it as well as the true ones.",
+					"so other weights fit it as well as the true ones. Agreement is on the 25 candidates above.",
 				variant{"scores, 25 listed rules", listed(four.task(four.scores()))},
 				variant{"order alone, 25 listed rules", listed(four.task(four.orderings()))},
 				variant{"order alone, loas fit", unlisted(four, seed)}),
