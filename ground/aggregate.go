@@ -9,6 +9,7 @@ import (
 // nested is an aggregate or a conditional literal: joins within a join.
 type nested struct {
 	id        value
+	pos       *syntax.Pos
 	function  syntax.AggregateFunc
 	relations []syntax.Relation // of the guards
 	globals   []expr            // the outer variables that the elements read
@@ -164,6 +165,7 @@ func (w *worker) beyond(s *set, a, b value) int {
 
 // addMember puts the tuple of the element in hand into the set being gathered.
 func (w *worker) addMember(function syntax.AggregateFunc, terms []expr) {
+	w.tick(2)
 	from := len(w.stack)
 	defined := w.push(terms)
 	tuple, weight := w.pop(from), w.number(1)
@@ -192,6 +194,7 @@ func (w *worker) addMember(function syntax.AggregateFunc, terms []expr) {
 }
 
 func (w *worker) tryAggregate(n *node) {
+	w.at = n.nested.pos
 	s := w.gather(n.nested)
 	if n.from == n.to {
 		w.tryGuards(n, &s)

@@ -43,18 +43,35 @@ func (w *worker) addCost(owner int, tuple []expr) {
 	if !ok {
 		return
 	}
-	w.charge(2*atomBytes + wordBytes*len(w.body))
 	switch {
 	case i == len(w.costed):
-		t := ownedTuple{owner, Tuple{Weight: weight}}
-		if len(w.body) > 0 {
-			t.Bodies = append(w.bodies.take(1)[:0], w.lits.clone(w.body))
-		}
-		w.costed = append(w.costed, t)
+		w.addTuple(owner, weight)
 	case len(w.body) == 0:
 		w.costed[i].Bodies = nil
 	case w.costed[i].Bodies != nil:
+		w.charge(atomBytes + wordBytes*len(w.body))
 		w.costed[i].Bodies = append(w.costed[i].Bodies, w.lits.clone(w.body))
+	}
+}
+
+// addTuple adds a new tuple that holds with the match in hand.
+func (w *worker) addTuple(owner int, weight int64) {
+	w.charge(2*atomBytes + wordBytes*len(w.body))
+	t := ownedTuple{owner, Tuple{Weight: weight}}
+	if len(w.body) > 0 {
+		t.Bodies = append(w.bodies.take(1)[:0], w.lits.clone(w.body))
+	}
+	w.costed = append(w.costed, t)
+}
+
+// addUnmerged is addCost for a query in which each match has a tuple of its own.
+func (w *worker) addUnmerged(query int, tuple []expr) {
+	switch weight, ok := w.integer(w.eval(&tuple[0])); {
+	case !ok || weight == 0:
+	case len(w.body) == 0:
+		w.addTotal(int32(query), weight)
+	default:
+		w.addTuple(query, weight)
 	}
 }
 
@@ -84,9 +101,12 @@ func (c *costs) levels() (levels []Level) {
 	return levels
 }
 
-// byQuery returns the costs of the owners 0..n-1.
-func (c *costs) byQuery(n int) []Cost {
-	counts, all := make([]int, n), make([]Cost, n)
+// byQuery returns the cost of each owner, given what it has paid already.
+func (c *costs) byQuery(paid []int64) []Cost {
+	counts, all := make([]int, len(paid)), make([]Cost, len(paid))
+	for i, constant := range paid {
+		all[i].Constant = constant
+	}
 	for _, t := range c.costed {
 		if t.Bodies != nil {
 			counts[t.owner]++

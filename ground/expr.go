@@ -25,7 +25,7 @@ type expr struct {
 	slot    int32
 	functor functor
 	args    []expr
-	pos     *syntax.Pos // of arithmetic, which queries share and so run out of their order
+	pos     *syntax.Pos // for errors, since the joins of queries are interleaved
 }
 
 // appendKey appends bytes that identify e.
@@ -49,13 +49,14 @@ func (m *machine) compute(e *expr) value {
 	if e.kind == constantExpr {
 		return e.value
 	}
-	m.tick(1)
+	m.at = e.pos
 	if e.kind == functionExpr {
+		m.tick(3 + len(e.args)) // interning misses the cache
 		from := len(m.stack)
 		m.push(e.args)
 		return m.build(e.functor, from)
 	}
-	m.at = e.pos
+	m.tick(1)
 	if e.kind == unaryExpr {
 		return m.unary(e.op, m.eval(&e.args[0]))
 	}

@@ -67,7 +67,8 @@ func (f *factoriser) newTotal() int32 {
 	return f.totals - 1
 }
 
-func (f *factoriser) query(w *syntax.Weak) multiple {
+// factor compiles a query, if no two of its matches can merge.
+func (f *factoriser) factor(w *syntax.Weak) (_ multiple, ok bool) {
 	f.takeBody(w.Body)
 	weight, factor := &w.Weight, int32(1)
 	if weight.Kind == syntax.Unary && weight.Op == syntax.Minus && weight.Args[0].Kind == syntax.Variable {
@@ -75,7 +76,7 @@ func (f *factoriser) query(w *syntax.Weak) multiple {
 	}
 	tied := f.variablesOf(weight)
 	if !f.plain || !f.listsAll(w.Terms, weight) || tied&^f.mask != 0 || weight.Contains(syntax.Interval) || weight.Contains(syntax.Pool) {
-		return f.distinct(w)
+		return multiple{}, false
 	}
 	if weight.Kind == syntax.Integer && fits(int64(weight.Int)) {
 		weight, factor = nil, int32(weight.Int)
@@ -88,7 +89,7 @@ func (f *factoriser) query(w *syntax.Weak) multiple {
 			total = f.product(total, f.count(g))
 		}
 	}
-	return multiple{total, factor}
+	return multiple{total, factor}, true
 }
 
 // distinct compiles any query, by remembering the tuples that it has paid for.
@@ -140,7 +141,7 @@ func (f *factoriser) takeBody(body []syntax.Literal) {
 	if slices.Equal(body, f.body) {
 		return
 	}
-	f.body, f.infos, f.mask, f.plain, f.partition = body, f.infos[:0], 0, len(body) <= maxReplanned, nil
+	f.body, f.infos, f.mask, f.plain, f.partition = body, f.infos[:0], 0, len(body) < 64, nil
 	for _, l := range body {
 		info := f.info(l)
 		f.infos, f.mask, f.plain = append(f.infos, info), f.mask|info.variables, f.plain && info.plain

@@ -28,7 +28,7 @@ func FuzzGround(f *testing.F) {
 			t.Skip(err)
 		}
 		err = groundAndQuery(ctx, t, p)
-		if e, ok := errors.AsType[*syntax.Error](err); err != nil && ctx.Err() == nil && (!ok || e.Pos.Line == 0) {
+		if e, ok := errors.AsType[*syntax.Error](err); err != nil && ctx.Err() == nil && (!ok || e.Pos.Line == 0 && !strings.HasPrefix(e.Message, "in the fact")) {
 			t.Fatalf("error without a position: %v", err)
 		}
 	})

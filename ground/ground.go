@@ -55,7 +55,6 @@ func Compile(ctx context.Context, background syntax.Program, contexts ...syntax.
 	p.defineConsts(background.Consts)
 	g.chooseShown(background.Shows)
 
-	w.at = nil
 	statements := w.addStatements(p, slices.Concat(w.addFacts(background.Facts), background.Rules, showRules(background.Shows)))
 	open := map[functor]bool{}
 	if len(statements)+len(w.trail) > 0 {

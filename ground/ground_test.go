@@ -193,7 +193,7 @@ func TestContexts(t *testing.T) {
 		wantRefusal(t, context, err, "defines n/1")
 	}
 	_, err = g.Ground(t.Context(), syntax.Facts(syntax.Fun("on", syntax.Int(1<<31))))
-	wantRefusal(t, "2^31", err, "overflow")
+	wantRefusal(t, "2^31", err, "in the fact on(2147483648): overflow")
 
 	term, err := syntax.ParseTerm("(f(k..3);a;f(2);1/0)")
 	check(err)

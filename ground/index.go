@@ -52,7 +52,6 @@ func (w *worker) updateIndex(s *shape) *index {
 	}
 	for ; ix.rows < len(ix.relation.atoms); ix.rows++ {
 		w.tick(1)
-		w.charge(ix.width * wordBytes)
 		e := len(ix.entries)
 		ix.entries = extended(ix.entries, e+ix.width)
 		if !w.match(&s.pattern, ix.relation.atoms[ix.rows], ix.entries[e+entryColumns:]) {
@@ -66,6 +65,7 @@ func (w *worker) updateIndex(s *shape) *index {
 				ix.link(e)
 			}
 		}
+		w.charge(ix.width * wordBytes)
 	}
 	return ix
 }

@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/loas/loas/ground/syntax"
@@ -106,7 +107,10 @@ func (m *machine) holds(a value, r syntax.Relation, b value) bool {
 		return false
 	case r == syntax.Equal || r == syntax.NotEqual:
 		return (a == b) == (r == syntax.Equal)
+	case (a & b).small():
+		return r.Holds(cmp.Compare(int32(a), int32(b)))
 	}
+	m.tick(2 + min(m.size(a), m.size(b)))
 	return r.Holds(m.compare(a, b))
 }
 

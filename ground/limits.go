@@ -3,12 +3,12 @@ package ground
 // Input past one of these limits is refused with its position. Together they
 // keep a refusal within a few seconds and 2 GB.
 const (
-	// MaxGroundBytes bounds the estimated memory of one grounding: about ten
-	// million atoms or two million rules. Examples have thousands.
-	MaxGroundBytes = 640 << 20
-	// MaxInterval is the most values that an interval is run through. More could
-	// not be kept as atoms.
-	MaxInterval = 10_000_000
+	// MaxGroundBytes bounds the estimated memory of one grounding: about six
+	// million facts or a million rules. Examples have thousands.
+	MaxGroundBytes = 400 << 20
+	// MaxInterval is the most values that an interval is run through. Few more
+	// could be kept as atoms.
+	MaxInterval = 5_000_000
 	// MaxSteps is the most partial matches tried in one grounding. It ends joins
 	// that would run for hours and yield nothing.
 	MaxSteps = 250_000_000

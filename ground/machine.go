@@ -15,8 +15,9 @@ type machine struct {
 	stack  []value
 
 	ctx       context.Context
-	at        *syntax.Pos // the statement in hand
-	fuel      int         // steps until the next look at ctx
+	at        *syntax.Pos  // the statement in hand
+	fact      *syntax.Term // or the fact, which has no position
+	fuel      int          // steps until the next look at ctx
 	stepsLeft int64
 }
 
@@ -36,6 +37,8 @@ func (m *machine) catch(err *error) {
 		failure := &syntax.Error{Message: string(r)}
 		if m.at != nil {
 			failure.Pos = *m.at
+		} else if m.fact != nil {
+			failure.Message = fmt.Sprintf("in the fact %.60s: %s", *m.fact, r)
 		}
 		*err = failure
 	case abort:

@@ -60,8 +60,8 @@ func (p *planner) statement(s *statement, first int) *plan {
 // outermost plans the body of a whole statement, and returns its lifted terms.
 func (p *planner) outermost(root *node, c clause, first int) []syntax.Term {
 	p.unbind(0)
+	p.tip, p.globals, p.fresh = root, nil, 0
 	c = p.lift(c)
-	p.tip, p.globals = root, nil
 	if slices.ContainsFunc(c.body, isNested) {
 		p.globals = globalsOf(c)
 	}
@@ -199,7 +199,7 @@ func (p *planner) expr(t *syntax.Term) expr {
 
 // atom is expr for a function whose own name no #const replaces.
 func (p *planner) atom(t *syntax.Term) expr {
-	return p.fold(expr{kind: functionExpr, functor: p.functorOf(t), args: p.exprs(t.Args)})
+	return p.fold(expr{kind: functionExpr, functor: p.functorOf(t), args: p.exprs(t.Args), pos: p.at})
 }
 
 func (p *planner) fold(e expr) expr {

@@ -112,7 +112,7 @@ func (p *planner) comparisonStep(n *node, l syntax.Literal) {
 }
 
 func (p *planner) newNested(l syntax.Literal) *nested {
-	return &nested{id: value(p.g.nestedCount.Add(1)), globals: p.exprs(p.globalsIn(l)), reads: p.appendReads(nil, l)}
+	return &nested{id: value(p.g.nestedCount.Add(1)), pos: p.at, globals: p.exprs(p.globalsIn(l)), reads: p.appendReads(nil, l)}
 }
 
 func (p *planner) aggregateStep(n *node, l syntax.Literal) {

@@ -1,8 +1,6 @@
 package ground
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -51,15 +49,15 @@ type symbols struct {
 }
 
 type store struct {
-	words []value         // for each term: functor, arity<<16 | size, arguments, padding to even
-	slots []atomic.Uint32 // open addressing over the terms
+	words []value  // for each term: functor, arity<<16 | size, arguments, padding to even
+	slots []uint32 // open addressing over the terms; atomic once published
 }
 
 const headerWords = 2
 
 func newSymbols() *symbols {
 	s := &symbols{functors: map[functorInfo]functor{}, used: headerWords}
-	s.store.Store(&store{make([]value, 2048), make([]atomic.Uint32, 1024)})
+	s.store.Store(&store{make([]value, 2048), make([]uint32, 1024)})
 	s.infos.Store(&[]functorInfo{bigInteger: {kind: syntax.Integer}})
 	return s
 }
@@ -102,11 +100,11 @@ func (t *store) split(v value) (functor, []value) {
 }
 
 // probe returns the term if it is there, and otherwise the slot for it.
-func (t *store) probe(f functor, args []value) (value, *atomic.Uint32) {
+func (t *store) probe(f functor, args []value) (value, *uint32) {
 	mask := uint32(len(t.slots) - 1)
 	for i := hash(uint32(f), args); ; i++ {
 		slot := &t.slots[i&mask]
-		v := value(slot.Load())
+		v := value(atomic.LoadUint32(slot))
 		if v == undefined || functor(t.words[v]) == f && slices.Equal(t.words[v+headerWords:][:len(args)], args) {
 			return v, slot
 		}
@@ -154,7 +152,7 @@ func (s *symbols) insert(f functor, args []value) value {
 		v = value(s.used)
 		t.words[v], t.words[v+1] = value(f), value(len(args)<<16|size)
 		copy(t.words[v+headerWords:], args)
-		slot.Store(uint32(v))
+		atomic.StoreUint32(slot, uint32(v))
 		s.used = end
 		s.count++
 	}
@@ -174,83 +172,26 @@ func (s *symbols) grow(old *store, words int) *store {
 	for slots <= 3*s.count {
 		slots *= 2
 	}
-	t := &store{make([]value, length), make([]atomic.Uint32, slots)}
+	t := &store{make([]value, length), make([]uint32, slots)}
 	copy(t.words, old.words[:s.used])
-	for v := value(headerWords); int(v) < s.used; {
-		f, args := t.split(v)
-		_, slot := t.probe(f, args)
-		slot.Store(uint32(v))
-		v += value(termWords(len(args)))
+	if slots == len(old.slots) {
+		copy(t.slots, old.slots)
+	} else {
+		t.rehash(s.used)
 	}
 	s.store.Store(t)
 	return t
 }
 
-func fits(n int64) bool { return math.MinInt32 <= n && n <= math.MaxInt32 }
-
-// number returns the value of an integer.
-func (s *symbols) number(n int64) value {
-	if -1<<30 <= n && n < 1<<30 {
-		return value(n<<1 | 1)
+func (t *store) rehash(used int) {
+	mask := uint32(len(t.slots) - 1)
+	for v := value(headerWords); int(v) < used; {
+		f, args := t.split(v)
+		i := hash(uint32(f), args)
+		for t.slots[i&mask] != 0 {
+			i++
+		}
+		t.slots[i&mask] = uint32(v)
+		v += value(termWords(len(args)))
 	}
-	return s.bigNumber(n)
-}
-
-func (s *symbols) bigNumber(n int64) value {
-	if !fits(n) {
-		refuse("overflow: the integer %d is outside the range of 32 bits", n)
-	}
-	return s.intern(bigInteger, []value{value(n)})
-}
-
-// integer returns the integer that v is, if it is one.
-func (s *symbols) integer(v value) (int64, bool) {
-	if v.small() {
-		return int64(int32(v) >> 1), true
-	}
-	if words := s.store.Load().words; v != undefined && functor(words[v]) == bigInteger {
-		return int64(int32(words[v+headerWords])), true
-	}
-	return 0, false
-}
-
-// complement returns -v for a function term, and undefined for any other that is not small.
-func (s *symbols) complement(v value) value {
-	f, args := s.split(v)
-	info := s.info(f)
-	if info.kind != syntax.Function {
-		return undefined
-	}
-	info.negated = !info.negated
-	return s.intern(s.functor(info), args)
-}
-
-// outermost returns v as a term without its arguments, and these.
-func (s *symbols) outermost(v value) (syntax.Term, []value) {
-	if n, ok := s.integer(v); ok {
-		return syntax.Int(int(n)), nil
-	}
-	f, args := s.split(v)
-	return s.info(f).term(), args
-}
-
-func (s *symbols) term(v value) syntax.Term {
-	t, args := s.outermost(v)
-	for _, a := range args {
-		t.Args = append(t.Args, s.term(a))
-	}
-	return t
-}
-
-// compare is syntax.Compare on values.
-func (s *symbols) compare(a, b value) int {
-	if a == b || (a & b).small() {
-		return cmp.Compare(int32(a), int32(b))
-	}
-	ta, argsA := s.outermost(a)
-	tb, argsB := s.outermost(b)
-	if c := syntax.CompareOutermost(ta, len(argsA), tb, len(argsB)); c != 0 {
-		return c
-	}
-	return slices.CompareFunc(argsA, argsB, s.compare)
 }

@@ -13,8 +13,8 @@ type tupleMap struct {
 
 type tupleSlot struct{ era, offset uint32 }
 
-// maxTupleWords keeps one tupleMap, with its slots, near a third of MaxGroundBytes.
-const maxTupleWords = MaxGroundBytes / 3 / (2 * wordBytes)
+// maxTupleWords keeps one tupleMap, with its slots, within MaxGroundBytes.
+const maxTupleWords = MaxGroundBytes / (3 * wordBytes)
 
 func (t *tupleMap) reset() {
 	if t.count == 0 {

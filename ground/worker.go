@@ -26,7 +26,7 @@ type worker struct {
 	delta     int         // the body literal that takes the last round's atoms, or -1
 	grown     []*relation // in this round
 
-	totals []int64 // of an Evaluator
+	totals []int64 // of an Evaluator, or the constants of Queries.Ground
 }
 
 // maxCachedFacts bounds worker.facts when callers share no pointers.
@@ -89,6 +89,7 @@ func (w *worker) load(in *Instance) {
 
 // addFacts derives the facts that are values, and returns any others as rules.
 func (w *worker) addFacts(facts []*syntax.Term) (rules []syntax.Rule) {
+	w.at = nil
 	for _, fact := range facts {
 		w.tick(1)
 		atom, ok := w.facts[fact]
@@ -100,8 +101,9 @@ func (w *worker) addFacts(facts []*syntax.Term) (rules []syntax.Rule) {
 			if len(w.facts) == maxCachedFacts {
 				clear(w.facts)
 			}
+			w.fact = fact
 			atom = w.constantAtom(fact)
-			w.facts[fact] = atom
+			w.facts[fact], w.fact = atom, nil
 		}
 		if atom != undefined {
 			w.deriveFact(atom)

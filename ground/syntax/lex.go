@@ -44,26 +44,37 @@ func (l *lexer) failAt(pos Pos, format string, args ...any) {
 func (l *lexer) fail(format string, args ...any) { l.failAt(l.pos(), format, args...) }
 
 func (l *lexer) note(pos Pos, format string, args ...any) {
-	*l.notes = append(*l.notes, Note{pos, fmt.Sprintf(format, args...)})
+	note := Note{pos, fmt.Sprintf(format, args...)}
+	if n := len(*l.notes); n == 0 || (*l.notes)[n-1] != note { // follows may have met it already
+		*l.notes = append(*l.notes, note)
+	}
 }
 
 // pos returns the position of the current token.
 func (l *lexer) pos() Pos {
-	for ; l.marked < l.start; l.marked++ {
-		switch c := l.src[l.marked]; {
-		case c == '\n' || c == '\r' && !strings.HasPrefix(l.src[l.marked+1:], "\n"):
-			l.mark.Line++
-			l.mark.Column = 1
-		case utf8.RuneStart(c):
-			l.mark.Column++
-		}
+	passed := l.src[l.marked:l.start]
+	if breaks := strings.Count(passed, "\n") + strings.Count(passed, "\r") - strings.Count(passed, "\r\n"); breaks > 0 {
+		l.mark.Line, l.mark.Column = l.mark.Line+int32(breaks), 1
+		passed = passed[strings.LastIndexAny(passed, "\r\n")+1:]
 	}
+	l.mark.Column += int32(utf8.RuneCountInString(passed))
+	l.marked = l.start
 	return l.mark
 }
 
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-func isWord(c byte) bool  { return isLower(c|0x20) || isDigit(c) || c == '_' || c == '\'' }
+func isWord(c byte) bool  { return classes[c] == 'w' }
+
+// classes has, for each byte, 'w' if it can be part of a word, and 'p' for what
+// else a plain fact may hold.
+const classes = "" +
+	"................................" +
+	"p......wpp..pp..wwwwwwwwww......" +
+	".wwwwwwwwwwwwwwwwwwwwwwwwww....w" +
+	".wwwwwwwwwwwwwwwwwwwwwwwwww....." +
+	"................................................................" +
+	"................................................................"
 
 func wordEnd(src string, i int) int {
 	for i < len(src) && isWord(src[i]) {
@@ -258,6 +269,5 @@ func (l *lexer) expected(what string) {
 // follows reports whether the token after the current one starts with prefix.
 func (l *lexer) follows(prefix string) bool {
 	ahead := *l
-	ahead.notes = new([]Note)
 	return strings.HasPrefix(l.src[ahead.skipBlanks(l.start+len(l.text)):], prefix)
 }

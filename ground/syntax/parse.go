@@ -103,17 +103,14 @@ func (p *parser) factOrRule() {
 // plainStatement returns the statement that starts here, with its full stop, if
 // it is free of strings, comments, intervals and bodies.
 func (p *parser) plainStatement() string {
-	rest := p.src[p.start:]
-	for i := len(p.text); i < len(rest); i++ {
-		switch c := rest[i]; {
-		case isWord(c) || c == '(' || c == ')' || c == ',' || c == ' ' || c == '-':
-		case c == '.' && !strings.HasPrefix(rest[i+1:], "."):
-			return rest[:i+1]
-		default:
-			return ""
-		}
+	rest, i := p.src[p.start:], len(p.text)
+	for i < len(rest) && classes[rest[i]] != '.' {
+		i++
 	}
-	return ""
+	if !strings.HasPrefix(rest[i:], ".") || strings.HasPrefix(rest[i:], "..") {
+		return ""
+	}
+	return rest[:i+1]
 }
 
 // addRule stores r, and returns its atom if it was stored as a fact.

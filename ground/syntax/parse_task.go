@@ -74,6 +74,14 @@ func (p *parser) skipScript(pos Pos) {
 	p.scan(p.start + length)
 }
 
+// appendDoubling copies long lists less often than append does.
+func appendDoubling[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, item)
+}
+
 func (p *parser) natural() int { return p.number(math.MaxInt32) }
 
 func (p *parser) id() string {
@@ -109,7 +117,7 @@ func (p *parser) example(pos Pos, negative bool) {
 	if p.accept(",") {
 		e.Context = p.context()
 	}
-	p.task.Examples = append(p.task.Examples, e)
+	p.task.Examples = appendDoubling(p.task.Examples, e)
 }
 
 func (p *parser) atoms(what string) (atoms []Term) {
@@ -169,7 +177,7 @@ func (p *parser) ordering(pos Pos, cautious bool) {
 	default:
 		o.First, o.Second = first, second
 	}
-	p.task.Orderings = append(p.task.Orderings, o)
+	p.task.Orderings = appendDoubling(p.task.Orderings, o)
 }
 
 func (p *parser) mode(pos Pos) {
