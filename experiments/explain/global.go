@@ -187,7 +187,10 @@ func (e *Explainer) drawTraining(ctx context.Context, cards *deck, opts GlobalOp
 		}
 		return e.label(ctx, e.rows, chosen)
 	}
-	return e.label(ctx, e.rows, cards.deal(cmp.Or(opts.Pairs, firstPairs)))
+	if n = cmp.Or(opts.Pairs, firstPairs); opts.Pairs == 0 && cards.remaining() <= 2*firstPairs {
+		n = cards.remaining() // cheaper than a second fit to learn whether the rest would help
+	}
+	return e.label(ctx, e.rows, cards.deal(n))
 }
 
 // balance takes n pairs from the pool, one of each label in turn.
@@ -221,6 +224,7 @@ func (e *Explainer) grow(ctx context.Context, x *Explanation, cards *deck, opts 
 			return err
 		}
 		train := slices.Concat(x.Train, more)
+		opts.Model, opts.Start = x.Fit.Model, x.Fit.Theory
 		fit, err := table.Fit(ctx, x.Items, train, opts)
 		if err != nil {
 			return err

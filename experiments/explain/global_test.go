@@ -125,7 +125,7 @@ func TestSampleGrowsOnlyWhileItHelps(t *testing.T) {
 	if x := must(New(items, weighing(1)).Global(t.Context(), opts)); len(x.Train) != firstPairs {
 		t.Errorf("a perfect theory was fitted to %d pairs", len(x.Train))
 	}
-	// From two pairs, more must help.
+	// From so few pairs, more must help.
 	e := New(items, weighing(10_000, 100, 1))
 	cards := newDeck(e.originals(), opts.random())
 	opts.Pairs = 4

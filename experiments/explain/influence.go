@@ -31,6 +31,8 @@ func share(part, whole int) float64 { return float64(part) / float64(max(whole, 
 const (
 	// globalProbes per column give a share to within about four points.
 	globalProbes = 600
+	// A very wide table gets fewer, since the work grows with the square of its width.
+	allProbes, fewestProbes = 120_000, 100
 	// cellsPerBatch bounds the memory of one batch of questions.
 	cellsPerBatch = 1 << 20
 )
@@ -75,7 +77,7 @@ func (e *Explainer) fitInfluential(ctx context.Context, s *sample, opts table.Op
 		}
 		err = p.screen(ctx, everyColumn)
 	} else {
-		err = p.round(ctx, globalProbes, everyColumn)
+		err = p.round(ctx, max(fewestProbes, min(globalProbes, allProbes/max(1, len(e.columns)))), everyColumn)
 	}
 	if err != nil {
 		return nil, err

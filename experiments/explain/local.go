@@ -38,6 +38,8 @@ const (
 	localEffort = 0.002
 	// maxLocalPairs is lower than MaxPairs because each copy is two more items.
 	maxLocalPairs = 100_000
+	// maxLocalCells keeps the copies of a wide table within about a gigabyte.
+	maxLocalCells = 40_000_000
 	// minSigma and maxSigma keep everyday numbers, in steps of Sigma, exact in a float.
 	minSigma, maxSigma = 1e-9, 1e9
 )
@@ -93,6 +95,9 @@ func (e *Explainer) localSample(ctx context.Context, query Pair, opts LocalOptio
 	training, testing := cmp.Or(opts.Pairs, DefaultLocalPairs), localTestPairs
 	if opts.QueryOnly {
 		testing = 0
+	}
+	if 2*(training+testing)*len(e.columns) > maxLocalCells {
+		return nil, asked, fmt.Errorf("%d copies of a pair with %d columns are more than %d cells", training+testing, len(e.columns), maxLocalCells)
 	}
 	around := neighbourhood{Explainer: e, query: query, sigma: opts.Sigma, random: opts.random(forNeighbours, query.First, query.Second)}
 	rows, distances, err := around.draw(ctx, training+testing)

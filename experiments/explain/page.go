@@ -59,7 +59,7 @@ func (x *Explanation) headline() report.Stats {
 
 func (x *Explanation) ruleBlocks() []report.Block {
 	if len(x.Rules) == 0 {
-		return []report.Block{report.Text("No rule fits the model's answers, so the theory calls every pair a tie.")}
+		return []report.Block{report.Text("No rule fits the model's answers.")}
 	}
 	rules := report.Table{
 		Header:  []string{"#", "Rule", "Pairs decided", "Decided rightly", "Agreement without it"},

@@ -52,8 +52,10 @@ func newStandardiser(columns []oracle.Column, rows []oracle.Item) *standardiser 
 			}
 		}
 		if len(values) > 1 && slices.Min(values) < slices.Max(values) {
-			d.mean, d.sd = stat.PopMeanStdDev(values, nil)
-			s.dimensions = append(s.dimensions, d)
+			// The deviation of very small numbers can still round to zero.
+			if d.mean, d.sd = stat.PopMeanStdDev(values, nil); d.sd > 0 {
+				s.dimensions = append(s.dimensions, d)
+			}
 		}
 	}
 	for j, c := range columns {

@@ -68,8 +68,11 @@ func (x *Explanation) method() string {
 	default:
 		pairs = count(len(x.Train), "pair") + " made by blending the two items"
 	}
-	text := fmt.Sprintf("A %s theory of %s, fitted to %s and tested on %s.",
-		x.Fit.Model, count(len(x.Rules), "rule"), pairs, count(len(x.Test), "other pair"))
+	theory := fmt.Sprintf("A %s theory of %s", x.Fit.Model, count(len(x.Rules), "rule"))
+	if len(x.Rules) == 0 {
+		theory = "An empty theory, which calls every pair a tie"
+	}
+	text := fmt.Sprintf("%s, fitted to %s and tested on %s.", theory, pairs, count(len(x.Test), "other pair"))
 	if x.Query != nil && x.Query.Sigma > 0 && x.Components == nil {
 		text += fmt.Sprintf(" Its numbers count steps of %g above the least value.", x.Query.Sigma)
 	}
