@@ -27,6 +27,12 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	lists := bnb.Strategy{}
 	switch {
 	case lists.Accepts(p) != nil:
+		if largeAndNoisy(p) {
+			run.Credit(local.Strategy{})
+			if err := (local.Strategy{Patience: turnWork}).Search(ctx, p, run); err != nil {
+				return err
+			}
+		}
 		return searchTogether(ctx, p, run, turnWork, []member{
 			{strategy: deepen.Strategy{}, share: 2},
 			{strategy: local.Strategy{}, share: 2, firstRound: 2},
@@ -40,6 +46,19 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	}
 	run.Credit(lists)
 	return lists.Search(ctx, p, run)
+}
+
+// largeAndNoisy reports whether a proof is so unlikely, and the exact searches so slow to start,
+// that a good hypothesis should not wait for them.
+func largeAndNoisy(p *learner.Problem) bool {
+	const largeMatrix = 20_000_000
+	soft := 0
+	for _, o := range p.Orderings {
+		if !o.Hard() {
+			soft++
+		}
+	}
+	return soft*len(p.Candidates) > largeMatrix
 }
 
 // manyLevels is where cuts, whose work does not grow with the levels, begins to overtake bnb.

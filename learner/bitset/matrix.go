@@ -27,49 +27,46 @@ type Matrix struct {
 // NewMatrix returns a matrix of empty rows over elements with the given non-negative weights.
 func NewMatrix(rows int, weights []int64) *Matrix {
 	m := &Matrix{}
-	for _, g := range groupByWeight(weights) {
-		for w, members := range g.members {
-			m.plan(w, members, g.weight)
+	groups := groupByWeight(weights)
+	for _, weight := range slices.Sorted(maps.Keys(groups)) {
+		for _, p := range groups[weight] {
+			m.plan(p.word, p.members, weight)
 		}
 	}
 	m.allocate(rows)
 	return m
 }
 
-type group struct {
-	weight  int64
-	members Set
+// A piece is the members that a sparse set has in one word.
+type piece struct {
+	word    int
+	members uint64
 }
 
-// groupByWeight returns groups whose weights add up to that of each element. A weight gets a group
+// groupByWeight puts each element in groups whose weights add up to its own. A weight gets a group
 // of its own where that takes fewer words than splitting it into powers of two.
-func groupByWeight(weights []int64) []group {
+func groupByWeight(weights []int64) map[int64][]piece {
 	counts := map[int64]int{}
 	for _, weight := range weights {
 		counts[weight]++
 	}
-	fewWeights := len(counts) <= lane
-	members := map[int64]Set{}
+	groups := map[int64][]piece{}
 	add := func(weight int64, element int) {
-		if members[weight] == nil {
-			members[weight] = New(len(weights))
+		pieces := groups[weight]
+		if len(pieces) == 0 || pieces[len(pieces)-1].word != element>>6 {
+			pieces = append(pieces, piece{word: element >> 6})
+			groups[weight] = pieces
 		}
-		members[weight].Add(element)
+		pieces[len(pieces)-1].members |= 1 << (element & 63)
 	}
 	for element, weight := range weights {
-		// Rare weights are split too, since each group costs a pass over the words of every row.
-		n := counts[weight]
-		if weight > 0 && (fewWeights || n*bits.OnesCount64(uint64(weight)) >= 64*Words(n) && n >= Words(len(weights))) {
+		if n := counts[weight]; weight > 0 && (len(counts) <= lane || n*bits.OnesCount64(uint64(weight)) >= 64*Words(n)) {
 			add(weight, element)
 			continue
 		}
 		for ; weight != 0; weight &= weight - 1 {
 			add(weight&-weight, element)
 		}
-	}
-	var groups []group
-	for _, weight := range slices.Sorted(maps.Keys(members)) {
-		groups = append(groups, group{weight, members[weight]})
 	}
 	return groups
 }

@@ -149,7 +149,7 @@ func (u unaided) Search(ctx context.Context, p *learner.Problem, run *learner.Ru
 }
 
 func TestDeepListsMatchPlainRecurrence(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range uint64(1200) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := deepProblem(rand.New(rand.NewPCG(seed, 7)))
 			want := plainOptimum(p)
@@ -171,6 +171,28 @@ func TestDeepListsMatchPlainRecurrence(t *testing.T) {
 				t.Errorf("one thread gives %v and four give %v", one.Hypothesis, many.Hypothesis)
 			}
 		})
+	}
+}
+
+func TestMoreFamiliesThanTheLimit(t *testing.T) {
+	// Each candidate mends one ordering of its own, so the best list takes the dearest.
+	const n, levels = 3 * maxFamilies, 5
+	p := &learner.Problem{Examples: n + 1}
+	want := int64(levels)
+	for i := range n {
+		costs := make([]int64, n+1)
+		costs[i] = -1
+		p.Candidates = append(p.Candidates, learner.Candidate{Length: 1, Costs: costs})
+		p.Orderings = append(p.Orderings, learner.Ordering{First: i, Second: n, Accept: learner.Less, Penalty: int64(2 + i)})
+		if i < levels {
+			p.Levels = append(p.Levels, learner.Level{Priority: levels - i})
+		}
+		if i < n-levels {
+			want += int64(2 + i)
+		}
+	}
+	if _, err := learner.Solve(t.Context(), p, learner.Options{Strategy: unaided{t: t, optimum: want}}); err != nil {
+		t.Fatal(err)
 	}
 }
 
