@@ -81,7 +81,7 @@ type Measure struct {
 }
 
 // Seconds is the only measure that differs between runs of one seed. It is kept out of summary.csv,
-// so that the other files can be compared.
+// so that two runs can be compared by that file.
 func Seconds() Measure { return Measure{Name: "seconds", Title: "Seconds", Format: "%.2g"} }
 
 // Conclusion is what a part says beyond its table.

@@ -127,6 +127,7 @@ func (c trial) local(ctx context.Context, t setting) (grid.Outcome, error) {
 		start, opts.Fit.Start = x.Fit, x.Fit.Theory
 	}
 	var o grid.Outcome
+	var rules int
 	var all, kept, truth, ofStart table.Confusion
 	for _, query := range c.queries {
 		c.watch.start()
@@ -138,6 +139,8 @@ func (c trial) local(ctx context.Context, t setting) (grid.Outcome, error) {
 		recordFit(&o, x, len(c.queries))
 		if all.Merge(x.Confusion); len(x.Rules) > 0 {
 			kept.Merge(x.Confusion)
+			rules += len(x.Rules)
+			o.Set(rulesKept, float64(rules)/float64(kept.Total()))
 		}
 		reference, err := c.reference(ctx, c.user, x)
 		if err != nil {

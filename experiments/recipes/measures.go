@@ -24,6 +24,7 @@ var (
 	fidelityKept  = grid.Measure{Name: "fidelity_not_empty", Title: "Fidelity, not empty", Format: share}
 	precisionKept = grid.Measure{Name: "precision_not_empty", Title: "Precision, not empty", Format: share}
 	recallKept    = grid.Measure{Name: "recall_not_empty", Title: "Recall, not empty", Format: share}
+	rulesKept     = grid.Measure{Name: "rules_not_empty", Title: "Rules, not empty", Format: amount}
 	globalAlone   = grid.Measure{Name: "agreement_of_global", Title: "Global theory alone", Format: share}
 
 	truthAgreement = grid.Measure{Name: "truth_agreement", Title: "Agreement", Format: share}

@@ -12,7 +12,8 @@ import (
 
 // The parts in this file are the paper's open ends. Their findings follow from the figures of each run.
 
-const pairedMethod = " Differences are in points of agreement, user by user, with a 95% interval."
+const pairedMethod = " Differences are in points of agreement, user by user, with a 95% interval over users. " +
+	"The users share the seed's random draws, so another seed may fall outside it."
 
 // gain words a difference in agreement, such as "+1.2 ± 0.8".
 func gain(d grid.Difference) string {
@@ -139,7 +140,7 @@ func (s *survey) pcaPart() grid.Part {
 			level := o.Mean(s.row(ours), onHeldOut)
 			plot.Series = append(plot.Series, report.Series{Name: "loas default, all pairs", Style: report.Reference,
 				Points: []report.Point{{X: float64(sizes[0]), Y: level}, {X: float64(most), Y: level}}})
-			c.Headline = fmt.Sprintf("Against no PCA, with %d pairs: %s.", most, strings.Join(verdicts, "; "))
+			c.Headline = fmt.Sprintf("With %d pairs, against no PCA: %s.", most, strings.Join(verdicts, "; "))
 			c.Figures = []grid.Figure{{Name: "pca", Plot: plot}}
 			return c
 		},

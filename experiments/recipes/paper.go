@@ -125,7 +125,7 @@ func (s *survey) globalPart() grid.Part {
 		Name: "global", Title: "Global explanations",
 		Method: "Theories of up to five levels, learned from the network's labels for all pairs among the paper's 10, 15 or 20 recipes. " +
 			"They are tested on the paper's 105 test pairs and, less noisily, on 1,000 pairs that include those; a pair that is also in " +
-			"training is left out. The last row is loas explain with no options, which learns from all other pairs.",
+			"training is left out. The last row is loas explain with no options, which learns from all other pairs, and so has seen every recipe.",
 		Labels:   []string{"Pairs", "Method"},
 		Measures: []grid.Measure{agreement, fidelity, precision, recall, onHeldOut, ruleCount, proven},
 		Conclude: func(o grid.Outcomes) grid.Conclusion {
@@ -185,10 +185,11 @@ func (s *survey) localPart() grid.Part {
 		Name: "local", Title: "Local explanations",
 		Method: fmt.Sprintf("For each of %d queries a user, a theory is learned from noisy copies of the query and tested on the query itself. ", len(s.queries)) +
 			"An empty theory predicts a tie. Our agreement counts those queries; the paper leaves them out, as do the columns marked \"not empty\". " +
-			"With little noise every copy has the query's label, so agreement is high although the theory says little about the network. " +
+			"With little noise every copy has the query's label, so agreement is high although the theory says little about the network; " +
+			"and a tie then gives an empty theory, which leaves precision and recall two of their three classes, and at most 0.667. " +
 			"The last row is loas explain --local with no options, whose copies are blends of the two recipes and vary far more.",
 		Labels:   []string{"Pairs", "Sample", "Method"},
-		Measures: []grid.Measure{agreement, fidelityKept, precisionKept, recallKept, ruleCount, empty, proven},
+		Measures: []grid.Measure{agreement, fidelityKept, precisionKept, recallKept, rulesKept, empty, proven},
 		Conclude: func(o grid.Outcomes) grid.Conclusion {
 			plot := report.Plot{Title: "Local fidelity against noise", X: report.Axis{Label: "σ", Log: true}, Y: report.Axis{Label: "fidelity, without empty theories"}}
 			for _, pairs := range paperSizes() {

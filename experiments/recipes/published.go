@@ -67,12 +67,12 @@ func published(t setting) map[string]float64 {
 }
 
 func (f figures) byMeasure() map[string]float64 {
-	measures := []grid.Measure{fidelity, precision, recall, grid.Seconds(), ruleCount, agreement}
+	measures := []grid.Measure{fidelity, precision, recall, ruleCount, grid.Seconds(), agreement}
 	if f.setting.kind == localKind {
-		copy(measures, []grid.Measure{fidelityKept, precisionKept, recallKept})
+		copy(measures, []grid.Measure{fidelityKept, precisionKept, recallKept, rulesKept})
 	}
 	values := map[string]float64{}
-	for i, value := range []float64{f.fidelity, f.precision, f.recall, f.seconds, f.rules, (3*f.fidelity - 1) / 2} {
+	for i, value := range []float64{f.fidelity, f.precision, f.recall, f.rules, f.seconds, (3*f.fidelity - 1) / 2} {
 		if value > 0 {
 			values[measures[i].Name] = value
 		}

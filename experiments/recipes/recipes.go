@@ -79,7 +79,8 @@ func differences() report.List {
 		"The paper's PCA ran on 47 columns, with ingredient classes that are not in the published table. Ours runs on its 23 " +
 			"numbers and 5 categories, so indirect PCA keeps other features, and whole columns only.",
 		"The global samples and test pairs are the paper's own. The split of each user's pairs and the local queries are ours, drawn from the seed.",
-		"Our local noise moves every column that the network sees, including those that PCA hides from the theory. In the authors' samples, dropped features stay 0.",
+		"Our local noise moves every column that the network sees, including those that PCA hides from the theory. In the authors' samples, dropped features stay 0. " +
+			"The code of their Gaussian sampler was not available, so the same σ may not be the same amount of noise.",
 		"Equally good theories are common, and ILASP may return another than loas does.",
 		"The paper's times are ILASP's on the authors' machine. Ours are from this run, on one thread for each theory.",
 		"The authors' ground-truth scores, MMD values and ten-user means for direct PCA were not available to compare with.",

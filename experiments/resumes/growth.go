@@ -26,7 +26,7 @@ func growth(seed uint64) grid.Part {
 			"loas fit learns a scorecard, which is tested on all pairs of %[2]d other candidates, with their true labels. "+
 			"The listed space is how many rules the thesis's method would need.", repeats, poolSize, trainingPairs),
 		Labels:   []string{"Noise", "Attributes", "Listed space"},
-		Measures: []grid.Measure{recovered, agreement, ruleCount, grid.Seconds()},
+		Measures: []grid.Measure{recovered, agreement, ruleCount, proven, grid.Seconds()},
 	}
 	var noises []string
 	var sizes []float64
