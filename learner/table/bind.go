@@ -18,13 +18,11 @@ func (t *Theory) bind(items *Items) (features featureSet, notes []string, err er
 		if !ok {
 			return nil, nil, missingColumn(name)
 		}
-		f, note, err := t.encode(name, items, column, len(t.categoriesOf(name)) > 0)
+		f, more, err := t.encode(name, items, column, len(t.categoriesOf(name)) > 0)
 		if err != nil {
 			return nil, nil, err
 		}
-		if features[name] = f; note != "" {
-			notes = append(notes, note)
-		}
+		features[name], notes = f, append(notes, more...)
 	}
 	return features, notes, nil
 }
@@ -49,37 +47,47 @@ func (t *Items) findColumn(name string) (int, bool) {
 }
 
 // encode gives a column of items the encoding of the theory's column name.
-func (t *Theory) encode(name string, items *Items, column int, categorical bool) (f *feature, note string, err error) {
+func (t *Theory) encode(name string, items *Items, column int, categorical bool) (f *feature, notes []string, err error) {
 	c := items.columns[column]
 	f = &feature{encoding: t.encodingOf(name)}
 	if categorical && t.ownScales {
 		f.matchCategories(c.texts(), t.categoriesOf(name))
-		return f, "", nil
+		return f, nil, nil
 	} else if categorical {
 		f.setCategories(c.texts())
-		return f, "", nil
+		return f, nil, nil
 	}
 	numbers, err := c.numbers(items)
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
 	if !t.ownScales {
 		f.scale = newScale(numbers)
 	}
 	if row := f.setNumbers(numbers); row >= 0 {
-		return nil, "", fmt.Errorf("column %q: the value %s of %q is beyond clingo's 32-bit integers at the theory's scale",
+		return nil, nil, fmt.Errorf("column %q: the value %s of %q is beyond clingo's 32-bit integers at the theory's scale",
 			c.Name, formatNumber(numbers[row]), items.ID(row))
 	}
 	if !t.ownScales {
-		if f.Decimals != 0 {
-			note = fmt.Sprintf("the theory has no scale for column %q, so it sees the values in steps of %s, as whole numbers", c.Name, formatNumber(f.span(1)))
-		}
+		notes = f.unscaledNotes(c.Name)
 		f.scale = scale{} // the theory's numbers are scaled already
 	} else if row := slices.IndexFunc(numbers, f.visiblyRounds); row >= 0 {
-		note = fmt.Sprintf("the theory takes column %q in steps of %s, so it rounds values such as %s of %q",
-			c.Name, formatNumber(f.span(1)), formatNumber(numbers[row]), items.ID(row))
+		notes = append(notes, fmt.Sprintf("the theory takes column %q in steps of %s, so it rounds values such as %s of %q",
+			c.Name, formatNumber(f.span(1)), formatNumber(numbers[row]), items.ID(row)))
 	}
-	return f, note, nil
+	// Where less is better, an empty cell would quietly be the best of all.
+	charged := slices.ContainsFunc(t.Rules, func(r Rule) bool { return r.Times == name && r.Weight > 0 })
+	if row := slices.Index(f.values, absent); row >= 0 && charged {
+		notes = append(notes, fmt.Sprintf("an empty cell in column %q, such as that of %q, costs as little as a 0", c.Name, items.ID(row)))
+	}
+	return f, notes, nil
+}
+
+func (s scale) unscaledNotes(column string) []string {
+	if s.Decimals == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the theory has no scale for column %q, so it sees each value times %s", column, formatNumber(s.shift(1)))}
 }
 
 // visiblyRounds passes over rounding beyond the sixth significant digit.

@@ -123,6 +123,7 @@ func (f *fitter) conclude(ctx context.Context, pairs []Pair, found *search) (*Re
 	if r.Ranking, err = r.Theory.Apply(ctx, f.items); err != nil {
 		return nil, err
 	}
+	r.Notes = slices.Clone(r.Ranking.Notes)
 	r.Length = int64(r.Theory.Length())
 	r.Uncovered, r.Penalty = r.Ranking.Uncovered(pairs)
 	r.Score = r.Length + r.Penalty

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/ground/syntax"
@@ -74,33 +75,36 @@ func onlyAnswerSet(ctx context.Context, grounder *ground.Grounder, facts syntax.
 	return instance, models[0], nil
 }
 
-// bindAll encodes every column, since the theory may look at any of them.
+// bindAll encodes every column, since the theory may look at any of them. Those
+// that it is not known to use keep the table's own names and scales.
 func (t *Theory) bindAll(items *Items) (features []*feature, notes []string, err error) {
-	names, atoms := make([]string, len(items.columns)), make([]string, len(items.columns))
-	for i, f := range items.features() {
-		names[i], atoms[i] = f.Name, f.Atom
-	}
+	features = make([]*feature, len(items.columns))
+	names := t.columns()
+	needed := len(names)
 	for _, e := range t.encodings {
-		if column, ok := items.findColumn(e.Name); ok {
-			names[column], atoms[column] = e.Name, e.Atom
-		}
+		names = append(names, e.Name)
 	}
-	for _, name := range t.columns() {
+	for i, name := range names {
 		column, ok := items.findColumn(name)
-		if !ok {
+		if !ok && i < needed {
 			return nil, nil, missingColumn(name)
+		} else if !ok || features[column] != nil {
+			continue
 		}
-		names[column], atoms[column] = name, t.encodingOf(name).Atom
-	}
-	for column, name := range names {
-		categorical := items.columns[column].Categorical() || len(t.categoriesOf(name)) > 0
-		f, note, err := t.encode(name, items, column, categorical)
+		categorical := items.columns[column].Categorical() || len(t.categoriesOf(name))+len(t.encodingOf(name).Categories) > 0
+		f, more, err := t.encode(name, items, column, categorical)
 		if err != nil {
 			return nil, nil, err
 		}
-		f.Atom = atoms[column]
-		if features = append(features, f); note != "" {
-			notes = append(notes, note)
+		features[column], notes = f, append(notes, more...)
+	}
+	text := t.String()
+	for column, f := range items.features() {
+		if features[column] != nil {
+			continue
+		}
+		if features[column] = &f; strings.Contains(text, f.Atom) {
+			notes = append(notes, f.unscaledNotes(f.Name)...)
 		}
 	}
 	return features, notes, nil

@@ -15,7 +15,7 @@ const scorecardPairs = 200_000
 // scorecardWork grows with the pairs at first, since few of them cannot tell
 // many cards apart, and then with the cost of one pass over the data.
 func scorecardWork(table *body.Table, pairs int) float64 {
-	const perPair, plateau, perPass = 1e6, 4e9, 4000
+	const perPair, plateau, perPass = 2e6, 8e9, 4000
 	pass := table.Items*len(table.Columns) + 10*pairs
 	return max(min(perPair*float64(pairs), plateau), perPass*float64(min(pass, 5_000_000)))
 }
@@ -23,7 +23,7 @@ func scorecardWork(table *body.Table, pairs int) float64 {
 func (f *fitter) scorecard(ctx context.Context, pairs []Pair) *search {
 	seen := f.sample(pairs, int(min(scorecardPairs*max(f.Effort, 1), MaxPairs)))
 	table := f.table()
-	opts := scorecard.Options{MaxRules: f.MaxRules, Seed: f.Seed, Threads: f.Threads}
+	opts := scorecard.Options{MaxRules: f.MaxRules, Seed: f.Seed, Threads: f.Threads, Curve: f.Curve}
 	opts.Work = int64(min(scorecardWork(table, len(seen))*f.Effort, math.MaxInt64/4))
 	for _, r := range f.start {
 		opts.Start = append(opts.Start, r.Body)

@@ -164,6 +164,9 @@ func (g *grid) ids(column int) ([]string, error) {
 		}
 		lines[ids[i]] = r.line
 	}
+	if last := len(ids) - 1; slices.Contains([]string{"total", "grandtotal", "sum", "average", "mean"}, naming.Fold(ids[last])) {
+		g.notef("the last row, %q, is taken as an item; delete it if it is a summary", ids[last])
+	}
 	return ids, nil
 }
 

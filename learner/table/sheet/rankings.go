@@ -79,6 +79,8 @@ func (g *grid) rankingsDown(items *table.Items, decimal Decimal) (rankings [][]t
 	if len(g.header.cells) == 1 {
 		if _, isItem := items.Index(g.header.cells[0]); isItem {
 			g.rows = slices.Insert(g.rows, 0, g.header) // a bare list has no header
+		} else if g.find("id", "itemid", "item") < 0 {
+			g.notef("%q on line %d is no item's id, and is taken as the header", g.header.cells[0], g.header.line)
 		}
 		id, rank, score = 0, -1, -1
 	} else if id < 0 || max(rank, score) < 0 {

@@ -18,6 +18,7 @@ type data struct {
 	weights     []float64 // by pair: its penalty, over the mean of all
 	meanPenalty float64
 	columns     []column
+	counting    []int32     // 0, 1, 2... past any column's bins and tests
 	bases       []body.Body // those of one literal
 	largest     []int64     // by column: its greatest magnitude in the whole table
 }
@@ -27,13 +28,12 @@ type data struct {
 type column struct {
 	bins  []int32 // by item
 	count int
-	tests []binnedTest
 	span  int64 // from the least value to the greatest
-}
 
-type binnedTest struct {
-	body.Test
-	from, to int32 // the bins that pass or, for IsNot, that fail
+	tests  []body.Test
+	ranges []binRange // by test
+	short  int        // so many tests at the start take one literal
+	wraps  bool       // some range runs past the last bin and on from the first
 }
 
 func newData(ctx context.Context, whole *body.Table, pairs []Pair) *data {
@@ -101,7 +101,8 @@ func (d *data) addColumn(index int) {
 			to = len(values)
 		}
 		if from < to {
-			c.tests, edges = append(c.tests, binnedTest{t, int32(from), int32(to)}), append(edges, int32(from), int32(to))
+			c.tests, c.ranges = append(c.tests, t), append(c.ranges, binRange{int32(from), int32(to)})
+			edges = append(edges, int32(from), int32(to))
 		}
 	}
 	edges = append(edges, int32(len(values)))
@@ -116,9 +117,15 @@ func (d *data) addColumn(index int) {
 	c.count = len(edges) - 1
 	binOf[len(values)] = int32(c.count)
 	for i, t := range c.tests {
-		c.tests[i].from, c.tests[i].to = binOf[t.from], binOf[t.to]
-		if b := body.Of(t.Test); b.Length() == 1 {
-			d.bases = append(d.bases, b)
+		from, to := binOf[c.ranges[i].from], binOf[c.ranges[i].to]
+		if t.Op == body.IsNot && source.Categories == 0 {
+			from, to = to, int32(c.count) // 0 is the least value, and no cell is empty
+		} else if t.Op == body.IsNot {
+			from, to, c.wraps = to, from+int32(c.count), true
+		}
+		c.ranges[i] = binRange{from, to}
+		if b := body.Of(t); b.Length() == 1 {
+			d.bases, c.short = append(d.bases, b), i+1
 		}
 	}
 	c.bins = make([]int32, len(source.Values))
@@ -131,6 +138,9 @@ func (d *data) addColumn(index int) {
 		d.bases = append(d.bases, body.Value(index))
 	}
 	d.columns = append(d.columns, c)
+	for len(d.counting) < max(2*c.count, len(c.tests)) {
+		d.counting = append(d.counting, int32(len(d.counting)))
+	}
 }
 
 // usable returns the first few bodies that the bias allows, each once.

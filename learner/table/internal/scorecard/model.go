@@ -11,27 +11,30 @@ import (
 )
 
 const (
-	// tolerance is the change in loss, in nats, that counts as none.
-	tolerance = 0.05
-	// maxSteps bounds Newton's method, which mostly needs two or three.
+	// ridge keeps the weights finite when a card can get every pair right. A
+	// stronger one would pay a card for saying one thing in two rules.
+	ridge = 0.01
+	// smallFall is a change in loss, in nats, that second order predicts well.
+	smallFall = 1
+	// maxSteps bounds Newton's method, which mostly needs one or two.
 	maxSteps = 25
 )
 
 // model is a set of terms at their best real weights. It never changes.
 type model struct {
-	terms  []term
-	length int
-	loss   float64
+	terms []term
+	price float64 // of their length
+	loss  float64
 
 	// The loss to second order in the items' costs.
 	slope     []float64 // by item
 	curvature []float64 // by pair
-	diagonal  []float64 // by item: the sum of its pairs' curvature
+	width     int       // of a row of bent
 	bent      []float64 // by item, then term: the Hessian times the term's values
 	factor    cholesky  // of the Hessian in the weights
 }
 
-func (m *model) objective() float64 { return m.loss + P[1]*float64(m.length) }
+func (m *model) objective() float64 { return m.loss + m.price }
 
 func compareModels(a, b *model) int { return cmp.Compare(a.objective(), b.objective()) }
 
@@ -43,145 +46,146 @@ func (c *chain) fitted(bodies []body.Body) *model {
 	return c.fit(terms)
 }
 
-// fit runs Newton's method from the terms' weights, which it changes.
+// fit runs Newton's method from the terms' weights, which it changes. The last
+// step is small, so its effect is predicted rather than measured.
 func (c *chain) fit(terms []term) *model {
 	n, k := c.table.Items, len(terms)
-	m := &model{terms: terms, slope: make([]float64, n), curvature: make([]float64, len(c.pairs)), diagonal: make([]float64, n), bent: make([]float64, n*k)}
-	rows := make([]float64, n*k)
+	m := c.newModel(terms)
+	c.rows = resize(c.rows, n*m.width)
+	clear(c.rows)
 	for j, t := range terms {
-		m.length += t.body.Length()
+		m.price += c.price(t.body.Length())
 		for i, v := range t.values {
-			rows[i*k+j] = v
+			c.rows[i*m.width+j] = v
 		}
 	}
 	c.measure(m)
-	for steps := 0; ; steps++ {
-		c.bend(m, rows)
-		step := make([]float64, k)
+	step := make([]float64, k)
+	for steps := 1; ; steps++ {
+		c.setHessian(m)
 		for j, t := range terms {
-			step[j] = -floats.Dot(m.slope, t.values) - P[2]*t.weight
+			step[j] = -floats.Dot(m.slope, t.values) - ridge*t.weight
 		}
 		m.factor.forward(step)
-		if floats.Dot(step, step)/2 < tolerance || steps == maxSteps {
+		fall := floats.Dot(step, step) / 2
+		m.factor.backward(step)
+		if fall < smallFall {
+			m.loss -= fall
+			for i := range m.slope {
+				m.slope[i] += floats.Dot(m.bent[i*m.width:][:k], step)
+			}
+			move(terms, 1, step)
 			return m
 		}
-		m.factor.backward(step)
-		c.descend(m, step)
+		if steps == maxSteps || !c.descend(m, step) {
+			return m
+		}
 	}
 }
 
-// descend halves the step until the loss falls.
-func (c *chain) descend(m *model, step []float64) {
+// newModel reuses the memory of a model that the search has given up.
+func (c *chain) newModel(terms []term) *model {
+	m := &model{terms: terms, width: padded(len(terms))}
+	if last := len(c.spare) - 1; last >= 0 {
+		old := c.spare[last]
+		m.slope, m.curvature, m.bent, c.spare = old.slope, old.curvature, old.bent, c.spare[:last]
+	}
+	m.slope, m.curvature = resize(m.slope, c.table.Items), resize(m.curvature, len(c.pairs))
+	m.bent = resize(m.bent, c.table.Items*m.width)
+	if c.made != nil {
+		c.made = append(c.made, m)
+	}
+	return m
+}
+
+// keepOnly gives up all the other models that this chain has made.
+func (c *chain) keepOnly(kept ...*model) {
+	c.made = slices.DeleteFunc(c.made, func(m *model) bool {
+		if slices.Contains(kept, m) {
+			return false
+		}
+		c.spare = append(c.spare, m)
+		return true
+	})
+}
+
+func move(terms []term, distance float64, step []float64) {
+	for j := range terms {
+		terms[j].weight += distance * step[j]
+	}
+}
+
+// descend halves the step until the loss falls, and reports whether it has.
+func (c *chain) descend(m *model, step []float64) bool {
 	before := m.loss
-	for move := 1.0; math.Abs(move) > 1e-3; move = -math.Abs(move) / 2 {
-		for j := range m.terms {
-			m.terms[j].weight += move * step[j]
-		}
-		if c.measure(m); m.loss <= before {
-			return
+	for distance := 1.0; math.Abs(distance) > 1e-3; distance = -math.Abs(distance) / 2 {
+		move(m.terms, distance, step)
+		if c.measure(m); m.loss < before {
+			return true
 		}
 	}
+	return false
 }
 
-// measure sets the loss and its derivatives. A tie is half a vote for each side.
-func (c *chain) measure(m *model) {
-	costs := make([]float64, c.table.Items)
-	m.loss = 0
-	for _, t := range m.terms {
-		floats.AddScaled(costs, t.weight, t.values)
-		m.loss += P[2] * t.weight * t.weight / 2
-	}
-	clear(m.slope)
-	eps := P[3]
-	for i, p := range c.pairs {
-		s := 1 / (1 + math.Exp(max(-30, min(30, costs[p.First]-costs[p.Second]))))
-		q := eps + (1-2*eps)*s
-		y := float64(p.Label+1) / 2
-		w := c.weights[i]
-		if p.Label == 0 {
-			w *= P[6]
-		}
-		switch p.Label {
-		case 1:
-			m.loss -= w * math.Log(q)
-		case -1:
-			m.loss -= w * math.Log(1-q)
-		default:
-			m.loss -= w * math.Log(4*q*(1-q)) / 2
-		}
-		dq := (1 - 2*eps) * s * (1 - s)
-		ratio := w * dq / (q * (1 - q))
-		m.slope[p.Second] += (q - y) * ratio
-		m.slope[p.First] -= (q - y) * ratio
-		m.curvature[i] = dq * ratio
-	}
-	c.spent += int64(20*len(c.pairs) + len(m.terms)*len(costs))
-}
-
-// bend sets the Hessian, given the terms' values by item.
-func (c *chain) bend(m *model, rows []float64) {
+func (c *chain) setHessian(m *model) {
 	k := len(m.terms)
-	clear(m.diagonal)
 	clear(m.bent)
-	for i, p := range c.pairs {
-		h := m.curvature[i]
-		m.diagonal[p.First] += h
-		m.diagonal[p.Second] += h
-		a, b := rows[int(p.First)*k:][:k], rows[int(p.Second)*k:][:k]
-		toA, toB := m.bent[int(p.First)*k:][:k], m.bent[int(p.Second)*k:][:k]
-		for j := range a {
-			d := h * (a[j] - b[j])
-			toA[j] += d
-			toB[j] -= d
-		}
-	}
+	bend(m.bent, c.rows, c.pairs, m.curvature, m.width)
 	m.factor = make(cholesky, k)
 	for j, t := range m.terms {
-		row := make([]float64, j+1)
-		m.cross(t.values, row)
-		row[j] += P[2]
-		m.factor[j] = row
+		m.factor[j] = m.cross(t.values)[:j+1]
+		m.factor[j][j] += ridge
 	}
 	m.factor.decompose()
-	c.spent += int64(k * (2*len(c.pairs) + k*c.table.Items/2))
+	c.spent += int64(m.width * (len(c.pairs) + k*c.table.Items))
 }
 
-// cross adds the Hessian's entries between values and the first few terms to out.
-func (m *model) cross(values, out []float64) {
-	k := len(m.terms)
+// cross returns the Hessian's entries between values and each term.
+func (m *model) cross(values []float64) []float64 {
+	entries := make([]float64, len(m.terms))
 	for i, v := range values {
 		if v != 0 {
-			for j, b := range m.bent[i*k:][:len(out)] {
-				out[j] += v * b
+			for j, b := range m.bent[i*m.width:][:len(entries)] {
+				entries[j] += v * b
 			}
 		}
 	}
+	return entries
 }
 
-// gain predicts how far the loss would fall with a new term, all weights refitted.
-func (c *chain) gain(m *model, t term) float64 {
-	own := P[2]
+// predict returns how far the loss would fall with t as a further term, and the
+// change in the other weights for each unit of its weight, which it sets.
+func (c *chain) predict(m *model, t *term) (fall float64, offset []float64) {
+	own, values, curvature := ridge, t.values, m.curvature[:len(c.pairs)]
 	for i, p := range c.pairs {
-		d := t.values[p.First] - t.values[p.Second]
-		own += m.curvature[i] * d * d
+		d := values[p.First] - values[p.Second]
+		own += curvature[i] * d * d
 	}
-	shared := make([]float64, len(m.terms))
-	m.cross(t.values, shared)
-	m.factor.forward(shared)
-	slope := floats.Dot(m.slope, t.values)
-	c.spent += int64(2*len(c.pairs) + len(shared)*len(t.values))
-	return slope * slope / max(own-floats.Dot(shared, shared), P[2]) / 2
+	offset = m.cross(values)
+	m.factor.forward(offset)
+	slope := floats.Dot(m.slope, values)
+	t.weight = -slope / max(own-floats.Dot(offset, offset), ridge)
+	m.factor.backward(offset)
+	c.spent += int64(3*len(c.pairs) + len(offset)*len(values))
+	return -slope * t.weight / 2, offset
+}
+
+// influence returns a column of the inverse Hessian: how the other weights make
+// up for a change in one.
+func (m *model) influence(index int) []float64 {
+	column := make([]float64, len(m.terms))
+	column[index] = 1
+	m.factor.forward(column)
+	m.factor.backward(column)
+	return column
 }
 
 // weakest returns the term whose removal is predicted to raise the objective
 // least, and by how much.
-func (m *model) weakest() (index int, rise float64) {
+func (c *chain) weakest(m *model) (index int, rise float64) {
 	rise = math.Inf(1)
 	for j, t := range m.terms {
-		unit := make([]float64, len(m.terms))
-		unit[j] = 1
-		m.factor.forward(unit)
-		if r := t.weight*t.weight/floats.Dot(unit, unit)/2 - P[1]*float64(t.body.Length()); r < rise {
+		if r := t.weight*t.weight/m.influence(j)[j]/2 - c.price(t.body.Length()); r < rise {
 			index, rise = j, r
 		}
 	}
@@ -189,36 +193,7 @@ func (m *model) weakest() (index int, rise float64) {
 }
 
 func (c *chain) without(m *model, index int) *model {
-	return c.fit(slices.Delete(slices.Clone(m.terms), index, index+1))
-}
-
-// cholesky is a lower triangle by rows. The matrices here are so small, and so
-// many, that a general library's overhead would be most of the work.
-type cholesky [][]float64
-
-func (l cholesky) decompose() {
-	for i, row := range l {
-		l[:i].forward(row[:i])
-		row[i] = math.Sqrt(max(row[i]-floats.Dot(row[:i], row[:i]), P[2]))
-	}
-}
-
-// forward divides x by the triangle.
-func (l cholesky) forward(x []float64) {
-	for i, row := range l {
-		for j, v := range row[:i] {
-			x[i] -= v * x[j]
-		}
-		x[i] /= row[i]
-	}
-}
-
-// backward divides x by the triangle's transpose.
-func (l cholesky) backward(x []float64) {
-	for i, row := range slices.Backward(l) {
-		x[i] /= row[i]
-		for j, v := range row[:i] {
-			x[j] -= v * x[i]
-		}
-	}
+	terms, column := slices.Clone(m.terms), m.influence(index)
+	move(terms, -terms[index].weight/column[index], column)
+	return c.fit(slices.Delete(terms, index, index+1))
 }

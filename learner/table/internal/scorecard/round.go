@@ -9,6 +9,9 @@ import (
 	"github.com/loas/loas/learner/table/internal/body"
 )
 
+// MaxWeight is the greatest size of a weight.
+const MaxWeight = 50
+
 // draft is a card with integer weights, and what is needed to change it cheaply.
 type draft struct {
 	*chain
@@ -29,7 +32,7 @@ func (c *chain) round(ctx context.Context, terms []term) Card {
 		d.values = append(d.values, values)
 		widest = max(widest, math.Abs(t.weight)*max(1, slices.Max(t.values)-slices.Min(t.values)))
 	}
-	var tried []Card
+	var tried, sharp []Card
 	for scale, growth := 1/widest, 1.05; widest > 0 && scale*widest < 1e7; scale *= growth {
 		rules, ok := c.scaled(terms, scale)
 		if !ok {
@@ -37,7 +40,9 @@ func (c *chain) round(ctx context.Context, terms []term) Card {
 		}
 		if len(tried) == 0 || !slices.Equal(rules, tried[len(tried)-1].Rules) {
 			d.set(rules)
-			tried = append(tried, Card{rules, d.score})
+			if tried = append(tried, Card{rules, d.score}); !d.blurred() {
+				sharp = append(sharp, Card{rules, d.score})
+			}
 		}
 		if ctx.Err() != nil {
 			growth = 2
@@ -47,16 +52,27 @@ func (c *chain) round(ctx context.Context, terms []term) Card {
 		d.set(nil)
 		return Card{Score: d.score}
 	}
-	least := slices.MinFunc(tried, func(a, b Card) int { return cmp.Compare(a.Score, b.Score) }).Score
+	best := slices.MinFunc(tried, func(a, b Card) int { return cmp.Compare(a.Score, b.Score) })
 	// A finer scale that wins by less than chance would is not worth its digits.
-	margin := int64(math.Sqrt(float64(least)*c.meanPenalty) / 8)
-	d.set(tried[slices.IndexFunc(tried, func(t Card) bool { return t.Score <= least+margin })].Rules)
+	margin := int64(math.Sqrt(float64(best.Score)*c.meanPenalty) / 8)
+	if i := slices.IndexFunc(sharp, func(t Card) bool { return t.Score <= best.Score+margin }); i >= 0 {
+		best = sharp[i]
+	}
+	d.set(best.Rules)
 	d.polish(ctx)
 	return d.card()
 }
 
-// scaled fails once some weight is too large.
+// blurred reports whether division drops enough to tie new items that differ.
+func (d *draft) blurred() bool {
+	const enoughPoints = 30
+	return slices.ContainsFunc(d.rules, func(r body.Rule) bool { return r.Divisor > 1 }) && spread(d.costs) < enoughPoints
+}
+
+// scaled cuts a weight down to its limit, since one that outweighs the others
+// orders most pairs the same at any size. It fails once that is true of most.
 func (c *chain) scaled(terms []term, scale float64) (rules []body.Rule, ok bool) {
+	cut := 0
 	for _, t := range terms {
 		r := body.Rule{Body: t.body, Divisor: 1, Level: 1}
 		weight := scale * t.weight / t.unit
@@ -66,29 +82,24 @@ func (c *chain) scaled(terms []term, scale float64) (rules []body.Rule, ok bool)
 				weight, r.Divisor = 10*weight, 10*r.Divisor
 			}
 		}
-		if r.Weight = int64(math.Round(weight)); !c.admits(r) {
-			return nil, false
+		limit := float64(c.weightLimit(r))
+		if math.Abs(weight) > limit {
+			cut++
 		}
+		r.Weight = int64(math.Round(max(-limit, min(limit, weight))))
 		rules = append(rules, r)
 	}
-	return rules, true
+	return rules, 2*cut <= len(terms)
 }
 
-// weightLimit keeps a weight small, and its product within clingo's 32 bits.
-func (d *data) weightLimit(r body.Rule) int64 {
+// weightLimit keeps a weight small, and within clingo's 32 bits both its product
+// with a value and the sum of all the rules.
+func (c *chain) weightLimit(r body.Rule) int64 {
 	if column, scaled := r.Body.Times(); scaled {
-		return min(int64(P[5]), math.MaxInt32/max(d.largest[column], 1))
+		sharers := (int64(c.maxRules) + r.Divisor - 1) / r.Divisor
+		return min(MaxWeight, math.MaxInt32/max(c.largest[column]*sharers, 1))
 	}
-	return int64(P[5])
-}
-
-// admits also keeps the sum of all the rules within 32 bits.
-func (c *chain) admits(r body.Rule) bool {
-	size := max(r.Weight, -r.Weight)
-	if column, scaled := r.Body.Times(); scaled && size*c.largest[column]/r.Divisor > math.MaxInt32/int64(c.maxRules) {
-		return false
-	}
-	return size <= c.weightLimit(r)
+	return MaxWeight
 }
 
 func (d *draft) set(rules []body.Rule) {
@@ -161,7 +172,9 @@ func (d *draft) polish(ctx context.Context) {
 func (d *draft) variations(r body.Rule) []body.Rule {
 	var all []body.Rule
 	add := func(b body.Body, weight int64) {
-		if v := (body.Rule{Body: b, Weight: weight, Divisor: r.Divisor, Level: 1}); v != r && d.admits(v) && d.table.Allows(b) {
+		v := body.Rule{Body: b, Weight: weight, Divisor: r.Divisor, Level: 1}
+		repeats := b != r.Body && slices.ContainsFunc(d.rules, func(other body.Rule) bool { return other.Body == b })
+		if v != r && !repeats && max(weight, -weight) <= d.weightLimit(v) && d.table.Allows(b) {
 			all = append(all, v)
 		}
 	}
@@ -175,9 +188,9 @@ func (d *draft) variations(r body.Rule) []body.Rule {
 			continue
 		}
 		tests := d.columns[t.Column].tests
-		at := slices.IndexFunc(tests, func(other binnedTest) bool { return other.Op == t.Op && other.Value >= t.Value })
+		at := slices.IndexFunc(tests, func(other body.Test) bool { return other.Op == t.Op && other.Value >= t.Value })
 		for _, other := range tests[max(at-2, 0):min(at+3, len(tests))] {
-			if b, ok := rest.With(other.Test); ok && other.Op == t.Op {
+			if b, ok := rest.With(other); ok && other.Op == t.Op {
 				add(b, r.Weight)
 			}
 		}

@@ -31,6 +31,7 @@ type Options struct {
 	Seed     uint64
 	Threads  int
 	Start    []body.Body
+	Curve    bool // also look for the best card of each smaller size
 }
 
 // Card is a set of rules with its score.
@@ -39,25 +40,32 @@ type Card struct {
 	Score int64
 }
 
-// chains is how many searches run side by side. It is fixed, so that the result
-// does not depend on the number of threads.
-const chains = 2
+const (
+	// chains is how many searches run side by side. It is fixed, so that the
+	// result does not depend on the number of threads.
+	chains = 2
+	// scans is how many looks for a new rule the work is shared between, if it
+	// does not stretch to whole ones.
+	scans = 700
+)
 
-// Search returns, for each k, the best card that it found with at most k rules,
-// up to the size of the best of all. If ctx ends, it rounds what it has.
+// Search returns a card with at most k rules for each k, from the empty card to
+// the best that it found. Those between are worth little without Options.Curve.
+// If ctx ends, it rounds what it has.
 func Search(ctx context.Context, table *body.Table, pairs []Pair, opts Options) []Card {
 	d := newData(ctx, table, pairs)
 	first := newChain(d, opts, 0)
-	greedy := first.grow(ctx, first.fitted(d.usable(opts.Start, opts.MaxRules)), opts.MaxRules, nil)
-	best := make([]*model, chains)
-	share := (opts.Work - first.spent) / chains
-	_ = parallel.For(context.WithoutCancel(ctx), opts.Threads, chains, func(_, i int) error {
-		if best[i] = greedy; share > 0 {
+	greedy := first.grow(ctx, first.fitted(d.usable(opts.Start, opts.MaxRules)), nil)
+	best := []*model{greedy}
+	if share := (opts.Work - first.spent) / chains; share > 0 {
+		best = make([]*model, chains)
+		// Neither the context nor the chains can fail.
+		_ = parallel.For(context.WithoutCancel(ctx), opts.Threads, chains, func(_, i int) error {
 			best[i] = newChain(d, opts, uint64(i+1)).exchange(ctx, greedy, share)
-		}
-		return nil
-	})
-	return first.cards(ctx, slices.MinFunc(best, compareModels))
+			return nil
+		})
+	}
+	return first.cards(ctx, slices.MinFunc(best, compareModels), opts.Curve)
 }
 
 // chain is one thread's search, with its scratch space.
@@ -68,23 +76,25 @@ type chain struct {
 	rng      *rand.Rand
 	spent    int64
 	scanner
+
+	costs, rows []float64 // by item, and by item and term
+	made, spare []*model  // while made is nil, memory is left to the collector
 }
 
 func newChain(d *data, opts Options, stream uint64) *chain {
 	return &chain{
 		data:     d,
 		maxRules: opts.MaxRules,
-		scanWork: opts.Work / int64(P[0]),
+		scanWork: opts.Work / scans,
 		rng:      rand.New(rand.NewPCG(opts.Seed, stream)),
+		costs:    make([]float64, d.table.Items),
 	}
 }
 
-var P = [...]float64{500, 2, 0.02, 0.04, 8, 20, 1, 0.25, 16, 1}
-
-// grow adds the most promising rule while that pays for its length. The first
-// that it adds is none of the banned.
-func (c *chain) grow(ctx context.Context, m *model, size int, banned []body.Body) *model {
-	for len(m.terms) < size && ctx.Err() == nil {
+// grow adds the most promising rule that is not banned, while that pays for
+// its length.
+func (c *chain) grow(ctx context.Context, m *model, banned []body.Body) *model {
+	for len(m.terms) < c.maxRules && ctx.Err() == nil {
 		next := c.extend(ctx, m, banned)
 		if next == nil || next.objective() >= m.objective() {
 			break
@@ -94,80 +104,58 @@ func (c *chain) grow(ctx context.Context, m *model, size int, banned []body.Body
 	return m
 }
 
-// exchange anneals: it takes a few rules out and puts the best ones in, or the
-// other way round, and accepts a worse model less often as the work runs out.
+// exchange anneals: it takes a few rules out and puts the best others in, and
+// accepts a worse model less often as the work runs out.
 func (c *chain) exchange(ctx context.Context, start *model, work int64) *model {
+	const heat, progress = 0.75, 0.05
 	best, current := start, start
-	patience := 40 * (len(start.terms) + 1) * int(P[9]*10)
+	c.made = []*model{}
+	// A small table has few models to go through.
+	patience := 10 * len(c.bases) * (len(start.terms) + 1)
 	for idle := 0; c.spent < work && idle < patience && ctx.Err() == nil; idle++ {
 		next := c.neighbour(ctx, current)
-		temperature := P[4] * math.Sqrt(current.loss) / 40 * (1 - float64(c.spent)/float64(work))
+		// Chance alone moves a sum of losses by about its square root.
+		temperature := heat * math.Sqrt(max(current.loss, 0)) * (1 - float64(c.spent)/float64(work))
 		if next.objective()-current.objective() < temperature*c.rng.ExpFloat64() {
 			current = next
 		}
-		if current.objective() < best.objective()-tolerance {
+		if current.objective() < best.objective()-progress {
 			best, idle = current, 0
 		}
+		c.keepOnly(best, current)
 	}
 	return best
 }
 
+// neighbour bans one rule that it takes out, so as not to return m itself.
 func (c *chain) neighbour(ctx context.Context, m *model) *model {
-	changes := 1 + c.rng.IntN(2)*c.rng.IntN(3)
-	if len(m.terms) == 0 || c.rng.Float64() < P[7] {
-		for range changes {
-			if next := c.extend(ctx, m, nil); next != nil {
-				m = next
-			}
+	if len(m.terms) == 0 {
+		// Two rules may pay where neither does alone.
+		if next := c.extend(ctx, m, nil); next != nil {
+			return c.prune(c.grow(ctx, next, nil))
 		}
-		return c.prune(m)
+		return m
 	}
-	var removed []body.Body
-	terms := slices.Clone(m.terms)
-	for range min(changes, len(terms)) {
-		i := c.rng.IntN(len(terms))
-		removed, terms = append(removed, terms[i].body), slices.Delete(terms, i, i+1)
+	c.hints = c.hints[:0]
+	for len(c.hints) == 0 || len(m.terms) > 0 && c.rng.IntN(4) == 0 {
+		i := c.rng.IntN(len(m.terms))
+		c.hints, m = append(c.hints, m.terms[i].body), c.without(m, i)
 	}
-	c.hints = append(c.hints[:0], removed...)
-	return c.prune(c.grow(ctx, c.fit(terms), c.maxRules, removed[:1]))
+	return c.prune(c.grow(ctx, m, c.hints[:1]))
 }
 
-// prune drops the weakest rule while there are too many or it does not pay.
+// prune drops the weakest rule while it does not pay for its length.
 func (c *chain) prune(m *model) *model {
 	for len(m.terms) > 0 {
-		i, rise := m.weakest()
-		tooMany := len(m.terms) > c.maxRules
-		if !tooMany && rise > 0 {
+		i, rise := c.weakest(m)
+		if rise > 0 {
 			break
 		}
 		smaller := c.without(m, i)
-		if !tooMany && smaller.objective() > m.objective() {
+		if smaller.objective() > m.objective() {
 			break
 		}
 		m = smaller
 	}
 	return m
-}
-
-// cards rounds m and each model on the way down from it to the empty one.
-func (c *chain) cards(ctx context.Context, m *model) []Card {
-	cards := make([]Card, len(m.terms)+1)
-	empty := c.round(ctx, nil)
-	for i := range cards {
-		cards[i] = empty
-	}
-	for len(m.terms) > 0 {
-		card := c.round(ctx, m.terms)
-		for size := len(card.Rules); size < len(cards); size++ {
-			if card.Score <= cards[size].Score {
-				cards[size] = card
-			}
-		}
-		if ctx.Err() != nil {
-			break
-		}
-		i, _ := m.weakest()
-		m = c.without(m, i)
-	}
-	return cards[:len(cards[len(cards)-1].Rules)+1]
 }

@@ -1,0 +1,84 @@
+package scorecard
+
+import (
+	"context"
+	"slices"
+)
+
+// shelf holds, for each k, the best card so far with at most k rules.
+type shelf []Card
+
+// offer reports whether the card is now the best of all.
+func (s shelf) offer(card Card) bool {
+	for size := len(card.Rules); size < len(s); size++ {
+		if card.Score < s[size].Score || card.Score == s[size].Score && len(card.Rules) < len(s[size].Rules) {
+			s[size] = card
+		}
+	}
+	return s[len(s)-1].Score == card.Score
+}
+
+// cards rounds m, and drops its weakest rule for as long as that does no harm.
+func (c *chain) cards(ctx context.Context, m *model, curve bool) []Card {
+	cards := shelf(slices.Repeat([]Card{c.round(ctx, nil)}, len(m.terms)+1))
+	if len(m.terms) == c.maxRules {
+		c.offerFull(ctx, cards, m)
+	} else {
+		cards.offer(c.round(ctx, m.terms))
+	}
+	for smaller := m; len(smaller.terms) > 1 && ctx.Err() == nil; {
+		if smaller = c.withoutWeakest(smaller); !cards.offer(c.round(ctx, smaller.terms)) {
+			break
+		}
+	}
+	cards = cards[:len(cards[len(cards)-1].Rules)+1]
+	if curve {
+		c.fillCurve(ctx, cards[:len(cards)-1], m)
+	}
+	return cards
+}
+
+func (c *chain) withoutWeakest(m *model) *model {
+	i, _ := c.weakest(m)
+	return c.without(m, i)
+}
+
+// fillCurve tries each size both cut down from m and grown from nothing.
+func (c *chain) fillCurve(ctx context.Context, cards shelf, m *model) {
+	for ; len(m.terms) > 0 && ctx.Err() == nil; m = c.withoutWeakest(m) {
+		if len(m.terms) < len(cards) {
+			c.offerFull(ctx, cards, m)
+		}
+	}
+	for m = c.extend(ctx, c.fit(nil), nil); m != nil && len(m.terms) < len(cards); m = c.extend(ctx, m, nil) {
+		c.offerFull(ctx, cards, m)
+	}
+}
+
+// offerFull is for a model that may have no more rules. A few tests leave many
+// pairs tied, which the logistic loss takes for half right and the score for
+// wrong. So it also tries a plain value in place of the weakest rule.
+func (c *chain) offerFull(ctx context.Context, cards shelf, m *model) {
+	const manyTies = 0.03
+	cards.offer(c.round(ctx, m.terms))
+	if c.tiedShare(m) < manyTies || ctx.Err() != nil {
+		return
+	}
+	rest := c.withoutWeakest(m)
+	c.beginScan(rest, nil)
+	c.scanValues(ctx)
+	for _, p := range c.shortlist {
+		cards.offer(c.round(ctx, c.fit(append(slices.Clone(rest.terms), c.newTerm(p.body))).terms))
+	}
+}
+
+// tiedShare is the share of pairs that have a winner, but no term to name it.
+func (c *chain) tiedShare(m *model) float64 {
+	var tied float64
+	for i, p := range c.pairs {
+		if p.Label != 0 && !slices.ContainsFunc(m.terms, func(t term) bool { return t.values[p.First] != t.values[p.Second] }) {
+			tied += c.weights[i]
+		}
+	}
+	return tied / float64(len(c.pairs))
+}
