@@ -16,10 +16,10 @@ const (
 	// It ends rules that build ever larger terms.
 	MaxTermSize = 50_000
 	// MaxTermBytes bounds the distinct terms of a background and all its
-	// contexts: over ten million.
+	// contexts: about ten million.
 	MaxTermBytes = 256 << 20
 	// MaxProgramSize is the most terms and literals in a program's rules once
-	// pools are expanded: some 200,000 rules. Facts do not count.
+	// pools are expanded: some 150,000 rules. Facts do not count.
 	MaxProgramSize = 4_000_000
 	// MaxBody is the most literals in a body, and MaxVariables the most variables
 	// in a rule. Ordering a join takes time in their product.
