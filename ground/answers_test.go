@@ -70,7 +70,7 @@ func answers(t testing.TB, in *ground.Instance) (answers []string, err error) {
 
 // beyondScope reports the refusals that random programs may rightly meet.
 func beyondScope(err error) bool {
-	return errors.Is(err, errTooMany) || errors.Is(err, solver.ErrHeadCycle) ||
+	return errors.Is(err, errTooMany) ||
 		err != nil && (strings.Contains(err.Error(), "positive recursion through") || strings.Contains(err.Error(), "depends on the disjunction"))
 }
 
