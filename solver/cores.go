@@ -26,7 +26,7 @@ type relaxation struct {
 	softs    []soft
 	index    map[Lit]int
 	deferred []soft // still without a literal: meanwhile, cores stay disjoint
-	query    []Lit
+	asked    []Lit  // the assumptions of the last query
 }
 
 func (r *relaxation) add(t soft) {
@@ -55,13 +55,13 @@ func (r *relaxation) addSum(sum Sum) {
 
 // wishes returns the base, and the negation of each soft of at least this weight.
 func (r *relaxation) wishes(stratum int64) []Lit {
-	r.query = append(r.query[:0], r.base...)
+	r.asked = append(r.asked[:0], r.base...)
 	for _, t := range r.softs {
 		if t.Weight >= stratum {
-			r.query = append(r.query, t.Lit.Not())
+			r.asked = append(r.asked, t.Lit.Not())
 		}
 	}
-	return r.query
+	return r.asked
 }
 
 // stratumBelow returns the weight from which to take in softs next, or 0 if
@@ -90,8 +90,8 @@ func (r *relaxation) shrink(ctx context.Context, core []Lit, misses int) ([]Lit,
 	// The lightest go first, since the lightest that stays sets the gain.
 	slices.SortStableFunc(core, func(a, b Lit) int { return cmp.Compare(r.softOf(b).Weight, r.softOf(a).Weight) })
 	for i, left := len(core)-1, misses; i >= 0 && left > 0 && len(core) > 1; i-- {
-		r.query = append(append(append(r.query[:0], r.base...), core[i+1:]...), core[:i]...)
-		result, err := r.s.solveWithin(ctx, 1, r.query)
+		r.asked = append(append(append(r.asked[:0], r.base...), core[i+1:]...), core[:i]...)
+		result, err := r.s.query(ctx, oneSlice, r.asked)
 		if err != nil {
 			return nil, err
 		}

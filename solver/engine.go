@@ -3,10 +3,10 @@ package solver
 import (
 	"context"
 	"math/bits"
+	"reflect"
 	"time"
 
 	"github.com/go-air/gini"
-	"github.com/go-air/gini/inter"
 	"github.com/go-air/gini/z"
 )
 
@@ -19,18 +19,14 @@ const (
 	satisfiable   outcome = 1
 )
 
-// Every search goes through gini's Try, since a deadline outlives its call.
-// gini looks at the clock once in 20,000 propagations, so the shortest
-// deadline stands for that much work, whatever the machine's speed or load.
-const (
-	oneSlice   = time.Nanosecond
-	noDeadline = 100 * 365 * 24 * time.Hour
-)
+// slice is how many propagations gini makes between looks at its deadline and
+// its control channel.
+const slice = 20_000
 
 // engine is the only code that touches gini.
 type engine struct {
 	gini     *gini.Gini
-	control  inter.Solve
+	counter  reflect.Value // of propagations, which gini keeps but does not export
 	capacity int
 	refuted  bool
 	assumed  []z.Lit
@@ -47,6 +43,10 @@ func (e *engine) load(ctx context.Context, f *Formula) error {
 	if e.gini == nil {
 		e.capacity = reserve + reserve/2 + min(reserve*reserve/256, slice/2)
 		e.gini = gini.NewVc(e.capacity, len(f.clauses)/3+16)
+		e.counter = reflect.ValueOf(e.gini)
+		for _, field := range [...]string{"xo", "Trail", "Props"} {
+			e.counter = e.counter.Elem().FieldByName(field)
+		}
 		e.gini.Add(toGini(True))
 		e.gini.Add(z.LitNull)
 	}
@@ -76,30 +76,67 @@ func (e *engine) modelFitsSlice(vars int) bool {
 	return vars < slice*2/3
 }
 
-// search solves under assumptions until the deadline passes or ctx ends.
-func (e *engine) search(ctx context.Context, assumptions []Lit, deadline time.Duration) outcome {
-	interruptible := deadline == noDeadline && ctx.Done() != nil
-	if interruptible && e.control == nil && !e.refuted {
-		e.control = e.failInBackground()
-		e.control.Wait()
-		e.clearConflict()
+// propagations returns how many there have been. No search may be running.
+func (e *engine) propagations() int64 {
+	if e.gini == nil {
+		return 0
 	}
-	if e.refuted {
-		return unsatisfiable
-	}
-	if interruptible {
-		defer e.interruptOn(ctx)()
-	}
+	return e.counter.Int()
+}
+
+func (e *engine) assume(assumptions []Lit) {
 	e.assumed = e.assumed[:0]
 	for _, l := range assumptions {
 		e.assumed = append(e.assumed, toGini(l))
 	}
 	e.gini.Assume(e.assumed...)
-	result := outcome(e.gini.Try(deadline))
-	if result == unsatisfiable {
+}
+
+// searchSlice searches for one slice. A deadline that has passed at the first
+// look stands for that much work, whatever the machine's speed or load.
+func (e *engine) searchSlice(assumptions []Lit) outcome {
+	if e.refuted {
+		return unsatisfiable
+	}
+	e.assume(assumptions)
+	return e.conclude(e.gini.Try(time.Nanosecond))
+}
+
+// search goes on to the end, unless afterSlice returns an error. Where the
+// search is caught depends on timing, but how often afterSlice is called does not.
+func (e *engine) search(assumptions []Lit, afterSlice func() error) (outcome, error) {
+	if !e.refuted {
+		// A deadline outlives its call. A query that fails at once moves it away.
+		const century = 100 * 365 * 24 * time.Hour
+		e.gini.Assume(toGini(False))
+		e.conclude(e.gini.Try(century))
+	}
+	if e.refuted {
+		return unsatisfiable, nil
+	}
+	e.assume(assumptions)
+	reported := e.propagations()
+	running := e.gini.GoSolve()
+	for {
+		result, paused := running.Pause()
+		var err error
+		for ; err == nil && reported+slice <= e.propagations(); reported += slice {
+			err = afterSlice()
+		}
+		if !paused {
+			return e.conclude(result), err
+		}
+		if running.Unpause(); err != nil {
+			return e.conclude(running.Stop()), err
+		}
+	}
+}
+
+func (e *engine) conclude(result int) outcome {
+	if outcome(result) == unsatisfiable {
 		e.clearConflict()
 	}
-	return result
+	return outcome(result)
 }
 
 // clearConflict must follow every unsatisfiable answer. gini forgets a conflict
@@ -112,33 +149,6 @@ func (e *engine) clearConflict() {
 	e.gini.Add(toGini(True))
 	e.gini.Add(toGini(False))
 	e.gini.Add(z.LitNull)
-}
-
-// interruptOn stops a search in this goroutine when ctx ends, until release is
-// called. gini's handle is the same for every search of one instance, but its
-// Stop returns only on a result from GoSolve, which a query that fails at once
-// supplies. That query also spoils the answer, so callers must check ctx.
-func (e *engine) interruptOn(ctx context.Context) (release func()) {
-	stopped := make(chan struct{})
-	cancel := context.AfterFunc(ctx, func() {
-		e.control.Stop()
-		close(stopped)
-	})
-	return func() {
-		if cancel() {
-			return
-		}
-		e.failInBackground()
-		<-stopped
-		if !e.refuted {
-			e.clearConflict()
-		}
-	}
-}
-
-func (e *engine) failInBackground() inter.Solve {
-	e.gini.Assume(toGini(False))
-	return e.gini.GoSolve()
 }
 
 // readModel returns the values of variables 1..vars, reusing buffer.

@@ -54,8 +54,8 @@ func (o *Optimizer) improve(ctx context.Context) (Event, error) {
 	o.turn--
 	better := o.s.And(o.atMost(o.target-1), o.counted)
 	for range loosenings {
-		o.query = append(append(o.query[:0], better), o.kept...)
-		switch result, err := o.s.solveWithin(ctx, 1, o.query); {
+		o.asked = append(append(o.asked[:0], better), o.kept...)
+		switch result, err := o.s.query(ctx, oneSlice, o.asked); {
 		case err != nil:
 			return Searching, err
 		case result == satisfiable:

@@ -75,7 +75,7 @@ func (r *relaxation) minimize(ctx context.Context) (optimal []Lit, found bool, e
 		if found {
 			if !r.admitDeferred() {
 				if stratum = r.stratumBelow(stratum); stratum == 0 {
-					return r.query, true, nil
+					return r.asked, true, nil
 				}
 			}
 			continue

@@ -23,11 +23,6 @@ const (
 // The caller drives it by steps and may add clauses between them, so a problem
 // can be encoded lazily: add what a model shows to be missing.
 type Optimizer struct {
-	// Metered makes each step do a bounded amount of work, which Work then
-	// reports in full. That is so anyway up to about 10,000 variables. Beyond, a
-	// metered step may never have time to complete a model.
-	Metered bool
-
 	relaxation
 	improver
 	target  int64
@@ -37,13 +32,13 @@ type Optimizer struct {
 	// if the last step was of another kind.
 	sizeAtModel int
 
-	waited effort // on cores, since models had their turn
-	turn   effort // what is left of that turn
+	waited int // slices spent on cores, since models had their turn
+	turn   int // what is left of that turn
 }
 
 const (
-	coreTurn  effort = 64
-	modelTurn effort = 24
+	coreTurn  = 64
+	modelTurn = 24
 
 	shrinkMisses = 64
 )
@@ -74,13 +69,6 @@ func (s *Solver) NewOptimizer(objective Sum, counts ...Count) *Optimizer {
 
 // Lower returns the bound proven so far, which is at most the target.
 func (o *Optimizer) Lower() int64 { return min(o.lower, o.target) }
-
-// Work returns a repeatable estimate of the word operations since it was last called.
-func (o *Optimizer) Work() int64 {
-	work := o.s.work
-	o.s.work = 0
-	return work
-}
 
 // Step goes on with the search for a model that costs less than target. After
 // a Proposal, lower the target to its cost or add a clause against it.
@@ -117,14 +105,14 @@ func (o *Optimizer) harden() {
 // stride is how long one query for a core may run. Short ones also stand in for
 // frequent restarts, which gini lacks, and so make proofs faster.
 func (o *Optimizer) stride() effort {
-	if o.Metered || o.s.engine.modelFitsSlice(o.s.Vars()) {
-		return 1
+	if o.s.engine.modelFitsSlice(o.s.Vars()) {
+		return oneSlice
 	}
-	return unlimited
+	return toTheEnd
 }
 
 func (o *Optimizer) seekCore(ctx context.Context) (Event, error) {
-	result, err := o.s.solveWithin(ctx, o.stride(), o.wishes(o.stratum))
+	result, err := o.s.query(ctx, o.stride(), o.wishes(o.stratum))
 	switch {
 	case err != nil:
 		return Searching, err

@@ -56,7 +56,7 @@ func TestOptimizerMatchesExhaustiveSearch(t *testing.T) {
 				}
 			}
 			if o.target < math.MaxInt64 {
-				o.turn = effort(seed % 3 * seed % 7) // small formulas would never reach the model-improving search
+				o.turn = seed % 3 * seed % 7 // small formulas would never reach the model-improving search
 			}
 			return false
 		})

@@ -1,85 +1,106 @@
 package solver
 
-import "context"
+import (
+	"context"
+	"errors"
+)
+
+// ErrOutOfWork ends a query when the Solver's Meter says so.
+var ErrOutOfWork = errors.New("out of work")
 
 // Solver is a Formula that can be solved, extended and solved again. The same
 // calls in the same order give the same answers. It is not safe for concurrent
 // use.
 type Solver struct {
 	Formula
+
+	// Meter, if set, is told of the work done, in rough word operations, after each
+	// query and about once a millisecond within one. The calls repeat exactly. It
+	// may block, and returns false to give up.
+	Meter func(work int64) bool
+
 	engine   engine
 	model    []bool // by variable
 	spare    []bool
 	looped   []*Copy // the copies whose completion has models that are not stable
 	counters map[string]*totalizer
 	differs  map[string]*difference
-	work     int64
+	metered  int64 // propagations
 }
 
 // New returns a Solver with no clauses. It costs nothing until it first solves.
 func New() *Solver { return &Solver{} }
 
 // Solve reports whether the formula has a model in which all assumptions hold
-// and every program copy is an answer set. Its only error is that of ctx, after
-// which the Solver can still be used.
+// and every program copy is an answer set. Its only errors are that of ctx and
+// ErrOutOfWork, after which the Solver can still be used.
 func (s *Solver) Solve(ctx context.Context, assumptions ...Lit) (bool, error) {
-	result, err := s.solveWithin(ctx, unlimited, assumptions)
+	result, err := s.query(ctx, toTheEnd, assumptions)
 	return result == satisfiable, err
 }
 
-// effort bounds a search, in slices.
-type effort int
+// effort says how long a query may search.
+type effort bool
 
 const (
-	unlimited effort = -1
-
-	slice              = 20_000 // propagations
-	workPerPropagation = 100    // operations on a word, roughly
+	oneSlice effort = false
+	toTheEnd effort = true
 )
 
-func (s *Solver) solveWithin(ctx context.Context, budget effort, assumptions []Lit) (outcome, error) {
-	deadline := oneSlice
-	// Most queries on a small formula end within a slice, which needs no
-	// arrangement for being interrupted.
-	if budget == unlimited && s.Vars() > slice/10 {
-		deadline = noDeadline
-	}
-	for budget != 0 {
-		if err := ctx.Err(); err != nil {
+// Rough costs in word operations.
+const (
+	workPerPropagation = 100
+	workPerLiteral     = 25
+)
+
+func (s *Solver) query(ctx context.Context, how effort, assumptions []Lit) (outcome, error) {
+	for {
+		result, err := s.search(ctx, how, assumptions)
+		if err != nil {
 			return undecided, err
 		}
-		s.work += int64(len(s.clauses)) * workPerPropagation / 4
-		if err := s.engine.load(ctx, &s.Formula); err != nil {
-			return undecided, err
+		if result != satisfiable {
+			return result, nil
 		}
-		result := s.engine.search(ctx, assumptions, deadline)
-		if err := ctx.Err(); err != nil {
-			return undecided, err
+		s.model, s.spare = s.engine.readModel(s.spare, s.Vars()), s.model
+		stable, err := s.checkStability(ctx)
+		if stable {
+			return satisfiable, nil
 		}
-		s.work += int64(s.Vars()) * workPerPropagation
-		switch result {
-		case unsatisfiable:
-			return unsatisfiable, nil
-		case undecided:
-			if budget == unlimited {
-				deadline = noDeadline
-			} else {
-				budget--
-			}
-			s.work += slice * workPerPropagation
-		case satisfiable:
-			s.model, s.spare = s.engine.readModel(s.spare, s.Vars()), s.model
-			stable, err := s.checkStability(ctx)
-			if stable {
-				return satisfiable, nil
-			}
-			s.model, s.spare = s.spare, s.model
-			if err != nil {
-				return undecided, err
-			}
+		if s.model, s.spare = s.spare, s.model; err != nil {
+			return undecided, err
 		}
 	}
-	return undecided, nil
+}
+
+// search looks for a model of the clauses alone.
+func (s *Solver) search(ctx context.Context, how effort, assumptions []Lit) (result outcome, err error) {
+	loading := int64(len(s.clauses)) * workPerLiteral
+	if err := s.engine.load(ctx, &s.Formula); err != nil {
+		return undecided, err
+	}
+	// Most queries on a small formula end within a slice, which needs no goroutine.
+	if how == oneSlice || s.Vars() < slice/10 {
+		result = s.engine.searchSlice(assumptions)
+	}
+	if result == undecided && how == toTheEnd {
+		result, err = s.engine.search(assumptions, func() error {
+			s.metered += slice
+			return s.spend(ctx, slice*workPerPropagation)
+		})
+	}
+	unmetered := s.engine.propagations() - s.metered
+	if s.metered += unmetered; err != nil {
+		return undecided, err
+	}
+	return result, s.spend(ctx, loading+unmetered*workPerPropagation)
+}
+
+func (s *Solver) spend(ctx context.Context, work int64) error {
+	if s.Meter != nil && ctx.Err() == nil && !s.Meter(work) && ctx.Err() == nil {
+		return ErrOutOfWork
+	}
+	return ctx.Err()
 }
 
 // Value returns the value of l in the last model found. Later clauses and

@@ -3,6 +3,7 @@ package solver
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -86,9 +87,9 @@ func pigeons(s *Solver, holes int) Lit {
 
 func TestSolverSurvivesCancellation(t *testing.T) {
 	s := New()
-	hard, easy := pigeons(s, 20), pigeons(s, 4)
-	for i := range 30 {
-		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i)*20*time.Microsecond)
+	hard, easy := pigeons(s, 14), pigeons(s, 3)
+	for i := range 8 {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i*i)*time.Millisecond)
 		if _, err := s.Solve(ctx, hard); !errors.Is(err, context.DeadlineExceeded) {
 			t.Fatalf("got %v, want a timeout", err)
 		}
@@ -105,11 +106,34 @@ func TestSolverSurvivesCancellation(t *testing.T) {
 func TestEffortBoundsASearch(t *testing.T) {
 	s := New()
 	hard, easy := pigeons(s, 20), pigeons(s, 7)
-	if got, err := s.solveWithin(t.Context(), 2, []Lit{hard}); got != undecided || err != nil {
+	if got, err := s.query(t.Context(), oneSlice, []Lit{hard}); got != undecided || err != nil {
 		t.Fatalf("got %v, %v", got, err)
 	}
 	if solve(t, s, hard.Not(), easy) {
 		t.Fatal("the bound outlived its query")
+	}
+}
+
+func TestMeterRepeatsAndStops(t *testing.T) {
+	record := func(calls int) (work []int64, err error) {
+		s := New()
+		s.Meter = func(w int64) bool {
+			work = append(work, w)
+			return len(work) < calls
+		}
+		hard := pigeons(s, 9)
+		_, err = s.Solve(t.Context(), hard)
+		if s.Meter = nil; !solve(t, s, hard.Not()) {
+			t.Error("no model after the meter was taken away")
+		}
+		return work, err
+	}
+	whole, err := record(math.MaxInt)
+	if again, _ := record(math.MaxInt); err != nil || len(whole) < 5 || !slices.Equal(whole, again) {
+		t.Fatalf("got %v, then %v; %v", whole, again, err)
+	}
+	if part, err := record(3); !errors.Is(err, ErrOutOfWork) || !slices.Equal(part, whole[:3]) {
+		t.Fatalf("got %v, %v", part, err)
 	}
 }
 

@@ -2,7 +2,7 @@ package encode
 
 import (
 	"context"
-	"math"
+	"errors"
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/solver"
@@ -15,17 +15,20 @@ const workPerCheck = 10
 // tells run of its bounds. review sees each model. For a proposal it must offer
 // run a better hypothesis, or add a clause that the model violates.
 func (s *Space) Minimize(ctx context.Context, sat *solver.Solver, run *learner.Run, review func(proposal bool) error) error {
+	sat.Meter = run.Spend
 	optimizer := sat.NewOptimizer(s.Score, s.Counts...)
-	optimizer.Metered = run.WorkLeft() < math.MaxInt64/2
-	for !run.Closed() && run.Spend(optimizer.Work()) {
+	reviewWork := int64(len(s.p.Orderings)+len(s.p.Candidates)) * int64(len(s.p.Levels)) * workPerCheck
+	for !run.Closed() {
 		event, err := optimizer.Step(ctx, run.Target())
+		if errors.Is(err, solver.ErrOutOfWork) {
+			return nil
+		}
 		if err != nil {
 			return err
 		}
 		run.Prove(optimizer.Lower())
 		if event == solver.Sketch || event == solver.Proposal {
-			run.Spend(int64(len(s.p.Orderings)+len(s.p.Candidates)) * int64(len(s.p.Levels)) * workPerCheck)
-			if err := review(event == solver.Proposal); err != nil {
+			if err := review(event == solver.Proposal); err != nil || !run.Spend(reviewWork) {
 				return err
 			}
 		}
