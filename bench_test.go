@@ -22,6 +22,10 @@ var suite strategytest.Suite
 
 func TestMain(m *testing.M) {
 	suite.Flags(flag.CommandLine)
+	// With some 200 benchmarks, the usual second each would pass five minutes. -benchtime overrides this.
+	if err := flag.Set("test.benchtime", "300ms"); err != nil {
+		panic(err)
+	}
 	os.Exit(m.Run())
 }
 
