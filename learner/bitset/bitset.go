@@ -1,4 +1,5 @@
-// Package bitset holds sets of small non-negative integers as words of bits.
+// Package bitset holds sets of small non-negative integers as words of bits, and weighs many
+// of them at once.
 //
 // A set never grows, and the sets in one operation must have the same number of words.
 package bitset
@@ -49,14 +50,10 @@ func (s Set) Equal(t Set) bool { return slices.Equal(s, t) }
 func (s Set) Empty() bool { return !s.Intersects(s) }
 
 // Count returns the number of members.
-func (s Set) Count() int { return s.CountAnd(s) }
-
-// CountAnd returns the number of members that s and t share.
-func (s Set) CountAnd(t Set) int {
-	t = t[:len(s)]
+func (s Set) Count() int {
 	n := 0
-	for w, word := range s {
-		n += bits.OnesCount64(word & t[w])
+	for _, word := range s {
+		n += bits.OnesCount64(word)
 	}
 	return n
 }

@@ -48,7 +48,7 @@ func TestOperationsMatchMembership(t *testing.T) {
 				s.Remove(i)
 			}
 		}, onlyA)
-		if a.CountAnd(b) != len(both) || a.Intersects(b) != (len(both) > 0) ||
+		if a.Intersects(b) != (len(both) > 0) ||
 			a.SubsetOf(b) != (len(onlyA) == 0) || a.Equal(b) != (len(both) == len(either)) ||
 			a.Empty() != (len(both)+len(onlyA) == 0) || Full(n).Count() != n {
 			t.Fatalf("n=%d: a query is wrong for %x and %x", n, a, b)

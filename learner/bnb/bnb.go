@@ -19,8 +19,12 @@ import (
 	"github.com/loas/loas/learner/local"
 )
 
-// pacing says how much work makes a search no longer quick, and how much makes it long.
-type pacing struct{ quick, quickDescents, long int64 }
+// pacing says when a search changes its ways.
+type pacing struct {
+	quick         int64 // the work that a quick search takes at most,
+	quickDescents int64 // or on a large board, as many times the work of one descent
+	long          int64 // the work from which it is worth raising the lower bound on the way
+}
 
 // Strategy is the search. It returns the same hypothesis at any number of threads. Under a work
 // budget it uses only one, so that the budget ends it at the same point on every run.
@@ -35,7 +39,7 @@ func (Strategy) Accepts(p *learner.Problem) error { return board.Accepts(p) }
 // Search finds an optimal hypothesis, starting from the best one that the run has.
 func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 	const someMilliseconds, someSeconds = 12_000_000, 4_000_000_000
-	return search(ctx, p, run, pacing{someMilliseconds, 16, someSeconds})
+	return search(ctx, p, run, pacing{quick: someMilliseconds, quickDescents: 16, long: someSeconds})
 }
 
 // search starts on one thread. Most problems are quick, and for them neither a second thread nor a
@@ -49,7 +53,6 @@ func search(ctx context.Context, p *learner.Problem, run *learner.Run, pace paci
 	start, _ := run.Best()
 	searchers := []*searcher{sh.newSearcher(ctx)}
 	sh.descend(b.ListOf(start))
-	// On a large board, a quick search is one that takes as long as a few descents.
 	descent := int64(len(b.Moves)*b.Words()) * int64(sh.levels*sh.levels)
 	quick, solved := max(pace.quick, min(pace.quickDescents*descent, local.DefaultPatience)), false
 	if !searchers[0].within(quick, func() { solved = solveRoot(searchers, pace.long) }) || solved {

@@ -15,7 +15,7 @@ const maxFamilies = 32
 // each action has a family for each, and needs a level for each.
 type families struct {
 	of       []uint8        // by move
-	mendable *bitset.Matrix // by family, in the board's columns
+	mendable *bitset.Matrix // by family
 	all      []int32
 }
 
@@ -92,9 +92,9 @@ func (s *searcher) boundByCover(n *node, open bitset.Set, height int) int64 {
 	s.spend((count + 2) * (len(open) + 2*height))
 	for range height {
 		best, saving := 0, int64(0)
-		for f, s := range next[:count] {
-			if s > saving {
-				best, saving = f, s
+		for f := range count {
+			if next[f] > saving {
+				best, saving = f, next[f]
 			}
 		}
 		if saving == 0 {

@@ -15,10 +15,10 @@ import (
 func solveRoot(searchers []*searcher, longWork int64) bool {
 	first := searchers[0]
 	root := first.path[0]
-	below, lastWork := root.tie, int64(0)
+	first.prove(first.boundByCover(root, root.open, first.levels))
+	below, forecast := root.tie, int64(0)
 	for height := 1; height <= first.levels; height++ {
-		first.prove(first.boundByCover(root, root.open, first.levels))
-		if forecast := lastWork * int64(len(root.branches)) / 4; forecast > longWork && !first.raiseBound(max(min(forecast/64, longWork/4), 1)) {
+		if forecast > longWork && !first.raiseBound(min(forecast/64, longWork/4)+1) {
 			return false
 		}
 		if first.run.Closed() {
@@ -35,7 +35,8 @@ func solveRoot(searchers []*searcher, longWork int64) bool {
 		if !p.run(searchers, below) {
 			return false
 		}
-		below, lastWork = p.value, first.done+int64(first.unpaid)-began
+		// With one more level, a good share of the branches each cost what this whole pass did.
+		below, forecast = p.value, (first.done+int64(first.unpaid)-began)*int64(len(root.branches))/4
 	}
 	first.run.Exhausted()
 	return true
@@ -84,6 +85,14 @@ type pass struct {
 func (p *pass) run(searchers []*searcher, below int64) bool {
 	first := searchers[0]
 	root := first.path[0]
+	if p.height <= 2 {
+		// solve is much quicker here, but does not say which list it found.
+		p.value = first.solve(root, p.height, p.limit)
+		if first.stopped || p.value >= first.target() {
+			return !first.stopped
+		}
+		p.limit = p.value + 1
+	}
 	p.value = first.begin(root, p.height, below, p.limit)
 	first.sortBranches(root)
 	p.branches, p.results = root.branches, slices.Repeat([]int64{-1}, len(root.branches))
@@ -123,7 +132,7 @@ func (p *pass) commit(s *searcher) {
 		p.value = min(p.value, result)
 	}
 	if p.height == s.levels {
-		p.limit = s.target()
+		p.limit = min(p.limit, s.target())
 		bound := p.value
 		for _, b := range p.branches[p.committed:] {
 			bound = min(bound, b.atLeast)

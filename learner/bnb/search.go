@@ -58,9 +58,11 @@ func (s *searcher) settle() {
 
 // within runs a job that is stopped after so much work, and reports whether the search may go on.
 func (s *searcher) within(work int64, job func()) bool {
-	s.deadline, s.stopped = s.done+work, work <= 0
+	outer := s.deadline
+	s.deadline = min(outer, s.done+work)
+	s.settle()
 	job()
-	s.deadline = math.MaxInt64
+	s.deadline = outer
 	s.settle()
 	return !s.stopped
 }
