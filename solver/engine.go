@@ -35,12 +35,15 @@ type engine struct {
 
 func toGini(l Lit) z.Lit { return z.Dimacs2Lit(int(l)) }
 
+// withReserve is how many variables to make when vars are needed. The first search
+// after a new variable forgets all saved phases, so they are made ahead of need.
+func withReserve(vars int) int { return vars + vars/16 + 4 }
+
 // load moves the clauses of f into gini.
 func (e *engine) load(ctx context.Context, f *Formula) error {
-	// The first search after a new variable forgets all saved phases, so
-	// variables are made ahead of need.
-	reserve := f.Vars() + f.Vars()/16 + 4
+	reserve := withReserve(f.Vars())
 	if e.gini == nil {
+		// Growing is dear, since gini then decides its spare variables in every search.
 		e.capacity = reserve + reserve/2 + min(reserve*reserve/256, slice/2)
 		e.gini = gini.NewVc(e.capacity, len(f.clauses)/3+16)
 		e.counter = reflect.ValueOf(e.gini)
@@ -70,17 +73,14 @@ func (e *engine) load(ctx context.Context, f *Formula) error {
 // modelFitsSlice reports whether one slice is likely to be enough to assign all
 // variables. Once gini has had to grow, that includes its spare ones.
 func (e *engine) modelFitsSlice(vars int) bool {
-	if e.capacity > 0 && vars > e.capacity {
+	if vars = withReserve(vars); e.capacity > 0 && vars >= e.capacity {
 		vars = e.capacity << bits.Len(uint(vars/e.capacity))
 	}
-	return vars < slice*2/3
+	return vars < slice*3/4
 }
 
 // propagations returns how many there have been. No search may be running.
 func (e *engine) propagations() int64 {
-	if e.gini == nil {
-		return 0
-	}
 	return e.counter.Int()
 }
 

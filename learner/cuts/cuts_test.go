@@ -54,3 +54,15 @@ func TestAgreesWithBranchAndBound(t *testing.T) {
 		}
 	}
 }
+
+func TestProvesTenNoisyLevels(t *testing.T) {
+	const hiddenTheoryScore = 106
+	task, err := learner.ReadFiles(t.Context(), "../testdata/relational/agent_300.las")
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := learner.Learn(t.Context(), task, learner.Options{Strategy: Strategy{}, Work: 1e10})
+	if err != nil || result.Status != learner.Optimal || result.Score > hiddenTheoryScore {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
