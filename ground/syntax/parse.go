@@ -25,11 +25,12 @@ type parser struct {
 
 	depth  int // of the descent into the current term
 	height int // of the term parsed last
+	parts  int // terms and literals in the current statement
 	open   int // brackets open in the current rule
 
 	facts      map[string]*Term // by their text
 	spareFacts []*Term          // room in which a context gathers its facts
-	statements int
+	bytes      int              // an estimate of what the task takes
 	includes   includes
 }
 
@@ -67,14 +68,47 @@ func (p *parser) source(pos Pos, text string) {
 	})
 }
 
-func (p *parser) statement() {
-	if p.statements%1024 == 0 && p.ctx.Err() != nil {
+// MaxTaskBytes bounds the estimated memory of a parsed task. It allows two
+// million facts that all differ, or fifty million that repeat.
+const MaxTaskBytes = 1400 << 20
+
+// MaxStatementSize is the most terms and literals in one statement; each of a
+// context's counts on its own. The grounder could take few more.
+const MaxStatementSize = 2_000_000
+
+// What each thing counts toward MaxTaskBytes, with room for slices to grow.
+const (
+	repeatedFactBytes = 24
+	partBytes         = 112
+	statementBytes    = 256
+)
+
+// charge counts memory, and looks at the context at the start of each megabyte.
+func (p *parser) charge(bytes int) {
+	if (p.bytes-1)>>20 != (p.bytes-1+bytes)>>20 && p.ctx.Err() != nil {
 		panic(abort{p.ctx.Err()})
 	}
-	p.statements++
-	switch {
-	case p.kind == nameToken:
+	if p.bytes += bytes; p.bytes > MaxTaskBytes {
+		p.fail("the input needs more than the limit of %d MB of memory", MaxTaskBytes>>20)
+	}
+}
+
+// countPart counts a term or literal.
+func (p *parser) countPart() {
+	if p.parts++; p.parts > MaxStatementSize {
+		p.fail("this statement has more than %d terms and literals", MaxStatementSize)
+	}
+	p.charge(partBytes)
+}
+
+func (p *parser) statement() {
+	p.parts = 0
+	if p.kind == nameToken {
 		p.factOrRule()
+		return
+	}
+	p.charge(statementBytes)
+	switch {
 	case p.kind == directiveToken && p.directive():
 	case p.kind == numberToken && p.follows("~"):
 		p.candidate()
@@ -91,21 +125,33 @@ func (p *parser) statement() {
 func (p *parser) factOrRule() {
 	text := p.plainStatement()
 	if fact, ok := p.facts[text]; ok {
+		p.charge(repeatedFactBytes)
 		p.into.Facts = append(p.into.Facts, fact)
 		p.scan(p.start + len(text))
 		return
 	}
+	p.charge(statementBytes)
 	if fact := p.addRule(p.rule()); fact != nil && text != "" {
 		p.facts[text] = fact
 	}
 }
 
 // plainStatement returns the statement that starts here, with its full stop, if
-// it is free of strings, comments, intervals and bodies.
+// it is free of escaped quotes, comments, intervals and bodies.
 func (p *parser) plainStatement() string {
 	rest, i := p.src[p.start:], len(p.text)
-	for i < len(rest) && classes[rest[i]] != '.' {
-		i++
+	for {
+		for i < len(rest) && classes[rest[i]] != '.' {
+			i++
+		}
+		if i == len(rest) || rest[i] != '"' {
+			break
+		}
+		length := strings.IndexByte(rest[i+1:], '"')
+		if length < 0 || rest[i+length] == '\\' {
+			return ""
+		}
+		i += length + 2
 	}
 	if !strings.HasPrefix(rest[i:], ".") || strings.HasPrefix(rest[i:], "..") {
 		return ""

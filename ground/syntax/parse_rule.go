@@ -72,6 +72,7 @@ const (
 )
 
 func (p *parser) literal(where place) Literal {
+	p.countPart()
 	sign := Positive
 	for sign < Doubled && p.accept("not") {
 		sign++

@@ -24,6 +24,7 @@ func (p *parser) nest(height int) {
 
 // operators parses a term whose operators bind at least as tightly as least.
 func (p *parser) operators(least int) Term {
+	p.countPart()
 	p.depth++
 	p.nest(0)
 	left := p.operand()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -59,6 +60,7 @@ func TestErrors(t *testing.T) {
 		{`#bias(":- p(.").`, "f:1:13: expected a term"},
 		{`#bias("#maxp(1).").`, "belongs in a learning task"},
 		{"#ilasp_script x", `no "#end."`},
+		{":- " + strings.Repeat("#true,", 3*million), "more than 2000000 terms and literals"},
 		{"p" + strings.Repeat("(f", million), "nested more than"},
 		{"p(" + strings.Repeat("(", million), "nested more than"},
 		{"p(" + strings.Repeat("-", million), "nested more than"},
@@ -90,7 +92,7 @@ func TestNotes(t *testing.T) {
 }
 
 func TestEqualFactsAreShared(t *testing.T) {
-	task, err := ParseTask(t.Context(), "f", "#pos(a, {}, {}, {p(1). q.}). #pos(b, {}, {}, {p(1). p(1..2). q :- r.}).")
+	task, err := ParseTask(t.Context(), "f", "#pos(a, {}, {}, {p(\"a.b\",1). q.}). #pos(b, {}, {}, {p(\"a.b\",1). p(1..2). q :- r.}).")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -105,6 +107,11 @@ func TestCancellation(t *testing.T) {
 	cancel()
 	if _, err := ParseTask(ctx, "f", "a."); err != context.Canceled {
 		t.Errorf("got %v", err)
+	}
+	silent, writer := io.Pipe()
+	defer writer.Close()
+	if _, err := ReadTask(ctx, silent, Stdin); err != context.Canceled {
+		t.Errorf("got %v while waiting for input", err)
 	}
 }
 

@@ -77,7 +77,7 @@ func (p *parser) files(stdin io.Reader, paths []string) {
 			p.file(Pos{}, path)
 			continue
 		}
-		text, err := readText(stdin, 0)
+		text, err := p.await(func() (string, error) { return readText(stdin, 0) })
 		if err != nil {
 			p.failAt(Pos{File: "<stdin>"}, "%v", err)
 		}
@@ -119,7 +119,7 @@ func (p *parser) file(from Pos, path string) {
 	case in.seen == nil:
 		in.seen = map[string]bool{}
 	}
-	text, err := readFile(path)
+	text, err := p.await(func() (string, error) { return readFile(path) })
 	if err != nil && from == (Pos{}) {
 		panic(abort{err})
 	} else if err != nil {
@@ -129,6 +129,23 @@ func (p *parser) file(from Pos, path string) {
 	in.chain = append(in.chain, key)
 	p.source(Pos{path, 1, 1}, text)
 	in.chain = in.chain[:len(in.chain)-1]
+}
+
+// await lets the context end a read that a terminal or pipe keeps waiting.
+func (p *parser) await(read func() (string, error)) (string, error) {
+	var text string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return text, err
+	case <-p.ctx.Done():
+		panic(abort{p.ctx.Err()})
+	}
 }
 
 func readFile(path string) (string, error) {
@@ -148,11 +165,7 @@ func readFile(path string) (string, error) {
 	return text, err
 }
 
-type tooLarge struct{}
-
-func (tooLarge) Error() string { return fmt.Sprintf("the text is larger than %d MB", MaxFileSize>>20) }
-
-var errTooLarge error = tooLarge{}
+var errTooLarge = fmt.Errorf("the text is larger than %d MB", MaxFileSize>>20)
 
 // readText reads r, which is expected to hold size bytes.
 func readText(r io.Reader, size int64) (string, error) {
