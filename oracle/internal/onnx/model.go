@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 const (
@@ -97,10 +99,35 @@ func parse(ctx context.Context, content []byte, dir string) (*Model, error) {
 	}
 	// A trial finds the output's width, and any shapes that do not fit.
 	trial, err := m.Run(ctx, make([]float64, m.InputWidth))
+	if err != nil {
+		return nil, err
+	}
 	if m.OutputWidth = len(trial); len(m.Classes) != m.OutputWidth {
 		m.Classes = nil
 	}
-	return m, err
+	if m.fixedBatch > 0 && m.takesAnyBatch(ctx) {
+		m.fixedBatch = 0
+	}
+	return m, ctx.Err()
+}
+
+// takesAnyBatch tries other batch sizes than the declared one. PyTorch declares that of the sample
+// input, which may be one row or a whole training set, but most graphs do not rely on it.
+func (m *Model) takesAnyBatch(ctx context.Context) bool {
+	declared := m.fixedBatch
+	defer func() { m.fixedBatch = declared }()
+	rows := floats.Span(make([]float64, 3*m.InputWidth), 1, 4)
+	want, err := m.Run(ctx, rows)
+	if err != nil {
+		return false
+	}
+	m.fixedBatch = 0
+	for _, count := range []int{1, 2, 3} {
+		if got, err := m.Run(ctx, rows[:count*m.InputWidth]); err != nil || !floats.EqualApprox(got, want[:count*m.OutputWidth], 1e-6) {
+			return false
+		}
+	}
+	return true
 }
 
 func (m *Model) addInput(p port, slot int) error {
@@ -120,7 +147,7 @@ func (m *Model) addInput(p port, slot int) error {
 		return fmt.Errorf("input %q: %w", p.name, err)
 	}
 	m.Inputs, m.InputWidth, m.fixedBatch = append(m.Inputs, in), m.InputWidth+in.Width, max(m.fixedBatch, rows)
-	if m.InputWidth > maxValues {
+	if m.InputWidth > maxValues/batchRows {
 		return errTooLarge
 	}
 	return nil

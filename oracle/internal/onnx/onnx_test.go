@@ -90,6 +90,13 @@ func TestPadsToAFixedBatch(t *testing.T) {
 	}
 }
 
+func TestIgnoresABatchSizeThatNothingReliesOn(t *testing.T) {
+	m, err := Load(t.Context(), "testdata/pt_default.onnx")
+	if err != nil || m.fixedBatch != 0 {
+		t.Errorf("got %+v, %v", m, err)
+	}
+}
+
 func message(number protowire.Number, parts ...[]byte) []byte {
 	return protowire.AppendBytes(protowire.AppendTag(nil, number, protowire.BytesType), slices.Concat(parts...))
 }
