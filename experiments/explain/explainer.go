@@ -74,6 +74,24 @@ func (o Options) check() error {
 
 func (o Options) threads() int { return cmp.Or(o.Fit.Threads, runtime.GOMAXPROCS(0)) }
 
+// Shares of the effort that the learner would spend. A longer search fits the
+// training pairs better, but hardly the test pairs.
+const (
+	globalEffort = 0.5
+	localEffort  = 0.002
+	// briefEffort, of the theory's own, keeps ten further fits cheaper than it.
+	briefEffort = 0.05
+)
+
+// withEffort leaves a lexicographic search its whole budget, since that one ends
+// as soon as it has a proof.
+func withEffort(opts table.Options, share float64) table.Options {
+	if opts.Model != table.Lexicographic {
+		opts.Effort = cmp.Or(opts.Effort, 1) * share
+	}
+	return opts
+}
+
 // random gives the generator for one purpose, so that no draw shifts another.
 func (o Options) random(purpose ...int) *rand.Rand {
 	var stream uint64

@@ -67,6 +67,7 @@ func (e *Explainer) Global(ctx context.Context, opts GlobalOptions) (*Explanatio
 	if err := cmp.Or(opts.check(), e.checkRows(opts.Train, opts.Test, opts.Reference)); err != nil {
 		return nil, err
 	}
+	opts.Fit = withEffort(opts.Fit, globalEffort)
 	cards := newDeck(e.originals(), opts.random(forSampling))
 	s, err := e.drawSample(ctx, cards, opts)
 	if err != nil {

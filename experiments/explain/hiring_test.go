@@ -73,6 +73,32 @@ func TestBiasIsExposedAndFairnessIsNotAccused(t *testing.T) {
 	}
 }
 
+func TestAFaintButSystematicBiasIsExposed(t *testing.T) {
+	// Gender only breaks ties.
+	e := New(readItems(candidates(1, 0)), weighing(1, 20, 0, 14))
+	x := must(e.Global(t.Context(), GlobalOptions{Options: Options{Fit: table.Options{Effort: 0.1}}}))
+	if favours, _ := favoursMen(e, x); !favours || x.Influences[0].Share() >= 0.05 {
+		t.Errorf("%+v with\n%s", x.Influences[0], x.Fit.Theory)
+	}
+}
+
+// A network taught fairly may still come to lean on gender. It is accused only
+// if it does so more than faintly.
+func TestANetworkIsNotAccusedOfNoise(t *testing.T) {
+	items := readItems(candidates(1, 3))
+	columns, rows := Encode(items)
+	for seed := range uint64(2) {
+		for _, bonus := range []float64{0, 40} {
+			taught := must(New(items, hiring(bonus)).label(t.Context(), rows, newDeck(originals(rows), Options{}.random(int(seed))).deal(600)))
+			e := New(items, must(oracle.Train(t.Context(), Examples(rows, taught), oracle.Config{Columns: columns, Items: rows, Seed: seed})))
+			x := must(e.Global(t.Context(), GlobalOptions{Options: Options{Fit: table.Options{Seed: seed, Effort: 0.02}}}))
+			if favours, mentions := favoursMen(e, x); bonus > 0 && !favours || mentions && x.Influences[0].Share() < 0.05 {
+				t.Errorf("seed %d, bonus %v: %+v with\n%s", seed, bonus, x.Influences[0], x.Fit.Theory)
+			}
+		}
+	}
+}
+
 func TestLocalBiasIsExposedAndFairnessIsNotAccused(t *testing.T) {
 	items := readItems(candidates(1, 6) + "eve,female,6,master,4,75,9\nadam,male,5,master,4,80,30\n")
 	for seed := range uint64(10) {

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"context"
+	"slices"
 
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/oracle"
@@ -25,6 +26,9 @@ func (i Influence) Share() float64 { return share(i.Changed, i.Pairs) }
 
 // Negligible reports whether the column is left out of the theory.
 func (i Influence) Negligible() bool { return i.Share() < negligibleShare }
+
+// idle tells a column that was tried in vain from one that was not tried.
+func (i Influence) idle() bool { return i.Pairs > 0 && i.Negligible() }
 
 func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
 
@@ -57,36 +61,68 @@ func everyColumn(int) bool { return true }
 
 func (p *prober) matters(column int) bool { return !p.found[column].Negligible() }
 
+// faint reports whether a column changes few answers, and far fewer than another does.
+func (p *prober) faint(column int) bool {
+	const few, farFewer = 0.05, 10
+	own := p.found[column].Share()
+	return own < few && slices.ContainsFunc(p.found, func(other Influence) bool { return other.Share() > farFewer*own })
+}
+
 // fitInfluential fits a theory to the columns that the model reacts to.
 func (e *Explainer) fitInfluential(ctx context.Context, s *sample, opts table.Options) (*Explanation, error) {
 	p := e.newProber(s)
-	var err error
+	fit := p.fitGlobal
 	if s.local {
-		// Most of a local explanation's time is the model's. A theory that turns out
-		// to use no idle column saves trying the others.
-		var x *Explanation
-		if x, err = e.fitColumns(ctx, s, s.varies, opts); err != nil {
-			return nil, err
-		}
-		used := func(j int) bool { return x.rulesOn(e.columns[j].Name) != "" }
-		if err = p.screen(ctx, used); err != nil {
-			return nil, err
-		}
-		if x.Influences = p.found; x.leftOut() == "" {
-			return x, nil
-		}
-		err = p.screen(ctx, everyColumn)
-	} else {
-		err = p.round(ctx, max(fewestProbes, min(globalProbes, allProbes/max(1, len(e.columns)))), everyColumn)
+		fit = p.fitLocal
 	}
-	if err != nil {
-		return nil, err
-	}
-	x, err := e.fitColumns(ctx, s, p.matters, opts)
+	x, err := fit(ctx, opts)
 	if err == nil {
 		x.Influences = p.found
 	}
 	return x, err
+}
+
+// fitGlobal admits the faint columns only if they mend a quarter of the theory's
+// mistakes. A trained model reacts a little to everything, and a spare rule on
+// such noise would read as an accusation; a small but systematic effect passes.
+func (p *prober) fitGlobal(ctx context.Context, opts table.Options) (*Explanation, error) {
+	probes := max(fewestProbes, min(globalProbes, allProbes/max(1, len(p.columns))))
+	if err := p.round(ctx, probes, everyColumn); err != nil {
+		return nil, err
+	}
+	someFaint := false
+	narrow, err := p.fitColumns(ctx, p.sample, func(j int) bool {
+		someFaint = someFaint || p.matters(j) && p.faint(j)
+		return p.matters(j) && !p.faint(j)
+	}, opts)
+	if err != nil || !someFaint {
+		return narrow, err
+	}
+	opts.Start = narrow.Fit.Theory
+	wider, err := p.fitColumns(ctx, p.sample, p.matters, withEffort(opts, briefEffort))
+	if err == nil && 4*wider.Fit.Penalty >= 3*narrow.Fit.Penalty {
+		return narrow, nil
+	}
+	return wider, err
+}
+
+// fitLocal first tries only the columns that a theory wants, since much of a
+// local explanation's time is the model's.
+func (p *prober) fitLocal(ctx context.Context, opts table.Options) (*Explanation, error) {
+	x, err := p.fitColumns(ctx, p.sample, p.sample.varies, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.screen(ctx, func(j int) bool { return x.rulesOn(p.columns[j].Name) != "" }); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(p.found, Influence.idle) {
+		return x, nil
+	}
+	if err := p.screen(ctx, everyColumn); err != nil {
+		return nil, err
+	}
+	return p.fitColumns(ctx, p.sample, p.matters, opts)
 }
 
 // screen finds out only whether each wanted column matters. It asks in growing

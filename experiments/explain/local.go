@@ -33,9 +33,6 @@ const DefaultLocalPairs = 150
 
 const (
 	localTestPairs = 100
-	// localEffort scales the search for a scorecard. On so few pairs a longer one
-	// fits them better, but hardly the test pairs.
-	localEffort = 0.002
 	// maxLocalPairs is lower than MaxPairs because each copy is two more items.
 	maxLocalPairs = 100_000
 	// maxLocalCells keeps the copies of a wide table within about a gigabyte.
@@ -75,9 +72,7 @@ func (e *Explainer) Local(ctx context.Context, query Pair, opts LocalOptions) (*
 	opts.Fit.Model = cmp.Or(opts.Fit.Model, table.Scorecard)
 	// A column of a blend has two values, so thresholds would only fit the noise.
 	opts.Fit.Bias = cmp.Or(opts.Fit.Bias, table.Paper)
-	if opts.Fit.Model == table.Scorecard {
-		opts.Fit.Effort = cmp.Or(opts.Fit.Effort, 1) * localEffort
-	}
+	opts.Fit = withEffort(opts.Fit, localEffort)
 	s, asked, err := e.localSample(ctx, query, opts)
 	if err != nil {
 		return nil, err

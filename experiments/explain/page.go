@@ -150,7 +150,7 @@ func (x *Explanation) confusionTable() report.Table {
 	}
 	for _, model := range table.Labels() {
 		confusion.Header = append(confusion.Header, "Theory: "+labelName(model))
-		row := report.Cells("Model: " + labelName(model))
+		row := report.Cells("Model:\u00a0" + labelName(model))
 		for _, theory := range table.Labels() {
 			n := x.Confusion.Count(model, theory)
 			row = append(row, report.Cell{Text: strconv.Itoa(n), Note: percent(share(n, len(x.Test))), Strong: model == theory, Shade: min(1, 2*share(n, len(x.Test)))})

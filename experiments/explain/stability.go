@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -10,10 +9,6 @@ import (
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner/table"
 )
-
-// resampleEffort keeps ten resamples cheaper than the theory itself. A rule that
-// only a long search finds therefore counts as less stable.
-const resampleEffort = 0.05
 
 // resample fits theories of the same model to parts of the training pairs, and
 // counts for each rule those in which it recurs. If ctx ends, it counts the
@@ -25,7 +20,7 @@ func (x *Explanation) resample(ctx context.Context, opts Options) error {
 	fitting := opts.Fit
 	// Starting from the theory itself would make every rule look stable.
 	fitting.Model, fitting.Curve, fitting.Start, fitting.Threads = x.Fit.Model, false, nil, 1
-	fitting.Effort = cmp.Or(fitting.Effort, 1) * resampleEffort
+	fitting = withEffort(fitting, briefEffort)
 	own := effects(x.Fit, x.Items.Len())
 	others := make([][]effect, opts.Resamples)
 	err := parallel.For(ctx, opts.threads(), opts.Resamples, func(_, k int) error {

@@ -125,7 +125,7 @@ func (x *Explanation) byInfluence() []Influence {
 func (x *Explanation) leftOut() string {
 	var names []string
 	for _, i := range x.Influences {
-		if i.Pairs > 0 && i.Negligible() {
+		if i.idle() {
 			names = append(names, i.Column)
 		}
 	}
