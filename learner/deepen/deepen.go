@@ -31,6 +31,13 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	if run.Closed() {
 		return nil
 	}
+	if err := deepen(ctx, p, run); !errors.Is(err, errOutOfWork) {
+		return err
+	}
+	return nil
+}
+
+func deepen(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 	s, err := newSearch(ctx, p, run)
 	if err != nil {
 		return err
@@ -40,9 +47,7 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	for !run.Closed() {
 		s.limit = min(run.LowerBound()+step, run.Target()) - 1
 		before := s.work
-		if err := s.visit(0); errors.Is(err, errOutOfWork) {
-			return nil
-		} else if err != nil {
+		if err := s.visit(0); err != nil {
 			return err
 		}
 		if s.limit >= ceiling {

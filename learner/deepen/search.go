@@ -12,8 +12,10 @@ import (
 
 // Rough costs in the units of learner.Run.Spend.
 const (
-	nodeWork     = 100
+	cellWork     = 4 // one candidate in one row
+	nodeWork     = 150
 	blockWork    = 150
+	conflictWork = 30
 	glanceWork   = 500
 	solveWork    = 100_000
 	workPerCheck = 200_000 // between looks at the context and the budget
@@ -56,7 +58,7 @@ func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) (*sear
 	}
 	var rows []row
 	for i, o := range p.Orderings {
-		if err := ctx.Err(); err != nil {
+		if err := s.charge(cellWork * len(p.Candidates)); err != nil {
 			return nil, err
 		}
 		rows = append(rows, s.table.rowsOf(s.checker, i)...)
@@ -69,12 +71,11 @@ func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) (*sear
 		return cmp.Compare(a.lowers.count+a.raises.count, b.lowers.count+b.raises.count)
 	})
 	for _, r := range rows {
-		if err := ctx.Err(); err != nil {
+		if err := s.charge(cellWork * len(p.Candidates)); err != nil {
 			return nil, err
 		}
 		s.table.add(r)
 	}
-	s.work = int64(len(rows) * len(p.Candidates))
 	s.layout = newLayout(s.table)
 	return s, nil
 }
@@ -82,7 +83,7 @@ func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) (*sear
 // visit searches the hypotheses that extend the current one, which has
 // committed to the given part of its score.
 func (s *search) visit(score int64) error {
-	if err := s.tick(); err != nil {
+	if err := s.charge(nodeWork); err != nil {
 		return err
 	}
 	base := len(s.conflicts)
@@ -103,14 +104,15 @@ func (s *search) visit(score int64) error {
 		s.conflicts = append(s.conflicts, c)
 	}
 	conflicts := s.conflicts[base:]
+	s.work += int64(conflictWork * len(conflicts))
 	if narrowest := s.narrowest(conflicts, s.limit-score); narrowest != nil {
 		return s.branch(*narrowest, conflicts, score)
 	}
 	return nil
 }
 
-func (s *search) tick() error {
-	if s.work += nodeWork; s.work-s.spent < workPerCheck {
+func (s *search) charge(work int) error {
+	if s.work += int64(work); s.work-s.spent < workPerCheck {
 		return nil
 	}
 	left := s.run.Spend(s.work - s.spent)
@@ -219,7 +221,7 @@ func (s *search) listRepairs(c conflict, conflicts []conflict, budget int64) {
 				}
 			}
 		}
-		s.work += int64(len(conflicts) + (class.end-class.begin)/16)
+		s.work += int64(3*len(conflicts) + (class.end-class.begin)/8)
 	}
 }
 
