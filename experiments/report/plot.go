@@ -29,6 +29,7 @@ type Series struct {
 	Name   string
 	Style  Style
 	Dashed bool
+	Twin   bool // in the colour and shape of the series before it
 	Points []Point
 }
 
@@ -69,8 +70,12 @@ func (p Plot) WriteSVG(w io.Writer) error {
 	var legendWidth, legendHeight vg.Length
 
 	x, y := p.ranges()
+	nth := 0
 	for i, s := range p.Series {
-		sample, err := s.addTo(chart, i, x, y)
+		if i > 0 && !s.Twin {
+			nth++
+		}
+		sample, err := s.addTo(chart, nth, x, y)
 		if err != nil {
 			return fmt.Errorf("plotting %q: %w", s.Name, err)
 		}

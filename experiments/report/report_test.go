@@ -74,6 +74,17 @@ func TestTicksAreRound(t *testing.T) {
 	}
 }
 
+func TestTwinsShareAColour(t *testing.T) {
+	points := []Point{{X: 1, Y: 1}, {X: 2, Y: 2}}
+	for twin, wantSecondColour := range map[bool]bool{true: false, false: true} {
+		var out strings.Builder
+		err := Plot{Series: []Series{{Points: points}, {Points: points, Twin: twin}}}.WriteSVG(&out)
+		if err != nil || strings.Contains(out.String(), "#D55E00") != wantSecondColour {
+			t.Errorf("twin %v: error %v with\n%s", twin, err, &out)
+		}
+	}
+}
+
 func TestPageKeepsTextAsText(t *testing.T) {
 	blocks := []Block{
 		Text(markup), Warning(markup), Code(markup), List{markup}, Stats{{markup, markup, markup}},
