@@ -32,7 +32,7 @@ func (s *survey) series(o grid.Outcomes, name string, m grid.Measure, at func(se
 
 // withPaper returns a series and, dashed, the paper's figures for the same settings.
 func withPaper(ours report.Series, m grid.Measure, figures func(setting) map[string]float64, settings []setting) []report.Series {
-	paper := report.Series{Name: ours.Name + ", paper", Dashed: true}
+	paper := report.Series{Name: ours.Name + ", paper", Dashed: true, Twin: true}
 	for i, t := range settings {
 		if y, ok := figures(t)[m.Name]; ok {
 			paper.Points = append(paper.Points, report.Point{X: ours.Points[i].X, Y: y})
