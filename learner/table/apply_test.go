@@ -14,7 +14,7 @@ import (
 	"github.com/loas/loas/internal/clingotest"
 )
 
-var awkwardNames = []string{"not", "Red", "red", "dark red", "dark_red", "3", "03", "-1", "日本", "語", `a").[1@9] %*`, "two\nlines", "value", "é", "e"}
+var awkwardNames = []string{"not", "Red", "red", "dark red", "dark_red", "3", "03", "-1", "日本", "語", `a").[1@9] %*`, "two\nlines", "value", "var", "é", "e"}
 
 // randomItems has awkward names, empty cells and numbers of very different sizes.
 func randomItems(t testing.TB, rng *rand.Rand, n int) *Items {

@@ -112,10 +112,6 @@ func (c Condition) english() string {
 		return "whose " + column + " is at least " + number
 	case c.Op == AtMost:
 		return "whose " + column + " is at most " + number
-	case c.Op == Equal && c.Number == 0:
-		return "with no " + column
-	case c.Op == NotEqual && c.Number == 0:
-		return "with some " + column
 	case c.Op == Equal:
 		return "whose " + column + " is " + number
 	}

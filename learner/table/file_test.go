@@ -136,7 +136,7 @@ func TestEnglish(t *testing.T) {
 		"Then, avoid recipes whose category is 3, the more so the more meat they have",
 		"Then, avoid recipes whose Price (€) is at least 2.5",
 		"Then, subtract 3 points per 10 of Price (€)",
-		"Then, add 1 point for recipes with some eggs and whose category is not 1",
+		"Then, add 1 point for recipes whose eggs is not 0 and whose category is not 1",
 	}
 	if got := theory.English(); !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)

@@ -114,7 +114,10 @@ func (f *fitter) table() *body.Table {
 
 // conclude scores the theory afresh, by code that no search uses.
 func (f *fitter) conclude(ctx context.Context, pairs []Pair, found *search) (*Result, error) {
-	r := &Result{fitter: *f, pairs: pairs, rules: found.rules(), Model: found.model, LowerBound: found.lowerBound, Strategy: found.strategy, Trials: found.trials}
+	r := &Result{
+		Model: found.model, LowerBound: found.lowerBound, Strategy: found.strategy, Trials: found.trials,
+		fitter: *f, pairs: pairs, rules: found.rules(),
+	}
 	r.fitter.Model = found.model
 	var err error
 	if r.Theory, err = f.theory(found.rules()); err != nil {

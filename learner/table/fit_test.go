@@ -112,7 +112,7 @@ func TestEmittedTaskHasTheSameOptimum(t *testing.T) {
 		case 1:
 			opts.Model, opts.MaxRules = Scorecard, 2
 		case 2, 3, 4: // one categorical column gives modes
-			items = mustItems(t, nil, items.columns[1:]...)
+			items = mustItems(t, []string{"o1", "O1", "7", "a b", "not", "item_o1", "x", "é"}, items.columns[1:]...)
 		}
 		r := mustFit(t, items, pairs, opts)
 		var text strings.Builder

@@ -35,7 +35,7 @@ const (
 	DefaultLevels   = 5
 )
 
-// MaxFitRules is the most rules or levels that Fit takes. Few people read ten.
+// MaxFitRules is the most rules or levels that Fit takes. Few people would read twenty.
 const MaxFitRules = 100
 
 // Options steer Fit. The zero value gives the defaults.
@@ -85,7 +85,7 @@ type Result struct {
 	BySize []*Theory
 	// Trials are what Auto chose from.
 	Trials []Trial
-	// Notes say what was left out.
+	// Notes say what was left out, and where empty cells may mislead.
 	Notes []string
 
 	fitter fitter

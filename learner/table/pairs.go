@@ -66,7 +66,9 @@ func PairIDs(indexes []int) []string {
 	return ids
 }
 
-func pairID(index int) string { return "o" + strconv.Itoa(index+1) }
+const pairPrefix = "o"
+
+func pairID(index int) string { return pairPrefix + strconv.Itoa(index+1) }
 
 // Scored is a row of a table of items with its place in one ranking. A higher
 // score is better, and equal scores tie.

@@ -15,7 +15,7 @@ const scorecardPairs = 200_000
 // scorecardWork grows with the pairs at first, since few of them cannot tell
 // many cards apart, and then with the cost of one pass over the data.
 func scorecardWork(table *body.Table, pairs int) float64 {
-	const perPair, plateau, perPass = 2e6, 8e9, 4000
+	const perPair, plateau, perPass = 1.5e6, 6e9, 4000
 	pass := table.Items*len(table.Columns) + 10*pairs
 	return max(min(perPair*float64(pairs), plateau), perPass*float64(min(pass, 5_000_000)))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/learner/table/internal/body"
@@ -22,7 +23,7 @@ func (r *Result) WriteTask(ctx context.Context, w io.Writer) error {
 	for i := range features {
 		features[i] = &f.features[i]
 	}
-	ids := naming.Constants(f.items.ids, "item", naming.IsIdentifier)
+	ids := exampleIDs(f.items.ids)
 	for i, facts := range facts(features, f.items.Len()) {
 		task.Examples = append(task.Examples, syntax.Example{ID: ids[i], Context: facts})
 	}
@@ -46,6 +47,17 @@ func (r *Result) WriteTask(ctx context.Context, w io.Writer) error {
 	return err
 }
 
+// exampleIDs keeps the items' names clear of those of the pairs.
+func exampleIDs(ids []string) []string {
+	names := naming.Constants(ids, "item", naming.IsIdentifier)
+	if slices.ContainsFunc(names, func(name string) bool { return strings.TrimRight(name, "0123456789") == pairPrefix }) {
+		for i := range names {
+			names[i] = "item_" + names[i]
+		}
+	}
+	return names
+}
+
 // declareModes writes the paper's bias as the paper does. Modes cannot say "one
 // category of any column", so it declines a table with several such columns.
 func (f *fitter) declareModes(task *syntax.Task) bool {
@@ -58,7 +70,8 @@ func (f *fitter) declareModes(task *syntax.Task) bool {
 			categorical = append(categorical, feature)
 		}
 	}
-	if f.table().Rich || len(categorical) > 1 {
+	reserved := func(c *feature) bool { return c.Atom == "var" || c.Atom == "const" }
+	if f.table().Rich || len(categorical) > 1 || slices.ContainsFunc(categorical, reserved) {
 		return false
 	}
 	placeholder := func(kind, of string) syntax.Term { return syntax.Fun(kind, syntax.Fun(of)) }
@@ -87,13 +100,14 @@ func (f *fitter) listLevels(ctx context.Context, task *syntax.Task, pairs []Pair
 }
 
 func (f *fitter) listWeights(task *syntax.Task, rules []body.Rule) {
+	features := f.featureSet()
 	var heaviest int64
 	for _, r := range rules {
 		heaviest = max(heaviest, r.Weight, -r.Weight)
 	}
 	for _, r := range rules {
 		for r.Weight = -heaviest; r.Weight <= heaviest; r.Weight++ {
-			if _, overflow := f.rule(r).costs(f.featureSet(), f.items.Len()); r.Weight != 0 && overflow < 0 {
+			if _, overflow := f.rule(r).costs(features, f.items.Len()); r.Weight != 0 && overflow < 0 {
 				f.list(task, r)
 			}
 		}

@@ -97,7 +97,9 @@ func (t *Table) Tests(column, maxCuts int) []Test {
 	slices.Sort(sorted)
 	// In a column of amounts, "none" and "some" take one literal instead of two.
 	if c.Zero && len(sorted) > 2 && sorted[0] == 0 && sorted[1] == 0 && sorted[len(sorted)-1] > 0 {
-		if add(Is, 0); !gaps {
+		if add(Is, 0); sorted[len(sorted)-1] == 1 {
+			add(Is, 1)
+		} else if !gaps {
 			add(IsNot, 0)
 		}
 	}
