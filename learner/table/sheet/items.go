@@ -165,7 +165,7 @@ func (g *grid) ids(column int) ([]string, error) {
 		lines[ids[i]] = r.line
 	}
 	if last := len(ids) - 1; slices.Contains([]string{"total", "grandtotal", "sum", "average", "mean"}, naming.Fold(ids[last])) {
-		g.notef("the last row, %q, is taken as an item; delete it if it is a summary", ids[last])
+		return nil, g.errorf(g.rows[last].line, "the last row, %q, looks like a summary; delete it, or move it up if it is an item", ids[last])
 	}
 	return ids, nil
 }
