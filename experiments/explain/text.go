@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/loas/loas/learner/table"
 )
 
 // String returns the explanation as an ASP program: the theory as it would be
@@ -53,6 +55,9 @@ func (x *Explanation) String() string {
 	b.WriteString(comment(fmt.Sprintf("Agreement on the test pairs is %s (95%% interval %s to %s). Always answering %q gives %s.",
 		percent(c.Agreement()), percent(low), percent(high), labelName(label), percent(baseline))))
 	b.WriteString(comment(fmt.Sprintf("Fidelity is %s, precision %s and recall %s.", percent(c.Fidelity()), percent(c.Precision()), percent(c.Recall()))))
+	if c.Count(table.Tie, table.First)+c.Count(table.Tie, table.Tie)+c.Count(table.Tie, table.Second) == 0 {
+		b.WriteString(comment("The last two are means over three labels, and ties count as 0 since the model gave none."))
+	}
 	return b.String()
 }
 
