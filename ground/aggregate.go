@@ -107,12 +107,12 @@ func (w *worker) pushPart(l Lit) {
 
 // imply pushes "the condition in hand implies a match of one of the heads".
 func (w *worker) imply(heads []*node) {
-	head := w.any(w.collect(heads)...)
+	head := w.some(w.collect(heads)...)
 	if head == always {
 		return
 	}
 	condition := w.condition()
-	result := w.any(w.negate(condition), head)
+	result := w.some(w.negate(condition), head)
 	if condition != always && head != never {
 		w.addHazard("a conditional literal", result, []Lit{head}, []Lit{condition})
 	}
@@ -189,7 +189,7 @@ func (w *worker) addMember(function syntax.AggregateFunc, terms []expr) {
 	case m.merged:
 		w.define(m.holds, body...)
 	default:
-		m.holds, m.merged = w.any(m.holds, w.condition()), true
+		m.holds, m.merged = w.some(m.holds, w.condition()), true
 	}
 }
 

@@ -35,7 +35,7 @@ func (w *worker) concludeAny() {
 	for rest := w.disjuncts; len(rest) > 0; {
 		atom, condition := rest[0].literal, never
 		for ; len(rest) > 0 && rest[0].literal == atom; rest = rest[1:] {
-			condition = w.any(condition, rest[0].condition)
+			condition = w.some(condition, rest[0].condition)
 		}
 		if condition != always {
 			atom = w.conditioned(atom, condition)

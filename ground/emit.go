@@ -158,8 +158,8 @@ func (w *worker) all(lits ...Lit) Lit {
 	return result
 }
 
-// any returns a literal for the disjunction of lits, which it may overwrite.
-func (w *worker) any(lits ...Lit) Lit {
+// some returns a literal for the disjunction of lits, which it may overwrite.
+func (w *worker) some(lits ...Lit) Lit {
 	if slices.Contains(lits, always) {
 		return always
 	}

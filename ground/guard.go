@@ -13,7 +13,7 @@ func (w *worker) guard(s *set, relation syntax.Relation, bound value) Lit {
 		return w.all(w.guard(s, syntax.GreaterEqual, bound), w.guard(s, syntax.LessEqual, bound))
 	case syntax.NotEqual:
 		above, below := w.guard(s, syntax.Greater, bound), w.guard(s, syntax.Less, bound)
-		result := w.any(above, below)
+		result := w.some(above, below)
 		if above != never && below != never && result != always && w.recursive {
 			members := w.memberLits(s, 0)
 			w.addHazard(`an aggregate with "!="`, result, members, members)
@@ -71,7 +71,7 @@ func (w *worker) reaches(s *set, bound value, strict bool) Lit {
 			w.parts = append(w.parts, m.holds)
 		}
 	}
-	result := w.any(w.parts[from:]...)
+	result := w.some(w.parts[from:]...)
 	w.parts = w.parts[:from]
 	w.bounds.add(key, int(result))
 	return result
