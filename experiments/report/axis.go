@@ -2,9 +2,8 @@ package report
 
 import (
 	"math"
+	"slices"
 	"strconv"
-
-	"gonum.org/v1/plot"
 )
 
 // Axis describes one side of a plot. The zero value is linear and fits the data.
@@ -88,12 +87,9 @@ func (a Axis) fit(values []float64) span {
 	return span{s.low - margin, s.high + margin}
 }
 
-func (a Axis) apply(to *plot.Axis, s span) {
-	to.Min, to.Max = s.low, s.high
-	to.Label.Text, to.Label.Padding = printable(a.Label), 5
-	to.Label.TextStyle.Font, to.Tick.Label.Font = sans(11), sans(10)
-	to.Color, to.Tick.Color, to.Tick.Length, to.Padding = axisColour, axisColour, 4, 0
-	ticks := a.Ticks
+// ticks returns the labelled positions within s.
+func (a Axis) ticks(s span) []Tick {
+	ticks := slices.Clone(a.Ticks)
 	switch {
 	case len(ticks) > 0:
 	case a.Log && s.high >= 10*s.low:
@@ -101,15 +97,17 @@ func (a Axis) apply(to *plot.Axis, s span) {
 	default:
 		ticks = roundTicks(s)
 	}
-	var marks plot.ConstantTicks
-	for _, t := range ticks {
-		if s.clamp(t.At) == t.At {
-			marks = append(marks, plot.Tick{Value: t.At, Label: printable(t.Label)})
-		}
-	}
-	to.Tick.Marker = marks
+	return slices.DeleteFunc(ticks, func(t Tick) bool { return s.clamp(t.At) != t.At })
+}
+
+// scale returns the function that puts s between two coordinates.
+func (a Axis) scale(s span, from, to float64) func(float64) float64 {
+	warp := func(v float64) float64 { return v }
 	if a.Log {
-		to.Scale = plot.LogScale{}
+		warp = math.Log
+	}
+	return func(v float64) float64 {
+		return from + (to-from)*(warp(s.clamp(v))-warp(s.low))/(warp(s.high)-warp(s.low))
 	}
 }
 
