@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -20,12 +21,15 @@ const (
 	exitNoHypothesis = 3
 )
 
-// heapBallast delays the first garbage collections, which would otherwise take
-// a good part of a run of milliseconds. Its pages are never touched.
-const heapBallast = 12 << 20
+// delayFirstCollection lets the heap grow to four times its usual first limit.
+// Most runs take milliseconds, and then end without collecting at all.
+func delayFirstCollection() {
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
 
 func main() {
-	defer runtime.KeepAlive(make([]byte, heapBallast))
+	delayFirstCollection()
 
 	// The first signal asks for the best answer so far; a second one kills.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
