@@ -61,6 +61,9 @@ func groundExamples(ctx context.Context, task *syntax.Task, threads int) (*groun
 				return err
 			}
 		}
+		if !slices.ContainsFunc(groups[i], func(w *world) bool { return w.other != nil }) {
+			instance.Program.Rules = nil // costs need only the models, and the rules are most of its memory
+		}
 		return nil
 	})
 	return g, err
