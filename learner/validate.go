@@ -32,7 +32,7 @@ func (p *Problem) validate() error {
 	}
 	for i, c := range p.Candidates {
 		if err := p.validateCandidate(c); err != nil {
-			return fmt.Errorf("candidate %d: %w", i, err)
+			return fmt.Errorf("%s: %w", p.candidateName(i), err)
 		}
 	}
 	for i, o := range p.Orderings {
@@ -44,6 +44,15 @@ func (p *Problem) validate() error {
 		}
 	}
 	return nil
+}
+
+func (p *Problem) candidateName(c int) string {
+	for level := range p.Levels {
+		if rules := p.Rules(Hypothesis{{c, level}}); rules != nil && p.Candidates[c].Allows(level) {
+			return "the rule " + rules[0]
+		}
+	}
+	return fmt.Sprint("candidate ", c)
 }
 
 func (p *Problem) validateCandidate(c Candidate) error {
