@@ -11,27 +11,9 @@ import (
 )
 
 func commands() []*cli.Command {
-	// Blank lines apart, in the order that help shows them.
 	return []*cli.Command{
-		learnCommand(),
-
-		scoreCommand(),
-
-		solveCommand(),
-
-		exportCommand(),
-
-		compareCommand(),
-
-		fitCommand(),
-
-		rankCommand(),
-
-		explainCommand(),
-
-		experimentCommand(),
-
-		completionCommand(),
+		learnCommand(), scoreCommand(), solveCommand(), exportCommand(), compareCommand(),
+		fitCommand(), rankCommand(), explainCommand(), experimentCommand(), completionCommand(),
 	}
 }
 
