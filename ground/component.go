@@ -1,6 +1,10 @@
 package ground
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/loas/loas/internal/graph"
+)
 
 // component is statements that must be ground together, after all they need.
 type component struct {
@@ -23,7 +27,7 @@ type trigger struct {
 
 // dependencyOrder groups statements into components, each after all it needs.
 func dependencyOrder(statements []*statement) []*component {
-	needs := make(graph, len(statements))
+	needs := make(graph.Graph, len(statements))
 	vertices := map[functor]int{}
 	var predicates []functor
 	for i, s := range statements {
@@ -33,18 +37,18 @@ func dependencyOrder(statements []*statement) []*component {
 				v, needs, predicates = len(needs), append(needs, nil), append(predicates, predicate)
 				vertices[predicate] = v
 			}
-			needs.link(i, v)
-			needs.link(v, i)
+			needs.Link(i, v)
+			needs.Link(v, i)
 		}
 	}
 	for i, s := range statements {
 		for _, r := range s.reads {
 			if v, ok := vertices[r.predicate]; ok {
-				needs.link(i, v)
+				needs.Link(i, v)
 			}
 		}
 	}
-	part, count := needs.components()
+	part, count := needs.Components()
 	components := make([]*component, count)
 	for i := range components {
 		components[i] = new(component)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/graph"
 )
 
 // defineConsts evaluates #const statements, which may use each other in any order.
@@ -18,17 +19,17 @@ func (p *planner) defineConsts(consts []syntax.Const) {
 		}
 		place[c.Name] = i
 	}
-	needs, order := make(graph, len(consts)), make([]int, len(consts))
+	needs, order := make(graph.Graph, len(consts)), make([]int, len(consts))
 	for i, c := range consts {
 		order[i] = i
 		c.Value.Replace(func(t syntax.Term) (syntax.Term, bool) {
 			if j, ok := place[t.Name]; ok && t.Kind == syntax.Function && len(t.Args) == 0 {
-				needs.link(i, j)
+				needs.Link(i, j)
 			}
 			return t, false
 		})
 	}
-	part, _ := needs.components()
+	part, _ := needs.Components()
 	slices.SortStableFunc(order, func(i, j int) int { return int(part[i] - part[j]) })
 	for _, i := range order {
 		c := &consts[i]

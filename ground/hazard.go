@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/graph"
 )
 
 // hazard is an atom that stands for a formula which is not monotone: the rising
@@ -29,25 +30,25 @@ func (w *worker) checkHazards(rules []Rule, first Lit, atoms int) {
 	if len(w.hazards) == 0 {
 		return
 	}
-	needs := make(graph, atoms+len(rules))
+	needs := make(graph.Graph, atoms+len(rules))
 	link := func(from int, lits []Lit) {
 		for _, l := range lits {
 			if l >= first {
-				needs.link(from, int(l-first))
+				needs.Link(from, int(l-first))
 			}
 		}
 	}
 	for i, r := range rules {
 		link(atoms+i, r.Body)
 		for _, a := range r.Head {
-			needs.link(int(a.Pos()-first), atoms+i)
+			needs.Link(int(a.Pos()-first), atoms+i)
 		}
 	}
 	for _, h := range w.hazards {
 		link(int(h.result-first), h.rising)
 		link(int(h.result-first), h.falling)
 	}
-	part, _ := needs.components()
+	part, _ := needs.Components()
 	for _, h := range w.hazards {
 		onLoop := func(l Lit) bool { return l >= first && part[l-first] == part[h.result-first] }
 		if slices.ContainsFunc(h.rising, onLoop) && slices.ContainsFunc(h.falling, onLoop) {

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/loas/loas/ground"
+	"github.com/loas/loas/internal/graph"
 )
 
 // ErrHeadCycle reports a disjunction two of whose atoms depend positively on
@@ -59,7 +60,7 @@ func (f *Formula) AddStaticProgram(p *ground.Program, when Lit) (*Copy, error) {
 	return c, nil
 }
 
-// findLoops numbers, from 1, the cyclic components of the positive dependency
+// findLoops gives positive numbers to the cyclic components of the positive dependency
 // graph. It returns each atom's component, 0 for an atom on no loop, and nil if
 // there is no loop.
 func findLoops(p *ground.Program) []int32 {
@@ -81,60 +82,21 @@ func findLoops(p *ground.Program) []int32 {
 		}
 	})
 
-	// Tarjan's algorithm, without recursion since chains can be very long.
-	type frame struct{ node, edge, index int32 }
-	const finished = 1<<31 - 1
-	var (
-		component    []int32
-		path         []frame
-		open         []int32
-		clock, found int32
-	)
-	low := make([]int32, nodes)
-	enter := func(node int32) {
-		clock++
-		low[node] = clock
-		path, open = append(path, frame{node, 0, clock}), append(open, node)
-	}
-	for root := range int32(p.Atoms + 1) {
-		if low[root] == 0 {
-			enter(root)
-		}
-		for len(path) > 0 {
-			top := &path[len(path)-1]
-			if out := edges.of(top.node); int(top.edge) < len(out) {
-				if next := out[top.edge]; low[next] == 0 {
-					enter(next)
-				} else {
-					low[top.node] = min(low[top.node], low[next])
-					top.edge++
-				}
-				continue
-			}
-			path = path[:len(path)-1]
-			if low[top.node] != top.index {
-				continue
-			}
-			cyclic := open[len(open)-1] != top.node
-			if cyclic {
-				found++
-				if component == nil {
-					component = make([]int32, nodes)
-				}
-			}
-			for member := int32(-1); member != top.node; {
-				member, open = open[len(open)-1], open[:len(open)-1]
-				low[member] = finished
-				if cyclic {
-					component[member] = found
-				}
-			}
-		}
-	}
-	if component == nil {
+	part, count := graph.Components(nodes, edges.of)
+	if int(count) == nodes {
 		return nil
 	}
-	return component[:p.Atoms+1]
+	sizes := make([]int32, count)
+	for _, id := range part {
+		sizes[id]++
+	}
+	component := part[:p.Atoms+1]
+	for a, id := range component {
+		if component[a] = 0; sizes[id] > 1 {
+			component[a] = id + 1
+		}
+	}
+	return component
 }
 
 // adjacency holds a list of numbers for each node, in one array.
