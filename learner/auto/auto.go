@@ -41,7 +41,7 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	case len(p.Levels) >= manyLevels && (cuts.Strategy{}).Accepts(p) == nil:
 		return searchTogether(ctx, p, run, turnWork, []member{
 			{strategy: lists, share: 2},
-			{strategy: cuts.Strategy{}, share: 1, firstRound: 1},
+			{strategy: cuts.Strategy{}, share: 2, firstRound: 1},
 		})
 	}
 	run.Credit(lists)
