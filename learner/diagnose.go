@@ -73,6 +73,12 @@ func (d *Diagnosis) fill(ctx context.Context, task *Task, opts Options) error {
 	if len(d.Impossible) > 0 {
 		return nil
 	}
+	if cycle := p.contradiction(); cycle != nil {
+		for _, o := range cycle {
+			d.Conflict = append(d.Conflict, p.Orderings[o].ID)
+		}
+		return nil // no setting helps
+	}
 	probe := prober{ctx, Options{Strategy: opts.Strategy, Threads: opts.Threads, Seed: opts.Seed}}
 	conflict, err := probe.growConflict(p, hard)
 	if err != nil {

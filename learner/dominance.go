@@ -74,13 +74,16 @@ func (p *Problem) constant(c int) bool {
 	return true
 }
 
-func hashWords[W int64 | uint64](words []W) uint64 {
-	const multiplier = 0x9e3779b97f4a7c15
-	var hash uint64
+func hashWords(words []int64) (hash uint64) {
 	for _, w := range words {
-		hash = (hash ^ hash>>29 ^ uint64(w)) * multiplier
+		hash = mix(hash, uint64(w))
 	}
 	return hash
+}
+
+func mix(hash, word uint64) uint64 {
+	const multiplier = 0x9e3779b97f4a7c15
+	return (hash ^ hash>>29 ^ word) * multiplier
 }
 
 func (c *Candidate) standsWherever(other *Candidate, levels int) bool {

@@ -90,6 +90,29 @@ func TestDiagnose(t *testing.T) {
 	}
 }
 
+func TestHardCyclesAreRefutedWithoutASearch(t *testing.T) {
+	const examples = twoExamples + "#pos(c,{},{},{p. q.}). #pos(twin,{},{},{p. unseen.}). #modeo(1,p). #modeo(1,q). #weight(1)."
+	idle := learner.Options{Strategy: claimant(func(*learner.Run) {})}
+	for orderings, want := range map[string][]string{
+		"#brave_ordering(o1,a,b). #brave_ordering(x,a,c). #brave_ordering(o2,a,b,>=).":       {"o1", "o2"},
+		"#brave_ordering(o1,a,b,=). #brave_ordering(o2,b,c,=). #brave_ordering(o3,c,a,!=).":  {"o1", "o2", "o3"},
+		"#brave_ordering(o1,a,b). #brave_ordering(o2,b,twin).":                               {"o1", "o2"},
+		"{q}. #cautious_ordering(o1,a,b). #cautious_ordering(o2,b,a).":                       {"o1", "o2"},
+		"{q}. #brave_ordering(o1,a,b). #brave_ordering(o2,b,a).":                             nil,
+		"#brave_ordering(o1,a,b,<=). #brave_ordering(o2,b,a,<=). #brave_ordering(o3@1,a,b).": nil,
+	} {
+		task := parse(t, examples+orderings)
+		task.MultiWC = true
+		if refuted := learn(t, task, idle).Status == learner.Unsatisfiable; refuted != (want != nil) {
+			t.Errorf("%s: refuted is %v", orderings, refuted)
+		} else if refuted {
+			if got, err := learner.Diagnose(t.Context(), task, idle); err != nil || !slices.Equal(got.Conflict, want) {
+				t.Errorf("%s: got %+v, %v", orderings, got, err)
+			}
+		}
+	}
+}
+
 // claimant is a strategy that only makes claims.
 type claimant func(*learner.Run)
 

@@ -65,6 +65,10 @@ func search(ctx context.Context, p *Problem, opts Options, run *Run, began time.
 			opts.OnProgress(progress)
 		}
 	}
+	if p.contradiction() != nil {
+		run.Prove(Infinite)
+		return nil
+	}
 	starts := []Hypothesis{{}}
 	if start := p.surviving(opts.Start); len(start) > 0 {
 		starts = append(starts, start)
