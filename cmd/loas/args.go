@@ -16,6 +16,7 @@ func arrange(commands []*cli.Command, args []string) []string {
 		return args
 	}
 	command, path, args := route(commands, args)
+	dropUnusedHiddenFlags(command, args)
 	flags, rest := splitFlags(command, args)
 	if len(rest) == 0 || slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
 		return append(path, flags...)
@@ -34,6 +35,17 @@ func route(commands []*cli.Command, args []string) (command *cli.Command, path, 
 		return findCommand(commands, defaultCommand), []string{defaultCommand}, args
 	}
 	return command, path, args
+}
+
+// dropUnusedHiddenFlags spares the parser, whose time is quadratic in the
+// number of flags, the many that are there only for ILASP's scripts.
+func dropUnusedHiddenFlags(command *cli.Command, args []string) {
+	command.Flags = slices.DeleteFunc(command.Flags, func(f cli.Flag) bool {
+		shown, ok := f.(cli.VisibleFlag)
+		return ok && !shown.IsVisible() && !slices.ContainsFunc(args, func(arg string) bool {
+			return strings.HasPrefix(arg, "-") && strings.HasPrefix(strings.TrimLeft(arg, "-"), f.Names()[0])
+		})
+	})
 }
 
 func findCommand(commands []*cli.Command, name string) *cli.Command {

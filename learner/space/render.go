@@ -36,20 +36,21 @@ func (l *language) candidates(ctx context.Context, bodies []body, levels []int, 
 		return nil, errTooLarge
 	}
 	candidates := make([]Candidate, 0, count)
+	var weights []syntax.Term
 	for _, b := range bodies {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		rule := syntax.Weak{Body: r.literals(b, strictTypes), Terms: slices.Clip(r.variables[:len(b.types)])}
-		for _, rule.Weight = range r.weightsOf(b) {
+		weights = r.appendWeights(weights[:0], b)
+		for _, rule.Weight = range weights {
 			candidates = append(candidates, Candidate{len(b.literals), rule, levels})
 		}
 	}
 	return candidates, nil
 }
 
-func (r *renderer) weightsOf(b body) []syntax.Term {
-	var weights []syntax.Term
+func (r *renderer) appendWeights(weights []syntax.Term, b body) []syntax.Term {
 	for _, w := range r.weights {
 		weights = append(weights, syntax.Int(w))
 	}
