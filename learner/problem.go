@@ -133,6 +133,13 @@ func (p *Problem) IsMatrix() bool {
 // level, so that Outcomes says everything.
 func (p *Problem) IsDecisionList() bool { return !p.MultiWC && p.IsMatrix() }
 
+// LevelsAlike reports whether only the order of the levels matters: every
+// candidate may stand on each, and none has background costs.
+func (p *Problem) LevelsAlike() bool {
+	tied := func(c Candidate) bool { return c.Levels != nil && len(c.Levels) < len(p.Levels) }
+	return !slices.ContainsFunc(p.Candidates, tied) && !slices.ContainsFunc(p.Levels, func(l Level) bool { return l.Background != nil })
+}
+
 // Fixed reports whether the costs of both examples of o are in the matrix.
 func (p *Problem) Fixed(o Ordering) bool {
 	return p.AnswerSets(o.First) == nil && p.AnswerSets(o.Second) == nil

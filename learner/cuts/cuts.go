@@ -32,13 +32,12 @@ const maxVariables = 6000
 
 // Accepts takes decision lists whose levels are all alike.
 func (Strategy) Accepts(p *learner.Problem) error {
-	tied := func(c learner.Candidate) bool { return c.Levels != nil && len(c.Levels) < len(p.Levels) }
 	switch {
 	case !p.IsDecisionList():
 		return errors.New("it needs one rule per level and one answer set per example")
 	case slices.ContainsFunc(p.Levels, func(l learner.Level) bool { return l.Background != nil }):
 		return errors.New("it takes no weak constraints in the background")
-	case slices.ContainsFunc(p.Candidates, tied):
+	case !p.LevelsAlike():
 		return errors.New("it needs every rule to be allowed on every level")
 	case len(p.Candidates)+len(p.Orderings) > maxVariables:
 		return fmt.Errorf("it takes at most %d candidates and orderings together", maxVariables)

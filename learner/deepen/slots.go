@@ -31,7 +31,7 @@ type layout struct {
 func newLayout(t *table) layout {
 	p := t.problem
 	l := layout{multiWC: p.MultiWC, nextTwin: twins(t)}
-	if levelsAlike(p) {
+	if p.LevelsAlike() {
 		l.slots, l.unopened = []*slot{{available: l.openings(p, 0), gap: true}}, len(p.Levels)
 		return l
 	}
@@ -43,11 +43,6 @@ func newLayout(t *table) layout {
 		l.slots = append(l.slots, s)
 	}
 	return l
-}
-
-func levelsAlike(p *learner.Problem) bool {
-	return !slices.ContainsFunc(p.Candidates, func(c learner.Candidate) bool { return c.Levels != nil }) &&
-		!slices.ContainsFunc(p.Levels, func(l learner.Level) bool { return l.Background != nil })
 }
 
 // openings returns the candidates that a level may take first.

@@ -15,11 +15,7 @@ type setClimber struct {
 }
 
 func newSetClimber(p *learner.Problem, m *meter) *setClimber {
-	tied := slices.ContainsFunc(p.Candidates, func(c learner.Candidate) bool {
-		return c.Levels != nil && len(c.Levels) < len(p.Levels)
-	})
-	background := slices.ContainsFunc(p.Levels, func(l learner.Level) bool { return l.Background != nil })
-	return &setClimber{newTrial(p, m), !tied && !background}
+	return &setClimber{newTrial(p, m), p.LevelsAlike()}
 }
 
 func (c *setClimber) climb(ctx context.Context, h learner.Hypothesis, rng *rand.Rand) (point, error) {
