@@ -2,16 +2,15 @@ package compare
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/textfile"
 )
 
 // maxOutput is the most that is read of a solver's output. A theory is a few
@@ -28,14 +27,13 @@ type ilaspOutput struct {
 // readILASP reads the output of ILASP 3 or 4, with or without -q and -d. The
 // timings may come before the rules or after them.
 func readILASP(ctx context.Context, name string, r io.Reader) (*ilaspOutput, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxOutput+1))
-	if err != nil {
+	text, err := textfile.Read(r, 0, maxOutput)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		return nil, fmt.Errorf("%s is over the limit of %d MB", name, maxOutput>>20)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if len(data) > maxOutput {
-		return nil, fmt.Errorf("%s is over the limit of %d MB", name, maxOutput>>20)
-	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	text = textfile.UnixLines(text)
 	out := &ilaspOutput{}
 	finished := text != "" && strings.TrimSpace(text) == "" // under -q, the empty theory is an empty line
 	timing := regexp.MustCompile(`^[% ]*(Total|Pre-processing|Solve time)\s*:\s*(\d+(?:\.\d+)?(?:e[-+]\d\d?)?)s$`)

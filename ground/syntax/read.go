@@ -2,15 +2,14 @@ package syntax
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/loas/loas/internal/textfile"
 )
 
 const (
@@ -169,14 +168,9 @@ var errTooLarge = fmt.Errorf("the text is larger than %d MB", MaxFileSize>>20)
 
 // readText reads r, which is expected to hold size bytes.
 func readText(r io.Reader, size int64) (string, error) {
-	if size > MaxFileSize {
-		return "", errTooLarge
+	text, err := textfile.Read(r, size, MaxFileSize)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		err = errTooLarge
 	}
-	var text strings.Builder
-	text.Grow(int(size))
-	n, err := io.Copy(&text, io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxFileSize+1))
-	if n > MaxFileSize {
-		return "", errTooLarge
-	}
-	return text.String(), err
+	return text, err
 }

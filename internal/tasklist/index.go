@@ -3,6 +3,7 @@
 package tasklist
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -13,9 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/loas/loas/internal/textfile"
 	"github.com/loas/loas/learner"
 )
 
@@ -33,14 +32,14 @@ type Known struct {
 func readIndex(path string) (map[string]Known, error) {
 	data, err := os.ReadFile(path)
 	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		data, err = io.ReadAll(textfile.Decode(bytes.NewReader(data)))
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	table := csv.NewReader(strings.NewReader(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))))
+	table := csv.NewReader(strings.NewReader(textfile.UnixLines(string(data))))
 	table.Comma, table.FieldsPerRecord, table.LazyQuotes = '\t', -1, true
 
 	var header []string

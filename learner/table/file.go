@@ -10,10 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/textfile"
 	"github.com/loas/loas/learner/table/internal/naming"
 )
 
@@ -86,14 +84,14 @@ func (e encoding) essential() (_ encoding, needed bool) {
 // ReadTheory reads a theory that loas saved, or any ASP program with weak
 // constraints over the facts of an item. The name appears in messages.
 func ReadTheory(ctx context.Context, name string, r io.Reader) (*Theory, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxTheorySize+1))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	} else if len(data) > MaxTheorySize {
+	text, err := textfile.Read(r, 0, MaxTheorySize)
+	if errors.Is(err, textfile.ErrTooLarge) {
 		return nil, fmt.Errorf("%s: a theory may have at most %d MB", name, MaxTheorySize>>20)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	text, t := string(data), &Theory{}
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+	t := &Theory{}
+	for i, line := range strings.Split(textfile.UnixLines(text), "\n") {
 		if err := t.readMark(strings.TrimSpace(line)); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, i+1, err)
 		}

@@ -15,9 +15,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/loas/loas/internal/textfile"
 	"github.com/loas/loas/learner/table/internal/naming"
 )
 
@@ -74,13 +72,13 @@ func readGrid(ctx context.Context, name string, r io.Reader) (*grid, error) {
 }
 
 func (g *grid) readText(r io.Reader) (string, error) {
-	var b strings.Builder
-	if _, err := io.Copy(&b, io.LimitReader(transform.NewReader(r, textunicode.BOMOverride(transform.Nop)), MaxFileSize+1)); err != nil {
-		return "", fmt.Errorf("%s: %w", g.name, err)
-	} else if b.Len() > MaxFileSize {
+	text, err := textfile.Read(r, 0, MaxFileSize)
+	if errors.Is(err, textfile.ErrTooLarge) {
 		return "", fmt.Errorf("%s: a table may have at most %d MB", g.name, MaxFileSize>>20)
+	} else if err != nil {
+		return "", fmt.Errorf("%s: %w", g.name, err)
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(b.String(), "\r\n", "\n"), "\r", "\n")
+	text = textfile.UnixLines(text)
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		at := strings.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
 		return "", g.errorf(strings.Count(text[:at], "\n")+1, `this is not UTF-8 text; save the table as "CSV UTF-8"`)
