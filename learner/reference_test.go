@@ -16,7 +16,7 @@ import (
 	"github.com/loas/loas/internal/tasklist"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/auto"
-	"github.com/loas/loas/learner/maxsat"
+	"github.com/loas/loas/learner/strategy/maxsat"
 )
 
 func eachTask(t *testing.T, folder string, count int, test func(*testing.T, tasklist.Entry, *learner.Task)) {

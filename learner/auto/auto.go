@@ -5,11 +5,11 @@ import (
 	"context"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/bnb"
-	"github.com/loas/loas/learner/cuts"
-	"github.com/loas/loas/learner/deepen"
-	"github.com/loas/loas/learner/local"
-	"github.com/loas/loas/learner/maxsat"
+	"github.com/loas/loas/learner/strategy/bnb"
+	"github.com/loas/loas/learner/strategy/cuts"
+	"github.com/loas/loas/learner/strategy/deepen"
+	"github.com/loas/loas/learner/strategy/local"
+	"github.com/loas/loas/learner/strategy/maxsat"
 )
 
 // Strategy picks a search from the shape of the problem.

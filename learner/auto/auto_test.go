@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/deepen"
-	"github.com/loas/loas/learner/local"
-	"github.com/loas/loas/learner/maxsat"
+	"github.com/loas/loas/learner/strategy/deepen"
+	"github.com/loas/loas/learner/strategy/local"
+	"github.com/loas/loas/learner/strategy/maxsat"
 	"github.com/loas/loas/learner/strategytest"
 )
 

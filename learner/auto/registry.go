@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/bnb"
-	"github.com/loas/loas/learner/cdilp"
-	"github.com/loas/loas/learner/cuts"
-	"github.com/loas/loas/learner/deepen"
-	"github.com/loas/loas/learner/local"
-	"github.com/loas/loas/learner/maxsat"
+	"github.com/loas/loas/learner/strategy/bnb"
+	"github.com/loas/loas/learner/strategy/cdilp"
+	"github.com/loas/loas/learner/strategy/cuts"
+	"github.com/loas/loas/learner/strategy/deepen"
+	"github.com/loas/loas/learner/strategy/local"
+	"github.com/loas/loas/learner/strategy/maxsat"
 )
 
 // All returns the built-in strategies, the default one first.

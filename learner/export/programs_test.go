@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/deepen"
-	"github.com/loas/loas/learner/maxsat"
+	"github.com/loas/loas/learner/strategy/deepen"
+	"github.com/loas/loas/learner/strategy/maxsat"
 )
 
 // roads has what strategytest's programs lack: a disjunction, weight bodies and

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/deepen"
 	"github.com/loas/loas/learner/generate"
+	"github.com/loas/loas/learner/strategy/deepen"
 )
 
 // The generators work out the hidden score in Go, and the learner from the text.

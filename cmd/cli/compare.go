@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/loas/loas/experiments/compare"
+	"github.com/loas/loas/learner/auto"
+)
+
+func compareCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "compare",
+		Usage:     "time the strategies, ILASP and clingo on the same tasks",
+		ArgsUsage: "TASK.las|FOLDER...",
+		Description: `Runs each solver as a whole process, scores its theory, and flags claims that conflict.
+An index.tsv beside a task gives its flags. Without --ilasp, NAME.out beside NAME.las
+stands in for ILASP, with its time from another machine. Ctrl-C keeps the finished rows.
+
+Example:
+   loas compare --strategy auto,maxsat --clingo clingo --out results tasks/`,
+		Flags: append([]cli.Flag{
+			&cli.StringSliceFlag{Name: "strategy", DefaultText: "all", Usage: "run the strategies with these `NAMES`, separated by commas"},
+			&cli.StringFlag{Name: "ilasp", TakesFile: true, Usage: "also run the ILASP at `PATH`"},
+			&cli.StringFlag{Name: "clingo", TakesFile: true, Usage: "also run the clingo at `PATH` on the exported problem"},
+			&cli.StringSliceFlag{Name: "clingo-flags", Usage: "give clingo these `FLAGS`; each use makes a row, and \"\" one with none"},
+			&cli.IntFlag{Name: "repeat", Aliases: []string{"repeats"}, Base: 10, Value: 3, Usage: "take the median of `N` runs"},
+			&cli.DurationFlag{Name: "time-limit", Value: 10 * time.Second, Usage: "end each run after this `TIME`; 0 means never"},
+			&cli.StringFlag{Name: "out", TakesFile: true, Usage: "write the tables, the plots and report.html into `FOLDER`"},
+			&cli.StringFlag{Name: "format", Value: "text", Usage: "print `text`, csv or json"},
+			threadsFlag(), seedFlag(),
+		}, taskFlags()...),
+		Action: runCompare,
+	}
+}
+
+func runCompare(c *cli.Context) error {
+	write := map[string]func(*compare.Results, io.Writer) error{
+		"text": (*compare.Results).WriteText, "csv": (*compare.Results).WriteCSV, "json": (*compare.Results).WriteJSON,
+	}[c.String("format")]
+	switch {
+	case write == nil:
+		return fmt.Errorf("--format is text, csv or json, not %q", c.String("format"))
+	case c.NArg() == 0:
+		return errors.New("no task given (see loas compare --help)")
+	case c.Int("repeat") < 1:
+		return errors.New("--repeat must be at least 1")
+	case c.Duration("time-limit") < 0:
+		return fmt.Errorf("--time-limit %v is negative", c.Duration("time-limit"))
+	}
+	solvers, err := comparedSolvers(c)
+	if err != nil {
+		return err
+	}
+	folder := c.String("out")
+	if folder != "" {
+		if err := os.MkdirAll(folder, 0o777); err != nil {
+			return err
+		}
+	}
+	results, err := compare.Run(c.Context, compare.Config{
+		Solvers: solvers, Limit: c.Duration("time-limit"), Repeats: c.Int("repeat"),
+		Flags: givenTaskFlags(c),
+		OnRow: func(results *compare.Results) error {
+			note(c, results.Rows[len(results.Rows)-1].String())
+			if folder == "" {
+				return nil
+			}
+			return results.SaveTables(folder)
+		},
+	}, c.Args().Slice()...)
+	if results == nil {
+		return err
+	}
+	if err == nil && len(results.Rows) == 0 {
+		return errNoHypothesis
+	}
+	if err == nil && folder != "" {
+		err = errors.Join(results.SaveTables(folder), results.SavePlots(folder))
+	}
+	if c.String("format") != "text" {
+		for _, warning := range results.Warnings() {
+			note(c, warning)
+		}
+	}
+	return errors.Join(err, write(results, c.App.Writer))
+}
+
+func givenTaskFlags(c *cli.Context) []string {
+	flags := passOn(c, "version", "multi-wc", "max-wc-length", "strict-types")
+	for _, version := range []string{"2", "2i", "3", "4"} {
+		if c.Bool(version) {
+			flags = append(flags, "--version="+version)
+		}
+	}
+	return flags
+}
+
+// passOn spells out those of the named flags that the user gave.
+func passOn(c *cli.Context, names ...string) (flags []string) {
+	for _, name := range names {
+		if c.IsSet(name) {
+			flags = append(flags, fmt.Sprintf("--%s=%v", name, c.Value(name)))
+		}
+	}
+	return flags
+}
+
+func distinct(all []string) (kept []string) {
+	for _, text := range all {
+		if !slices.Contains(kept, text) {
+			kept = append(kept, text)
+		}
+	}
+	return kept
+}
+
+func comparedSolvers(c *cli.Context) ([]compare.Solver, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	names := auto.Names()
+	if given := strings.Join(c.StringSlice("strategy"), ","); given != "" && given != "all" {
+		names = strings.Fields(strings.ReplaceAll(given, ",", " "))
+	}
+	var solvers []compare.Solver
+	for _, name := range distinct(names) {
+		if _, err := auto.ByName(name); err != nil {
+			return nil, err
+		}
+		solvers = append(solvers, compare.Loas{Path: self, Strategy: name, Flags: passOn(c, "threads", "seed")})
+	}
+	for _, peer := range []string{"clingo", "ilasp"} {
+		if _, err := exec.LookPath(c.String(peer)); err != nil && c.IsSet(peer) {
+			return nil, fmt.Errorf("--%s: %w", peer, err)
+		}
+	}
+	settings := c.StringSlice("clingo-flags")
+	switch {
+	case len(settings) > 0 && !c.IsSet("clingo"):
+		return nil, errors.New("--clingo-flags needs --clingo PATH")
+	case len(settings) == 0 && c.IsSet("clingo"):
+		settings = []string{""}
+	}
+	for _, flags := range distinct(settings) {
+		solvers = append(solvers, compare.Clingo{Path: c.String("clingo"), Flags: strings.Fields(flags)})
+	}
+	if c.IsSet("ilasp") {
+		return append(solvers, compare.ILASP{Path: c.String("ilasp")}), nil
+	}
+	return append(solvers, compare.RecordedILASP{}), nil
+}

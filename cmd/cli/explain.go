@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/loas/loas/experiments/explain"
+	"github.com/loas/loas/experiments/report"
+	"github.com/loas/loas/internal/safefile"
+	"github.com/loas/loas/learner/table"
+	"github.com/loas/loas/learner/table/sheet"
+	"github.com/loas/loas/oracle"
+)
+
+func explainCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "explain",
+		Usage: "describe a black-box preference model with a few readable rules",
+		Description: `Asks the model about pairs of items, fits a theory to its answers, and measures
+the theory on other pairs. The model sees the table's columns in their order and
+units, without the ids, and a higher score is preferred.
+
+Example:
+   loas explain --items examples/hiring/candidates.csv --oracle mlp:examples/hiring/biased.csv --report hiring.html
+   loas explain --items examples/hiring/candidates.csv --oracle mlp:examples/hiring/biased.csv --local c01,c02`,
+		Flags:  slices.Concat(itemFlags(), explainFlags(), modelFlags(), searchFlags()),
+		Before: noArguments,
+		Action: func(c *cli.Context) error {
+			ctx, cancel := limitedContext(c)
+			defer cancel()
+			err := runExplain(ctx, c)
+			if err != nil && ctx.Err() != nil {
+				return errNoHypothesis
+			}
+			return err
+		},
+	}
+}
+
+func runExplain(ctx context.Context, c *cli.Context) error {
+	began := time.Now()
+	request, err := readExplainFlags(c)
+	if err != nil {
+		return err
+	}
+	items, _, err := readScoredItems(ctx, c, nil, "")
+	if err != nil {
+		return err
+	}
+	queries, err := readQueries(ctx, c, items)
+	if err != nil {
+		return err
+	}
+	model, err := openOracle(ctx, c, items)
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	var asked oracle.Oracle = model
+	if c.Bool("reverse") {
+		asked = explain.Reversed(model)
+	}
+	explainer := explain.New(items, asked)
+	if manyQueries(c) {
+		return explainMany(ctx, c, explainer, queries, request.local)
+	}
+	var x *explain.Explanation
+	if queries != nil {
+		x, err = explainer.Local(ctx, queries[0], request.local)
+	} else {
+		x, err = explainer.Global(ctx, request.global)
+	}
+	if err != nil {
+		return err
+	}
+	x.Elapsed = time.Since(began)
+	noteAll(c, x.Fit.Notes)
+	if x.Stopped {
+		note(c, "stopped early: this is the best theory so far, and it is unproven")
+	}
+	if wantsJSON(c) {
+		err = jsonEncoder(c.App.Writer).Encode(x.Summary())
+	} else {
+		printExplanation(c, x)
+	}
+	return cmp.Or(err, saveReport(c, x.Page))
+}
+
+func openOracle(ctx context.Context, c *cli.Context, items *table.Items) (oracle.Model, error) {
+	columns, rows := explain.Encode(items)
+	return oracle.Open(ctx, c.String("oracle"), oracle.Config{
+		Columns: columns, Items: rows, Seed: c.Uint64("seed"), Timeout: c.Duration("oracle-timeout"),
+		ReadExamples: func(path string) ([]oracle.Example, error) {
+			pairs, err := readPairs(ctx, c, path, items)
+			return explain.Examples(rows, pairs), err
+		},
+	})
+}
+
+// readQueries returns nil for a global explanation.
+func readQueries(ctx context.Context, c *cli.Context, items *table.Items) (queries []explain.Pair, err error) {
+	for _, text := range c.StringSlice("local") {
+		first, second, err := twoItems(items, "--local", text)
+		if err != nil {
+			return nil, err
+		}
+		queries = append(queries, explain.Pair{First: first, Second: second})
+	}
+	if !c.IsSet("queries") {
+		return queries, nil
+	}
+	pairs, err := readInput(c, c.String("queries"), func(name string, r io.Reader) ([]table.Pair, []string, error) {
+		return sheet.ReadPairs(ctx, name, r, items, sheet.PairOptions{Unlabelled: true, Decimal: pairOptions(c).Decimal})
+	})
+	return append(queries, explain.Unlabelled(pairs)...), err
+}
+
+// explainMany keeps the finished explanations if a later one fails or is stopped.
+func explainMany(ctx context.Context, c *cli.Context, explainer *explain.Explainer, queries []explain.Pair, opts explain.LocalOptions) (failure error) {
+	var summaries []explain.Summary
+	done := 0
+	for x, err := range explainer.Locals(ctx, queries, opts) {
+		if failure = err; err != nil {
+			break
+		}
+		if wantsJSON(c) || c.IsSet("report") {
+			summaries = append(summaries, x.Summary())
+		}
+		if !wantsJSON(c) {
+			if done > 0 {
+				fmt.Fprintln(c.App.Writer, "\n%"+strings.Repeat("-", 79))
+			}
+			printExplanation(c, x)
+		}
+		done++
+	}
+	if done == 0 {
+		return failure
+	}
+	if done < len(queries) {
+		note(c, fmt.Sprintf("stopped after %d of %d queries", done, len(queries)))
+	}
+	if ctx.Err() != nil {
+		failure = nil
+	}
+	if wantsJSON(c) {
+		failure = cmp.Or(failure, jsonEncoder(c.App.Writer).Encode(summaries))
+	}
+	return cmp.Or(failure, saveReport(c, func(model string) report.Page { return explain.Overview(model, summaries) }))
+}
+
+func printExplanation(c *cli.Context, x *explain.Explanation) {
+	if !c.Bool("quiet") {
+		fmt.Fprintf(c.App.Writer, "%s%%%% Total   : %.3fs\n", x, x.Elapsed.Seconds())
+		return
+	}
+	noteAll(c, x.Warnings())
+	for _, rule := range x.Fit.Theory.ASP() {
+		fmt.Fprintln(c.App.Writer, rule)
+	}
+}
+
+// saveReport names the model by its file alone: a report is for passing on, and
+// a path or a command line may be private.
+func saveReport(c *cli.Context, page func(model string) report.Page) error {
+	if !c.IsSet("report") {
+		return nil
+	}
+	model := "the model"
+	switch kind, path := oracleSpec(c); kind {
+	case "onnx":
+		model = filepath.Base(path)
+	case "mlp":
+		model = "a network trained on " + filepath.Base(path)
+	}
+	return safefile.Write(c.String("report"), page(model).WriteHTML)
+}

@@ -1,0 +1,189 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/auto"
+)
+
+func learnCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "learn",
+		Usage:     "learn the best theory for a task (the default command)",
+		ArgsUsage: "TASK.las...",
+		Description: `Reads the files as one task in ILASP's language, and prints the weak constraints
+of least score as an ASP program. Flags may stand before or after the files.
+Ctrl-C prints the best theory so far.
+
+Example:
+   loas examples/journeys.las
+   loas --multi-wc --time-limit 10s --format json task.las`,
+		Flags: slices.Concat([]cli.Flag{
+			switchFlag("quiet", "print the rules only", "q"),
+			switchFlag("search-space", "print the hypothesis space and stop", "s"),
+			switchFlag("score-only", "print the score only"),
+			switchFlag("debug", "report each better score and bound on stderr", "d"),
+		}, taskFlags(), searchFlags(), inertFlags()),
+		Action: learn,
+	}
+}
+
+// inertFlags are ILASP's flags for its own search and for other kinds of rule.
+func inertFlags() []cli.Flag {
+	var flags []cli.Flag
+	for _, name := range strings.Fields("nc no-constraints na no-aggregates clingo5 simple restarts ncp nsp ng t small-constraints max-translate") {
+		flags = append(flags, &cli.BoolFlag{Name: name, Hidden: true})
+	}
+	for _, name := range strings.Fields("ml max-rule-length clingo cache-path batch-size") {
+		flags = append(flags, &cli.StringFlag{Name: name, Hidden: true})
+	}
+	return flags
+}
+
+func learn(c *cli.Context) error {
+	began := time.Now()
+	ctx, cancel := limitedContext(c)
+	defer cancel()
+	opts, err := searchOptions(c)
+	if err != nil {
+		return err
+	}
+	result := &learner.Result{Status: learner.Unknown, Strategy: opts.Strategy.Name()}
+	task, err := readTask(ctx, c, c.Args().Slice()...)
+	switch {
+	case err != nil && !interrupted(ctx, err):
+		return err
+	case err != nil: // stopped while reading
+	case c.Bool("search-space"):
+		return printSpace(ctx, c, task)
+	default:
+		applyMaxPenalty(c, task, &opts)
+		if result, err = learnWithProgress(ctx, c, task, opts); err != nil {
+			return err
+		}
+	}
+	result.Elapsed = time.Since(began)
+	if err := printResult(c, result); err != nil {
+		return err
+	}
+	if result.Status == learner.Unsatisfiable {
+		return explainUnsatisfiable(ctx, c, task, opts)
+	}
+	return reportUnproven(c, result)
+}
+
+func applyMaxPenalty(c *cli.Context, task *learner.Task, opts *learner.Options) {
+	if task.MaxPenalty != nil && oldAlgorithm(c) {
+		opts.ScoreBelow = cmp.Or(int64(*task.MaxPenalty), -1) // 0 would mean no limit
+	} else if task.MaxPenalty != nil {
+		note(c, "#max_penalty is ignored, as in ILASP 4; --version=2i honours it")
+	}
+}
+
+func learnWithProgress(ctx context.Context, c *cli.Context, task *learner.Task, opts learner.Options) (*learner.Result, error) {
+	progress := startProgress(c)
+	opts.OnProgress = progress.callback()
+	result, err := learner.Learn(ctx, task, opts)
+	progress.stop()
+	if err != nil {
+		return nil, err
+	}
+	for _, text := range result.Notes {
+		note(c, text)
+	}
+	return result, nil
+}
+
+func printSpace(ctx context.Context, c *cli.Context, task *learner.Task) error {
+	space, err := task.Space(ctx)
+	if err != nil {
+		return err
+	}
+	for _, n := range space.Notes {
+		note(c, n.String())
+	}
+	if space.WhyEmpty != "" {
+		note(c, "the hypothesis space is empty: "+space.WhyEmpty)
+	}
+	for rule := range space.Rules() {
+		if _, err := fmt.Fprintln(c.App.Writer, rule); err != nil || ctx.Err() != nil {
+			return errors.Join(err, ctx.Err())
+		}
+	}
+	return nil
+}
+
+func printResult(c *cli.Context, result *learner.Result) error {
+	w := c.App.Writer
+	switch {
+	case wantsJSON(c):
+		return jsonEncoder(w).Encode(result.Summary())
+	case result.Status == learner.Unknown:
+	case result.Status == learner.Unsatisfiable:
+		fmt.Fprintln(w, "UNSATISFIABLE")
+	case c.Bool("score-only"):
+		fmt.Fprintln(w, result.Score)
+	default:
+		for _, rule := range result.Rules {
+			fmt.Fprintln(w, rule)
+		}
+		fmt.Fprintln(w)
+		if !c.Bool("quiet") {
+			printSummary(w, result)
+		}
+	}
+	return nil
+}
+
+func printSummary(w io.Writer, result *learner.Result) {
+	fmt.Fprintf(w, "%%%% Score   : %d (length %d + penalty %d)\n", result.Score, result.Length, result.Penalty)
+	if result.Status == learner.Optimal {
+		fmt.Fprintln(w, "%% Status  : optimal")
+	} else {
+		fmt.Fprintf(w, "%%%% Status  : unproven, lower bound %d\n", result.LowerBound)
+	}
+	fmt.Fprintf(w, "%%%% Strategy: %s\n", result.Strategy)
+	fmt.Fprintf(w, "%%%% Total   : %.3fs\n", result.Elapsed.Seconds())
+}
+
+// reportUnproven says so when a search was stopped, and fails if it has nothing to show.
+func reportUnproven(c *cli.Context, result *learner.Result) error {
+	switch result.Status {
+	case learner.Unknown:
+		return errNoHypothesis
+	case learner.Feasible:
+		note(c, fmt.Sprintf("this theory is unproven: its score is %d, and none is below %d", result.Score, result.LowerBound))
+	}
+	return nil
+}
+
+// diagnosisTime bounds the search for a reason, which comes on top of the answer.
+const diagnosisTime = 3 * time.Second
+
+func explainUnsatisfiable(ctx context.Context, c *cli.Context, task *learner.Task, opts learner.Options) error {
+	ctx, cancel := context.WithTimeout(ctx, diagnosisTime)
+	defer cancel()
+	opts.Strategy = auto.Strategy{} // the chosen one may not take the variants
+	diagnosis, err := learner.Diagnose(ctx, task, opts)
+	if err != nil {
+		return err
+	}
+	lines := diagnosis.Lines()
+	if len(lines) == 0 {
+		lines = []string{"the hard examples conflict, but no small set of them was found in time"}
+	}
+	for _, line := range lines {
+		note(c, line)
+	}
+	return nil
+}

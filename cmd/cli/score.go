@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/loas/loas/learner"
+)
+
+func scoreCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "score",
+		Usage:     "score a theory on a task, or on a table of pairs",
+		ArgsUsage: "[TASK.las...]",
+		Description: `Prints a theory's score, the share of orderings that it agrees with, and what it
+does not cover. The theory may be the output of loas or of ILASP.
+
+Example:
+   loas examples/journeys.las > theory.lp
+   loas score --theory theory.lp examples/journeys.las
+   loas score --theory examples/tables/hiring.lp --items examples/tables/resumes.csv --score-column score`,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "theory", TakesFile: true, Usage: "the weak constraints in `FILE`"},
+		}, scoreTableFlags(), taskFlags(), []cli.Flag{timeLimitFlag(), formatFlag()}),
+		Action: score,
+	}
+}
+
+type scoreReport struct {
+	Version   int      `json:"version"`
+	Score     *int64   `json:"score"` // null if a hard example is uncovered
+	Length    int64    `json:"length"`
+	Penalty   int64    `json:"penalty"`
+	Orderings int      `json:"orderings"`
+	Covered   int      `json:"covered"`
+	Agreement float64  `json:"agreement"`
+	Uncovered []string `json:"uncovered"`
+	Hard      []string `json:"uncovered_hard"`
+}
+
+func score(c *cli.Context) error {
+	if !c.IsSet("theory") {
+		return errors.New("name the theory with --theory (see loas score --help)")
+	}
+	ctx, cancel := limitedContext(c)
+	defer cancel()
+	if slices.ContainsFunc(scoreTableFlags(), func(f cli.Flag) bool { return c.IsSet(f.Names()[0]) }) {
+		c.Context = ctx
+		return scoreTable(c)
+	}
+	task, err := readTask(ctx, c, c.Args().Slice()...)
+	if err != nil {
+		return err
+	}
+	coverage, err := learner.ScoreFile(ctx, task, c.String("theory"))
+	if err != nil {
+		return err
+	}
+	report := scoreReport{
+		Version: 1, Length: coverage.Length, Penalty: coverage.Penalty, Orderings: coverage.Orderings, Covered: coverage.Covered,
+		Agreement: 1, Uncovered: append([]string{}, coverage.Uncovered...), Hard: append([]string{}, coverage.Hard...),
+	}
+	if coverage.Orderings > 0 {
+		report.Agreement = float64(coverage.Covered) / float64(coverage.Orderings)
+	}
+	if len(coverage.Hard) == 0 {
+		report.Score = new(coverage.Score())
+	}
+	if wantsJSON(c) {
+		return jsonEncoder(c.App.Writer).Encode(report)
+	}
+	report.print(c)
+	return nil
+}
+
+func (r scoreReport) print(c *cli.Context) {
+	w := c.App.Writer
+	if r.Score != nil {
+		fmt.Fprintf(w, "score      %d (length %d + penalty %d)\n", *r.Score, r.Length, r.Penalty)
+	} else {
+		fmt.Fprintf(w, "score      none, as hard examples are uncovered: %s\n", strings.Join(r.Hard, ", "))
+	}
+	fmt.Fprintf(w, "agreement  %.3f (%d of %d orderings)\n", r.Agreement, r.Covered, r.Orderings)
+	if len(r.Uncovered) > 0 {
+		fmt.Fprintf(w, "uncovered  %s\n", strings.Join(r.Uncovered, ", "))
+	}
+}
