@@ -57,7 +57,7 @@ func TestAgreesWithBranchAndBound(t *testing.T) {
 
 func TestProvesTenNoisyLevels(t *testing.T) {
 	const hiddenTheoryScore = 106
-	task, err := learner.ReadFiles(t.Context(), "../testdata/relational/agent_300.las")
+	task, err := learner.ReadFiles(t.Context(), "../../testdata/relational/agent_300.las")
 	if err != nil {
 		t.Fatal(err)
 	}
