@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/loas/loas/internal/csvsafe"
 	"github.com/loas/loas/learner/table"
 )
 
@@ -195,10 +196,7 @@ func textCell(c *cli.Context, text string) string {
 	if c.String("format") != "csv" {
 		return table.Display(text)
 	}
-	if strings.IndexAny(text, "=+-@\t\r") == 0 {
-		return "'" + text
-	}
-	return text
+	return csvsafe.Cell(text)
 }
 
 func printRows(c *cli.Context, rows [][]string) error {

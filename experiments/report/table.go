@@ -3,8 +3,9 @@ package report
 import (
 	"encoding/csv"
 	"io"
-	"strconv"
 	"strings"
+
+	"github.com/loas/loas/internal/csvsafe"
 )
 
 // Table is a grid of cells under a header. On a page, columns of figures are
@@ -44,27 +45,13 @@ func (t Table) WriteCSV(w io.Writer) error {
 	for _, row := range append([][]Cell{Cells(t.Header...)}, t.Rows...) {
 		record := make([]string, len(row))
 		for i, cell := range row {
-			record[i] = defuse(cell.Text)
+			record[i] = csvsafe.Cell(cell.Text)
 		}
 		if len(record) > 0 {
 			records = append(records, record)
 		}
 	}
 	return csv.NewWriter(w).WriteAll(records)
-}
-
-func defuse(text string) string {
-	// Spreadsheets skip white space before they look for a formula.
-	start := strings.TrimSpace(text)
-	if start == "" || !strings.ContainsAny(start[:1], "=+-@") || isDecimal(start) {
-		return text
-	}
-	return "'" + text
-}
-
-func isDecimal(text string) bool {
-	_, err := strconv.ParseFloat(text, 64)
-	return err == nil && strings.Trim(text, "+-.0123456789eE") == ""
 }
 
 // numericColumns tells for each column whether most of its entries begin like a figure.

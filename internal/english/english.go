@@ -1,0 +1,30 @@
+// Package english words counts and shares for people to read.
+package english
+
+import "fmt"
+
+// Count is n with its noun, which takes an "s" unless n is 1: "3 rules".
+func Count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Share is part over whole, and 0 of an empty whole.
+func Share(part, whole int) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}
+
+// Percent shows a share to a tenth of a percent. Only all is "100.0%", and only none is "0.0%".
+func Percent(share float64) string {
+	const step = 0.1
+	percent := 100 * share
+	if 0 < share && share < 1 {
+		percent = min(max(percent, step), 100-step)
+	}
+	return fmt.Sprintf("%.1f%%", percent)
+}
