@@ -2,6 +2,7 @@ package learner
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 )
@@ -29,7 +30,7 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, note := range compiled.space.Notes {
+	for _, note := range slices.Concat(compiled.examples.notes, compiled.space.Notes) {
 		result.Notes = append(result.Notes, note.String())
 	}
 	if len(task.Orderings) == 0 {

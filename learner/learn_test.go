@@ -24,12 +24,10 @@ const twoExamples = "#pos(a,{},{},{p.}).\n#pos(b,{},{},{q.}).\n"
 
 func TestFaultsAreReportedWithTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"#pos(a,{},{},{q.}).":                                                     "t.las:3:1: the id a is already used for something else at t.las:1:1",
-		"#brave_ordering(a,a,b).":                                                 "t.las:3:1: the id a is already used",
-		"#brave_ordering(o,a,b).\n#brave_ordering(o,b,a).":                        "t.las:4:1: the id o is already used for something else at t.las:3:1",
-		"#brave_ordering(a,c).":                                                   "t.las:3:1: this ordering names c, but no #pos has that id",
-		"#neg(n,{z},{}).\n#brave_ordering(a,n).":                                  "t.las:4:1: this ordering names n, which is a #neg",
-		"1 ~ :~ not r(X).[1@1, X]":                                                "unsafe",
+		"#pos(a,{},{},{q.}).":                    "t.las:3:1: the id a is already used for something else at t.las:1:1",
+		"#brave_ordering(a,c).":                  "t.las:3:1: this ordering names c, but no #pos has that id",
+		"#neg(n,{z},{}).\n#brave_ordering(a,n).": "t.las:4:1: this ordering names n, which is a #neg",
+		"1 ~ :~ not r(X).[1@1, X]":               "unsafe",
 		"v(1..400). 1 ~ :~ v(X), v(Y).[2147483647@1, X, Y] #brave_ordering(a,b).": "the rule :~ v(X), v(Y).[2147483647@1, X, Y]: cost 343597383520000 overflows",
 		"r(X) :- p.": "unsafe",
 		"#modeo(1,const(c)). #constant(c,1). #weight(1).": "t.las:3:1: this #modeo gives 1, which is not an atom",

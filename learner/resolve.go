@@ -11,6 +11,7 @@ import (
 type statements struct {
 	examples  []*syntax.Example
 	orderings []Ordering // First and Second index examples
+	notes     []syntax.Note
 }
 
 var relations = [...]Relation{
@@ -18,26 +19,76 @@ var relations = [...]Relation{
 	syntax.Greater: Greater, syntax.GreaterEqual: Greater | Equal, syntax.NotEqual: Less | Greater,
 }
 
-// owner is the statement that first used an id.
-type owner struct {
-	example  *syntax.Example
-	ordering *syntax.Ordering
-	index    int
+// declaration is a statement that has an id.
+type declaration struct {
+	statement fmt.Stringer
+	pos       syntax.Pos
 }
 
-// repeat returns nil if the statement at pos only says again what o said.
-func (o owner) repeat(id string, pos syntax.Pos, statement fmt.Stringer) error {
-	var earlier fmt.Stringer
-	var at syntax.Pos
-	if o.example != nil {
-		earlier, at = o.example, o.example.Pos
-	} else {
-		earlier, at = o.ordering, o.ordering.Pos
+// idUses holds the statements that have one id.
+type idUses struct {
+	first    declaration
+	texts    map[string]bool // of them all; nil while there is only one
+	examples []int           // the indexes of those that are examples
+}
+
+// resolver numbers examples and looks up the ids in orderings.
+type resolver struct {
+	statements
+	ids    map[string]*idUses
+	reuses repeats // other statements with a used id
+	copies repeats // exact copies of a statement that has a penalty
+}
+
+// repeats is the first repeat of an id and the number of all, so that a file
+// with thousands draws one note.
+type repeats struct {
+	id          string
+	pos, before syntax.Pos
+	count       int
+}
+
+func (r *repeats) add(id string, pos, before syntax.Pos) {
+	if r.count == 0 {
+		*r = repeats{id: id, pos: pos, before: before}
 	}
-	if earlier.String() == statement.String() {
-		return nil
+	r.count++
+}
+
+func (r repeats) appendNote(notes []syntax.Note, outcome string) []syntax.Note {
+	if r.count == 0 {
+		return notes
 	}
-	return syntax.Errorf(pos, "the id %s is already used for something else%s", id, place(at))
+	message := fmt.Sprintf("the id %s is already used%s; %s", r.id, place(r.before), outcome)
+	if r.count > 1 {
+		message += fmt.Sprintf(" (and likewise for %d more)", r.count-1)
+	}
+	return append(notes, syntax.Note{Pos: r.pos, Message: message})
+}
+
+// declare records a statement's id, and reports whether the statement is new.
+func (r *resolver) declare(id string, penalty int, d declaration) bool {
+	if id == "" {
+		return true
+	}
+	uses := r.ids[id]
+	if uses == nil {
+		r.ids[id] = &idUses{first: d}
+		return true
+	}
+	if uses.texts == nil {
+		uses.texts = map[string]bool{uses.first.statement.String(): true}
+	}
+	text := d.statement.String()
+	if uses.texts[text] {
+		if penalty > 0 {
+			r.copies.add(id, d.pos, uses.first.pos)
+		}
+		return false
+	}
+	uses.texts[text] = true
+	r.reuses.add(id, d.pos, uses.first.pos)
+	return true
 }
 
 func place(pos syntax.Pos) string {
@@ -48,58 +99,66 @@ func place(pos syntax.Pos) string {
 }
 
 func resolve(task *syntax.Task) (*statements, error) {
-	s := &statements{orderings: make([]Ordering, 0, len(task.Orderings))}
-	owners := make(map[string]owner, len(task.Examples)+len(task.Orderings))
+	r := resolver{ids: make(map[string]*idUses, len(task.Examples)+len(task.Orderings))}
 	for i := range task.Examples {
 		e := &task.Examples[i]
-		if earlier, used := owners[e.ID]; used {
-			if err := earlier.repeat(e.ID, e.Pos, e); err != nil {
-				return nil, err
-			}
+		if !r.declare(e.ID, e.Penalty, declaration{e, e.Pos}) {
 			continue
 		}
-		if e.ID != "" {
-			owners[e.ID] = owner{example: e, index: len(s.examples)}
+		if uses := r.ids[e.ID]; uses != nil {
+			uses.examples = append(uses.examples, len(r.examples))
 		}
-		s.examples = append(s.examples, e)
+		r.examples = append(r.examples, e)
 	}
+	r.orderings = make([]Ordering, 0, len(task.Orderings))
 	for i := range task.Orderings {
 		o := &task.Orderings[i]
-		if earlier, used := owners[o.ID]; used {
-			if err := earlier.repeat(o.ID, o.Pos, o); err != nil {
-				return nil, err
-			}
+		if !r.declare(o.ID, o.Penalty, declaration{o, o.Pos}) {
 			continue
 		}
-		resolved, err := resolveOrdering(o, owners)
-		if err != nil {
+		if err := r.addOrdering(o); err != nil {
 			return nil, err
 		}
-		if o.ID != "" {
-			owners[o.ID] = owner{ordering: o}
-		}
-		s.orderings = append(s.orderings, resolved)
 	}
-	return s, nil
+	r.notes = r.reuses.appendNote(r.notes, "both statements count")
+	r.notes = r.copies.appendNote(r.notes, "this is an exact copy, so its penalty counts once")
+	return &r.statements, nil
 }
 
-func resolveOrdering(o *syntax.Ordering, owners map[string]owner) (Ordering, error) {
-	var examples [2]int
-	for i, id := range [2]string{o.First, o.Second} {
-		named := owners[id]
-		if named.example == nil {
-			return Ordering{}, syntax.Errorf(o.Pos, "this ordering names %s, but no #pos has that id", id)
-		}
-		if named.example.Negative {
-			return Ordering{}, syntax.Errorf(o.Pos, "this ordering names %s, which is a #neg; only a #pos can be ordered", id)
-		}
-		examples[i] = named.index
+func (r *resolver) addOrdering(o *syntax.Ordering) error {
+	first, err := r.exampleNamed(o.First, o.Pos)
+	if err != nil {
+		return err
+	}
+	second, err := r.exampleNamed(o.Second, o.Pos)
+	if err != nil {
+		return err
 	}
 	id := o.ID
 	if id == "" {
 		id = fmt.Sprint(o.First, " ", o.Relation, " ", o.Second)
 	}
-	return Ordering{id, examples[0], examples[1], relations[o.Relation], o.Cautious, int64(o.Penalty)}, nil
+	r.orderings = append(r.orderings, Ordering{
+		ID: id, First: first, Second: second,
+		Accept: relations[o.Relation], Cautious: o.Cautious, Penalty: int64(o.Penalty),
+	})
+	return nil
+}
+
+// exampleNamed returns the index of the #pos that the ordering at pos names.
+func (r *resolver) exampleNamed(id string, pos syntax.Pos) (int, error) {
+	uses := r.ids[id]
+	switch {
+	case uses == nil || len(uses.examples) == 0:
+		return 0, syntax.Errorf(pos, "this ordering names %s, but no #pos has that id", id)
+	case len(uses.examples) > 1:
+		return 0, syntax.Errorf(r.examples[uses.examples[1]].Pos,
+			"the id %s is already used for something else%s, and the ordering%s could mean either",
+			id, place(uses.first.pos), place(pos))
+	case r.examples[uses.examples[0]].Negative:
+		return 0, syntax.Errorf(pos, "this ordering names %s, which is a #neg; only a #pos can be ordered", id)
+	}
+	return uses.examples[0], nil
 }
 
 // exampleID names an example that may have no id.

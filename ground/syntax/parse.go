@@ -47,6 +47,7 @@ func run(ctx context.Context, s scope, parse func(*parser)) (task *Task, err err
 	}()
 	p := &parser{ctx: ctx, task: new(Task), scope: s, facts: map[string]*Term{}}
 	p.into = &p.task.Background
+	p.includes.listed = map[string]bool{}
 	parse(p)
 	return p.task, nil
 }

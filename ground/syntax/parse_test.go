@@ -146,8 +146,6 @@ func TestIncludes(t *testing.T) {
 		"main.las":  `#include "sub/a.lp". #include "sub/b.lp". #pos(e, {}, {}, {#include "sub/b.lp".}).`,
 		"sub/a.lp":  `a. #include "b.lp".`,
 		"sub/b.lp":  "b.",
-		"cycle.lp":  `#include "cycle2.lp".`,
-		"cycle2.lp": `#include "./cycle.lp".`,
 		"lost.lp":   "\n#include \"nowhere.lp\".",
 		"folder.lp": `#include "sub".`,
 	}
@@ -160,7 +158,7 @@ func TestIncludes(t *testing.T) {
 		t.Errorf("got %v, %v", task, err)
 	}
 	for name, want := range map[string]string{
-		"cycle.lp": "cycle2.lp:1:1: #include cycle", "lost.lp": "lost.lp:2:1: #include: open nowhere.lp",
+		"lost.lp":   "lost.lp:2:1: #include: open nowhere.lp",
 		"folder.lp": "not a plain file", "deep0": "nested more than", "main.las": "belongs in a learning task",
 	} {
 		if _, err := ReadProgram(t.Context(), nil, name); err == nil || !strings.Contains(err.Error(), want) {
@@ -169,6 +167,48 @@ func TestIncludes(t *testing.T) {
 	}
 	if _, err := ReadTask(t.Context(), nil, "nowhere.las"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestIncludesAsInClingo(t *testing.T) {
+	writeFiles(t, map[string]string{
+		"cycle.lp": `a. #include "cycle2.lp".`, "cycle2.lp": `b. #include "./cycle.lp".`,
+		"parts/all.lp": `#include "parts/rules.lp".`, "parts/rules.lp": "rules.",
+		"parts/both.lp": `#include "x.lp".`, "parts/x.lp": "beside.", "x.lp": "working.",
+		"uses.lp": `#include "y.lp".`, "library/y.lp": "library.",
+		"contexts.lp": `#pos({}, {}, {#include "x.lp".}). #pos({}, {}, {#include "./x.lp".}).`,
+	})
+	t.Setenv("CLINGOPATH", "library")
+	for _, c := range []struct{ path, background, files, note string }{
+		{"cycle.lp", "a.\nb.\n", "cycle.lp cycle2.lp", "cycle2.lp:1:4: skipped this #include"},
+		{"parts/all.lp", "rules.\n", "parts/all.lp parts/rules.lp", ""},
+		{"parts/both.lp", "working.\n", "parts/both.lp x.lp", "x.lp from the working folder"},
+		{"uses.lp", "library.\n", "uses.lp library/y.lp", ""},
+		{"contexts.lp", "", "contexts.lp x.lp", ""},
+	} {
+		task, err := ReadTask(t.Context(), nil, c.path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if task.Background.String() != c.background || filepath.ToSlash(strings.Join(task.Files, " ")) != c.files {
+			t.Errorf("%s: got %q from %v", c.path, task.Background, task.Files)
+		}
+		if (len(task.Notes) == 0) != (c.note == "") || !strings.Contains(fmt.Sprint(task.Notes), c.note) {
+			t.Errorf("%s: got the notes %v, want %q", c.path, task.Notes, c.note)
+		}
+	}
+	if program, err := ReadProgram(t.Context(), nil, "uses.lp"); err != nil || len(program.Files) != 2 {
+		t.Errorf("a program lists %v, %v", program.Files, err)
+	}
+}
+
+func TestLinkToAnIncludedFile(t *testing.T) {
+	writeFiles(t, map[string]string{"a.lp": "a.", "main.lp": `#include "a.lp". #include "link.lp".`})
+	if err := os.Symlink("a.lp", "link.lp"); err != nil {
+		t.Skip(err)
+	}
+	if program, err := ReadProgram(t.Context(), nil, "main.lp"); err != nil || program.String() != "a.\n" {
+		t.Errorf("got %q, %v", program, err)
 	}
 }
 

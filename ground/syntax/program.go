@@ -179,6 +179,9 @@ type Program struct {
 	Weaks  []Weak
 	Consts []Const
 	Shows  []Show
+
+	// Files is as in Task. Only ReadProgram and ParseProgram set it.
+	Files []string
 }
 
 // Facts returns the program that holds the given atoms.

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/loas/loas/internal/textfile"
 )
@@ -24,7 +22,7 @@ const (
 const Stdin = "-"
 
 // ParseTask parses the text of a task. The name appears in positions, and its
-// directory is where an #include looks.
+// directory is one of those where an #include looks.
 func ParseTask(ctx context.Context, name, text string) (*Task, error) {
 	return run(ctx, taskScope, func(p *parser) { p.source(Pos{name, 1, 1}, text) })
 }
@@ -61,13 +59,8 @@ func background(t *Task, err error) (Program, error) {
 	if err != nil {
 		return Program{}, err
 	}
+	t.Background.Files = t.Files
 	return t.Background, nil
-}
-
-// includes tracks files by their absolute paths.
-type includes struct {
-	chain []string        // being read now
-	seen  map[string]bool // already part of the current program
 }
 
 func (p *parser) files(stdin io.Reader, paths []string) {
@@ -82,52 +75,6 @@ func (p *parser) files(stdin io.Reader, paths []string) {
 		}
 		p.source(Pos{"<stdin>", 1, 1}, text)
 	}
-}
-
-func (p *parser) include(pos Pos) {
-	if p.text == "<" {
-		p.failAt(pos, "#include <...> is not supported")
-	}
-	if p.kind != stringToken {
-		p.expected("a file name in double quotes")
-	}
-	path := p.unquote()
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(pos.File), path)
-	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		p.failAt(pos, "cannot include %s: it is not a plain file", path)
-	}
-	p.file(pos, path)
-	p.next()
-}
-
-// file parses a file unless, as in clingo, the program already has it.
-func (p *parser) file(from Pos, path string) {
-	key, err := filepath.Abs(path)
-	in := &p.includes
-	switch {
-	case err != nil:
-		p.failAt(from, "%v", err)
-	case slices.Contains(in.chain, key):
-		p.failAt(from, "#include cycle: %s is already being read", path)
-	case len(in.chain) > MaxIncludeDepth:
-		p.failAt(from, "#include is nested more than %d deep", MaxIncludeDepth)
-	case in.seen[key]:
-		return
-	case in.seen == nil:
-		in.seen = map[string]bool{}
-	}
-	text, err := p.await(func() (string, error) { return readFile(path) })
-	if err != nil && from == (Pos{}) {
-		panic(abort{err})
-	} else if err != nil {
-		p.failAt(from, "#include: %v", err)
-	}
-	in.seen[key] = true
-	in.chain = append(in.chain, key)
-	p.source(Pos{path, 1, 1}, text)
-	in.chain = in.chain[:len(in.chain)-1]
 }
 
 // await lets the context end a read that a terminal or pipe keeps waiting.

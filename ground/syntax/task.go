@@ -16,7 +16,8 @@ type Task struct {
 	Bias       Program // the text of every #bias, parsed
 	Candidates []Candidate
 
-	Notes []Note // what the parser skipped or ignored
+	Notes []Note   // what the parser skipped or ignored
+	Files []string // the path of each file that was read, included ones too; not standard input
 }
 
 // Example is a #pos or #neg statement.
