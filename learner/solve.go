@@ -81,7 +81,11 @@ func search(ctx context.Context, p *Problem, opts Options, run *Run, began time.
 		}
 		run.Offer(h, score)
 	}
-	return opts.Strategy.Search(ctx, p, run)
+	err := opts.Strategy.Search(ctx, p, run)
+	if errors.Is(err, ErrOutOfWork) {
+		return nil
+	}
+	return err
 }
 
 // conclude turns a finished run on the simplified problem into a result,

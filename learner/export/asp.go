@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/encode"
+	"github.com/loas/loas/learner/internal/cnf"
 )
 
 //go:embed encoding.lp
@@ -79,7 +79,7 @@ func (a *aspWriter) writeSpace() {
 			a.printf("summed(%d).\n", l)
 			a.sums = true
 		}
-		if encode.MayMoveUp(a.Problem, a.background, l) {
+		if cnf.MayMoveUp(a.Problem, a.background, l) {
 			a.printf("may_move_up(%d).\n", l)
 		}
 	}
@@ -145,7 +145,7 @@ func (a *aspWriter) startPair(ordering int) {
 }
 
 // writeRow writes, as one pool, the candidates whose gap has the given sign.
-func (a *aspWriter) writeRow(predicate string, g encode.Gaps, sign learner.Relation) {
+func (a *aspWriter) writeRow(predicate string, g cnf.Gaps, sign learner.Relation) {
 	before, after := fmt.Sprintf("%s(%d,(", predicate, a.lastPair), ""
 	for c, gap := range g.Candidates {
 		if learner.Relate(gap.Low, 0) == sign {
@@ -156,7 +156,7 @@ func (a *aspWriter) writeRow(predicate string, g encode.Gaps, sign learner.Relat
 	a.text.WriteString(after)
 }
 
-func (a *aspWriter) writeGaps(g encode.Gaps) {
+func (a *aspWriter) writeGaps(g cnf.Gaps) {
 	for c, gap := range g.Candidates {
 		if gap.Low != 0 {
 			a.printf("gap(%d,%d,%d).\n", a.lastPair, a.numbers[c], a.weight(gap.Low))

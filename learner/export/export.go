@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/encode"
+	"github.com/loas/loas/learner/internal/cnf"
 )
 
 // ErrUnsupported is wrapped by the error for a problem that a format cannot
@@ -33,9 +33,9 @@ func newSource(ctx context.Context, given *learner.Problem) (*source, error) {
 		return nil, err
 	}
 	return &source{
-		Problem: p, given: given, fewPairs: fewPairs, background: encode.BackgroundLevels(p), checker: p.NewChecker(),
-		lenient: encode.CheckerAccepting(p, func(r learner.Relation) learner.Relation { return r | learner.Equal }),
-		strict:  encode.CheckerAccepting(p, func(r learner.Relation) learner.Relation { return r &^ learner.Equal }),
+		Problem: p, given: given, fewPairs: fewPairs, background: cnf.BackgroundLevels(p), checker: p.NewChecker(),
+		lenient: cnf.CheckerAccepting(p, func(r learner.Relation) learner.Relation { return r | learner.Equal }),
+		strict:  cnf.CheckerAccepting(p, func(r learner.Relation) learner.Relation { return r &^ learner.Equal }),
 	}, nil
 }
 

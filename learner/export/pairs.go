@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/encode"
+	"github.com/loas/loas/learner/internal/cnf"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 // pair is an answer set of each example of an ordering.
 type pair struct{ first, second learner.Profile }
 
-func (s *source) gaps(p pair) encode.Gaps { return encode.PairGaps(s.Problem, p.first, p.second) }
+func (s *source) gaps(p pair) cnf.Gaps { return cnf.PairGaps(s.Problem, p.first, p.second) }
 
 // pairs returns pairs of answer sets that stand for ordering i: it holds if one
 // of them does or, when cautious, if all do. It returns false for a brave

@@ -6,12 +6,12 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/encode"
+	"github.com/loas/loas/learner/internal/cnf"
 )
 
 // writeOpenPair leaves the choice of two answer sets to clingo.
 func (a *aspWriter) writeOpenPair(o learner.Ordering) {
-	constants := encode.NewGaps(a.Problem)
+	constants := cnf.NewGaps(a.Problem)
 	for _, side := range [...]struct {
 		example int
 		sign    int64
@@ -23,10 +23,10 @@ func (a *aspWriter) writeOpenPair(o learner.Ordering) {
 			}
 		}
 		for c := range a.Candidates {
-			add(&constants.Candidates[c], encode.CandidateCost(a.Problem, side.example, c))
+			add(&constants.Candidates[c], cnf.CandidateCost(a.Problem, side.example, c))
 		}
 		for l := range a.Levels {
-			add(&constants.Background[l], encode.BackgroundCost(a.Problem, side.example, l))
+			add(&constants.Background[l], cnf.BackgroundCost(a.Problem, side.example, l))
 		}
 		if sets := a.AnswerSets(side.example); sets != nil {
 			a.printf("side(%d,%d,%d).\n", a.lastPair, side.sign, a.program(sets.CostedProgram))

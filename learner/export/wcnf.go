@@ -10,7 +10,7 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/encode"
+	"github.com/loas/loas/learner/internal/cnf"
 	"github.com/loas/loas/solver"
 )
 
@@ -30,7 +30,7 @@ func WCNF(ctx context.Context, w io.Writer, p *learner.Problem) error {
 
 func (s *source) wcnf(ctx context.Context, w io.Writer) error {
 	f := &solver.Formula{}
-	space, err := encode.NewSpace(ctx, f, s.Problem)
+	space, err := cnf.NewSpace(ctx, f, s.Problem)
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (s *source) wcnf(ctx context.Context, w io.Writer) error {
 	return s.writeWCNF(ctx, bufio.NewWriter(w), f, space)
 }
 
-func (s *source) encodeOrdering(ctx context.Context, f *solver.Formula, space *encode.Space, i int) error {
+func (s *source) encodeOrdering(ctx context.Context, f *solver.Formula, space *cnf.Space, i int) error {
 	o, claim := s.Orderings[i], space.Covered[i]
 	pairs, listed, err := s.pairs(ctx, i)
 	if err != nil {
@@ -80,7 +80,7 @@ func (s *source) encodeOrdering(ctx context.Context, f *solver.Formula, space *e
 	return nil
 }
 
-func (s *source) writeWCNF(ctx context.Context, out *bufio.Writer, f *solver.Formula, space *encode.Space) error {
+func (s *source) writeWCNF(ctx context.Context, out *bufio.Writer, f *solver.Formula, space *cnf.Space) error {
 	fmt.Fprintln(out, "c A learning task. The optimum is its score; the true rule variables are a hypothesis.")
 	for l, level := range space.Chosen {
 		for c, chosen := range level {

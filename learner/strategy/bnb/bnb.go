@@ -15,14 +15,14 @@ import (
 	"context"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/board"
+	"github.com/loas/loas/learner/strategy/internal/decisionlist"
 	"github.com/loas/loas/learner/strategy/local"
 )
 
 // pacing says when a search changes its ways.
 type pacing struct {
 	quick         int64 // the work that a quick search takes at most,
-	quickDescents int64 // or on a large board, as many times the work of one descent
+	quickDescents int64 // or on a large table, as many times the work of one descent
 	long          int64 // the work from which it is worth raising the lower bound on the way
 }
 
@@ -34,7 +34,7 @@ type Strategy struct{}
 func (Strategy) Name() string { return "bnb" }
 
 // Accepts takes the problems that are decision lists.
-func (Strategy) Accepts(p *learner.Problem) error { return board.Accepts(p) }
+func (Strategy) Accepts(p *learner.Problem) error { return decisionlist.Accepts(p) }
 
 // Search finds an optimal hypothesis, starting from the best one that the run has.
 func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
@@ -49,7 +49,7 @@ func search(ctx context.Context, p *learner.Problem, run *learner.Run, pace paci
 	if err != nil {
 		return err
 	}
-	b := sh.board
+	b := sh.table
 	start, _ := run.Best()
 	searchers := []*searcher{sh.newSearcher(ctx)}
 	sh.descend(b.ListOf(start))

@@ -137,11 +137,11 @@ func (u unaided) Search(ctx context.Context, p *learner.Problem, run *learner.Ru
 	}
 	s := sh.newSearcher(ctx)
 	s.ceiling = sh.target()
-	want := min(u.optimum, sh.board.Hard) - sh.board.Floor
+	want := min(u.optimum, sh.table.Hard) - sh.table.Floor
 	// Limits near the optimum are where a bound that is slightly too high shows.
 	for _, limit := range []int64{want / 2, want, want + 1} {
 		got := s.solve(s.path[0], sh.levels, limit)
-		if u.optimum < sh.board.Hard && got > want || got < min(want, limit) {
+		if u.optimum < sh.table.Hard && got > want || got < min(want, limit) {
 			u.t.Errorf("limit %d gives %d, but the optimum is %d", limit, got, want)
 		}
 	}

@@ -20,9 +20,9 @@ func (s *siblings) add(move int32, bound int64) {
 func (s *searcher) boundBySiblings(n *node, b *branch) (atLeast int64) {
 	decided := s.mask
 	copy(decided, n.open)
-	decided.And(s.board.Decided.Row(int(b.move)))
+	decided.And(s.table.Decided.Row(int(b.move)))
 	both := s.sums
-	s.board.Decided.Weigh(both, n.siblings.moves, decided)
+	s.table.Decided.Weigh(both, n.siblings.moves, decided)
 	for i, bound := range n.siblings.bounds {
 		atLeast = max(atLeast, bound-(b.cost+b.gain-both[i]))
 	}
@@ -34,7 +34,7 @@ func (s *searcher) boundBySiblings(n *node, b *branch) (atLeast int64) {
 // with fewer levels have mostly left their bounds in the memo. So every move on a path, not only
 // the latest, must decide enough by itself. Unless it reaches limit, it fills in child.without.
 func (s *searcher) boundByOmission(child, n *node, move int32, height int, limit int64) (atLeast int64) {
-	b := s.board
+	b := s.table
 	copy(child.without[n.depth], n.open)
 	open := int64(-1)
 	for i, without := range n.without {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner/bitset"
-	"github.com/loas/loas/learner/internal/board"
+	"github.com/loas/loas/learner/strategy/internal/decisionlist"
 )
 
 // maxFamilies keeps the bound cheap. Further families are joined to these, which only weakens it.
@@ -19,7 +19,7 @@ type families struct {
 	all      []int32
 }
 
-func findFamilies(b *board.Board) families {
+func findFamilies(b *decisionlist.Table) families {
 	mended := b.NewSet()
 	mend := func(move int) bitset.Set {
 		copy(mended, b.TieFails)
@@ -88,7 +88,7 @@ func (s *searcher) boundByCover(n *node, open bitset.Set, height int) int64 {
 	for f := range count {
 		next[f] = min(n.reaches[f].gain, left[f]-n.reaches[f].length)
 	}
-	atLeast := s.board.Weight(open, s.board.TieFails)
+	atLeast := s.table.Weight(open, s.table.TieFails)
 	s.spend((count + 2) * (len(open) + 2*height))
 	for range height {
 		best, saving := 0, int64(0)

@@ -39,9 +39,9 @@ type branch struct {
 // node returns the node at a depth. Those above it exist already.
 func (s *searcher) node(depth int) *node {
 	if depth == len(s.path) {
-		n := &node{depth: depth, open: s.board.NewSet()}
+		n := &node{depth: depth, open: s.table.NewSet()}
 		for range depth {
-			n.without = append(n.without, s.board.NewSet())
+			n.without = append(n.without, s.table.NewSet())
 		}
 		s.path = append(s.path, n)
 	}
@@ -56,7 +56,7 @@ func resized[E int32 | int64](s []E, n int) []E { return slices.Grow(s[:0], n)[:
 // A move whose gain is not positive is dropped for the whole subtree. Taking it out of a list
 // saves its length, and can lose only what it decides rightly, which shrinks with the open set.
 func (s *searcher) expand(n *node, moves []int32) {
-	b := s.board
+	b := s.table
 	kept, costs, gains := resized(n.moves, len(moves)), resized(n.costs, len(moves)), resized(n.gains, len(moves))
 	b.Wrong.Weigh(costs, moves, n.open)
 	b.Decided.Weigh(gains, moves, n.open)

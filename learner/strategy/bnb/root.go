@@ -7,7 +7,7 @@ import (
 
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/board"
+	"github.com/loas/loas/learner/strategy/internal/decisionlist"
 )
 
 // solveRoot solves the root with more and more levels, offering and proving as it goes. It reports
@@ -31,12 +31,12 @@ func solveRoot(searchers []*searcher, longWork int64) bool {
 		for h := first.levels; h > height; h-- {
 			p.limit = first.limitBelow(h, p.limit)
 		}
-		began := first.done + int64(first.unpaid)
+		began := first.meter.Total()
 		if !p.run(searchers, below) {
 			return false
 		}
 		// With one more level, a good share of the branches each cost what this whole pass did.
-		below, forecast = p.value, (first.done+int64(first.unpaid)-began)*int64(len(root.branches))/4
+		below, forecast = p.value, (first.meter.Total()-began)*int64(len(root.branches))/4
 	}
 	first.run.Exhausted()
 	return true
@@ -50,14 +50,14 @@ const ceilingFactor = 3
 // search has a lower bound to report. It reports whether the search may go on.
 func (s *searcher) raiseBound(work int64) bool {
 	return s.within(work, func() {
-		for limit := max(s.run.LowerBound()-s.board.Floor, 0); ; {
+		for limit := max(s.run.LowerBound()-s.table.Floor, 0); ; {
 			limit += 1 + max(limit/4, s.target()/64)
 			if limit >= s.target() {
 				return
 			}
 			s.ceiling = limit
 			value := s.solve(s.path[0], s.levels, limit)
-			if s.stopped {
+			if s.meter.Stopped() {
 				return
 			}
 			s.prove(value)
@@ -88,8 +88,8 @@ func (p *pass) run(searchers []*searcher, below int64) bool {
 	if p.height <= 2 {
 		// solve is much quicker here, but does not say which list it found.
 		p.value = first.solve(root, p.height, p.limit)
-		if first.stopped || p.value >= first.target() {
-			return !first.stopped
+		if first.meter.Stopped() || p.value >= first.target() {
+			return !first.meter.Stopped()
 		}
 		p.limit = p.value + 1
 	}
@@ -107,11 +107,11 @@ func (p *pass) run(searchers []*searcher, below int64) bool {
 		result := s.try(s.path[0], &p.branches[i], p.height, limit)
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if !s.stopped {
+		if !s.meter.Stopped() {
 			p.results[i] = result
 			p.commit(s)
 		}
-		if s.stopped {
+		if s.meter.Stopped() {
 			return context.Canceled
 		}
 		return nil
@@ -125,7 +125,7 @@ func (p *pass) commit(s *searcher) {
 	for ; p.committed < len(p.results) && p.results[p.committed] >= 0; p.committed++ {
 		result := p.results[p.committed]
 		if result < min(p.value, p.limit, s.target()) {
-			if p.offer(s, p.branches[p.committed], result); s.stopped {
+			if p.offer(s, p.branches[p.committed], result); s.meter.Stopped() {
 				return
 			}
 		}
@@ -144,19 +144,19 @@ func (p *pass) commit(s *searcher) {
 // offer gives the run the best list under a branch, improved by local search.
 func (p *pass) offer(s *searcher, b branch, value int64) {
 	list := s.trace(s.path[0], b, p.height, value)
-	if s.stopped {
+	if s.meter.Stopped() {
 		return
 	}
 	// The forced levels above the pass have no move yet.
-	above := slices.DeleteFunc(s.board.ListOf(nil), func(m int32) bool { return s.board.Level(m) >= s.levels-p.height })
+	above := slices.DeleteFunc(s.table.ListOf(nil), func(m int32) bool { return s.table.Level(m) >= s.levels-p.height })
 	s.descend(append(above, list...))
 }
 
 // trace returns the first list, in the order of the moves, that has the branch on top and scores
 // value, which is the least that such a list can.
-func (s *searcher) trace(n *node, top branch, height int, value int64) board.List {
-	var list board.List
-	for !s.stopped {
+func (s *searcher) trace(n *node, top branch, height int, value int64) decisionlist.List {
+	var list decisionlist.List
+	for !s.meter.Stopped() {
 		list = append(list, top.move)
 		child := s.child(n, top.move)
 		child.key = s.hasher.of(child.open)

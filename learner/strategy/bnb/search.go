@@ -2,7 +2,6 @@ package bnb
 
 import (
 	"context"
-	"math"
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/bitset"
@@ -20,10 +19,8 @@ type searcher struct {
 	// ceiling limits the searches that are made only to get bounds.
 	ceiling int64
 
-	unpaid   int   // work not yet charged to the run
-	done     int64 // work charged
-	deadline int64 // it stops when done gets here
-	stopped  bool  // every value computed since is meaningless
+	// Once the meter has stopped, every value computed is meaningless.
+	meter *learner.Meter
 
 	// Scratch space, never held across a recursive call.
 	sums    []int64
@@ -34,37 +31,27 @@ type searcher struct {
 }
 
 func (sh *shared) newSearcher(ctx context.Context) *searcher {
-	s := &searcher{shared: sh, ctx: ctx, deadline: math.MaxInt64, sums: make([]int64, len(sh.moves)), mask: sh.board.NewSet()}
-	s.spoiled = make(bitset.Set, sh.spoils.Words())
+	s := &searcher{
+		shared:  sh,
+		ctx:     ctx,
+		meter:   sh.run.NewMeter(ctx),
+		sums:    make([]int64, len(sh.moves)),
+		mask:    sh.table.NewSet(),
+		spoiled: make(bitset.Set, sh.spoils.Words()),
+	}
 	root := s.node(0)
-	copy(root.open, sh.board.All)
+	copy(root.open, sh.table.All)
 	root.key = sh.hasher.of(root.open)
 	s.expand(root, sh.moves)
 	return s
 }
 
-func (s *searcher) spend(work int) {
-	const batch = 1 << 16 // some tens of microseconds
-	if s.unpaid += work; s.unpaid >= batch {
-		s.settle()
-	}
-}
-
-func (s *searcher) settle() {
-	s.done += int64(s.unpaid)
-	s.stopped = !s.run.Spend(int64(s.unpaid)) || s.done >= s.deadline || s.ctx.Err() != nil
-	s.unpaid = 0
-}
+func (s *searcher) spend(work int) { s.meter.Spend(int64(work)) }
 
 // within runs a job that is stopped after so much work, and reports whether the search may go on.
 func (s *searcher) within(work int64, job func()) bool {
-	outer := s.deadline
-	s.deadline = min(outer, s.done+work)
-	s.settle()
-	job()
-	s.deadline = outer
-	s.settle()
-	return !s.stopped
+	s.meter.Within(work, job)
+	return !s.meter.Stopped()
 }
 
 // recall returns the best bound in the memo. More levels never score worse unless one is forced.
@@ -73,7 +60,7 @@ func (s *searcher) recall(open fingerprint, height int) bound {
 }
 
 func (s *searcher) remember(n *node, height int, b bound) {
-	if !s.stopped {
+	if !s.meter.Stopped() {
 		s.memo.put(n.key, height, b)
 	}
 }
@@ -88,7 +75,7 @@ func (s *searcher) solve(n *node, height int, limit int64) int64 {
 		return s.solveOne(n)
 	}
 	known := s.recall(n.key, height)
-	if known.answers(limit) || s.stopped {
+	if known.answers(limit) || s.meter.Stopped() {
 		return known.value
 	}
 	value := s.boundByCover(n, n.open, height)
@@ -107,7 +94,7 @@ func (s *searcher) branch(n *node, height int, limit int64) int64 {
 		return s.solveTwo(n, below, value, limit)
 	}
 	s.sortBranches(n)
-	for i := 0; i < len(n.branches) && !s.stopped; i++ {
+	for i := 0; i < len(n.branches) && !s.meter.Stopped(); i++ {
 		value = min(value, s.try(n, &n.branches[i], height, min(value, limit)))
 	}
 	return value
@@ -129,7 +116,7 @@ func (s *searcher) begin(n *node, height int, below, limit int64) int64 {
 // orderings. Where it allows few, a higher limit multiplies the work by more than it saves.
 func (s *searcher) limitBelow(height int, limit int64) int64 {
 	const lowLevels, manyFailures = 3, 10
-	if height <= lowLevels || limit>>(height-lowLevels)/manyFailures >= s.board.MeanWeight {
+	if height <= lowLevels || limit>>(height-lowLevels)/manyFailures >= s.table.MeanWeight {
 		return max(limit, s.ceiling)
 	}
 	return limit
@@ -174,7 +161,7 @@ func (s *searcher) solveChild(n *node, b *branch, height int, limit int64) int64
 // child returns the node below n, knowing only what a move leaves open.
 func (s *searcher) child(n *node, move int32) *node {
 	child := s.node(n.depth + 1)
-	s.board.Leave(child.open, n.open, move)
+	s.table.Leave(child.open, n.open, move)
 	s.spend(4*len(child.open) + 128)
 	return child
 }

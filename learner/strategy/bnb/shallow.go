@@ -96,7 +96,7 @@ func (s *searcher) solveTwo(n *node, below, value, limit int64) int64 {
 		highest = max(highest, value+n.branches[i].gain)
 	}
 	s.sortTails(n, below, highest)
-	for i := 0; i < len(n.branches) && !s.stopped; i++ {
+	for i := 0; i < len(n.branches) && !s.meter.Stopped(); i++ {
 		b := &n.branches[i]
 		if b.atLeast >= value {
 			continue
@@ -105,9 +105,9 @@ func (s *searcher) solveTwo(n *node, below, value, limit int64) int64 {
 			value = min(value, n.alone[b.index])
 		}
 		moves := s.tails.below(max(value+b.gain, below+1))
-		s.board.Leave(s.mask, n.open, b.move)
+		s.table.Leave(s.mask, n.open, b.move)
 		fails := s.sums[:len(moves)]
-		s.board.Fails.Weigh(fails, moves, s.mask)
+		s.table.Fails.Weigh(fails, moves, s.mask)
 		for j, fail := range fails {
 			if score := b.cost + fail; score < value {
 				value = min(value, score+int64(s.traits[moves[j]].length))

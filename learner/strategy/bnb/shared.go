@@ -6,14 +6,14 @@ import (
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/bitset"
-	"github.com/loas/loas/learner/internal/board"
+	"github.com/loas/loas/learner/strategy/internal/decisionlist"
 )
 
 // shared is what all threads of one search have in common.
 type shared struct {
-	board   *board.Board
+	table   *decisionlist.Table
 	run     *learner.Run
-	climber *board.Climber // for one thread at a time
+	climber *decisionlist.Climber // for one thread at a time
 	memo    memo
 	hasher  hasher
 
@@ -38,12 +38,14 @@ type traits struct {
 }
 
 func newShared(ctx context.Context, p *learner.Problem, run *learner.Run) (*shared, error) {
-	b, err := board.New(ctx, p, run)
+	b, err := decisionlist.New(ctx, p, run)
 	if err != nil {
 		return nil, err
 	}
-	sh := &shared{board: b, run: run, hasher: newHasher(b.Words()), families: findFamilies(b), levels: len(b.Forced), uniform: true, shortest: b.Hard}
-	sh.climber = board.NewClimber(b, func(work int64) bool { return run.Spend(work) && ctx.Err() == nil })
+	sh := &shared{table: b, run: run, hasher: newHasher(b.Words()), families: findFamilies(b), levels: len(b.Forced), uniform: true, shortest: b.Hard}
+	meter := run.NewMeter(ctx)
+	meter.Batch = 0 // a climber's steps are few and large
+	sh.climber = decisionlist.NewClimber(b, meter)
 	tieCovers := b.All.Clone()
 	tieCovers.AndNot(b.TieFails)
 	sh.spoils = b.Decided.Project(tieCovers)
@@ -80,20 +82,20 @@ func (sh *shared) affordable(height int, limit int64) int {
 
 // allows reports whether a move may stand on the top one of so many levels.
 func (sh *shared) allows(move int32, height int) bool {
-	return sh.uniform || sh.board.Moves[move].Levels.Has(sh.levels-height)
+	return sh.uniform || sh.table.Moves[move].Levels.Has(sh.levels-height)
 }
 
 // mayBeEmpty reports whether the top one of so many levels can do without a move.
-func (sh *shared) mayBeEmpty(height int) bool { return !sh.board.Forced[sh.levels-height] }
+func (sh *shared) mayBeEmpty(height int) bool { return !sh.table.Forced[sh.levels-height] }
 
-// target returns the score to beat. Like all scores in the search, it leaves out the board's floor.
-func (sh *shared) target() int64 { return min(sh.run.Target(), sh.board.Hard) - sh.board.Floor }
+// target returns the score to beat. Like all scores in the search, it leaves out the table's floor.
+func (sh *shared) target() int64 { return min(sh.run.Target(), sh.table.Hard) - sh.table.Floor }
 
-func (sh *shared) prove(bound int64) { sh.run.Prove(sh.board.Floor + min(bound, sh.target())) }
+func (sh *shared) prove(bound int64) { sh.run.Prove(sh.table.Floor + min(bound, sh.target())) }
 
 // descend offers the run what local search makes of a list.
-func (sh *shared) descend(list board.List) {
-	if list, score := sh.climber.Descend(list); score < sh.board.Hard {
-		sh.run.Offer(sh.board.Hypothesis(list), score)
+func (sh *shared) descend(list decisionlist.List) {
+	if list, score := sh.climber.Descend(list); score < sh.table.Hard {
+		sh.run.Offer(sh.table.Hypothesis(list), score)
 	}
 }

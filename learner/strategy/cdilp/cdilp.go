@@ -12,7 +12,7 @@ import (
 	"context"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/encode"
+	"github.com/loas/loas/learner/internal/cnf"
 	"github.com/loas/loas/solver"
 )
 
@@ -28,7 +28,7 @@ func (Strategy) Accepts(*learner.Problem) error { return nil }
 // Search finds and proves an optimal hypothesis.
 func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 	sat := solver.New()
-	space, err := encode.NewSpace(ctx, &sat.Formula, p)
+	space, err := cnf.NewSpace(ctx, &sat.Formula, p)
 	if err != nil {
 		return err
 	}

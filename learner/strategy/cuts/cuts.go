@@ -45,15 +45,13 @@ func (Strategy) Accepts(p *learner.Problem) error {
 	return nil
 }
 
-var errOutOfWork = errors.New("out of work")
-
 // Search finds and proves an optimal hypothesis.
 func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	err := newSearch(p, run).explore(ctx, true, float64(learner.Infinite))
+	err := newSearch(ctx, p, run).explore(ctx, true, float64(learner.Infinite))
 	switch err {
 	case nil:
 		run.Exhausted()
-	case errOutOfWork:
+	case learner.ErrOutOfWork:
 		return nil
 	}
 	return err

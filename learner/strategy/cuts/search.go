@@ -30,6 +30,7 @@ const (
 type search struct {
 	p       *learner.Problem
 	run     *learner.Run
+	meter   *learner.Meter
 	checker *learner.Checker
 	knots   *knots
 	cutter  *cutter
@@ -38,7 +39,7 @@ type search struct {
 	held    []int     // the variables fixed on the way to this node
 }
 
-func newSearch(p *learner.Problem, run *learner.Run) *search {
+func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) *search {
 	var costs []float64
 	for _, c := range p.Candidates {
 		costs = append(costs, float64(c.Length))
@@ -46,7 +47,14 @@ func newSearch(p *learner.Problem, run *learner.Run) *search {
 	for _, o := range p.Orderings {
 		costs = append(costs, float64(o.Penalty))
 	}
-	s := &search{p: p, run: run, checker: p.NewChecker(), knots: newKnots(p), lp: simplex.New(costs)}
+	s := &search{
+		p:       p,
+		run:     run,
+		meter:   run.NewMeter(ctx),
+		checker: p.NewChecker(),
+		knots:   newKnots(p),
+		lp:      simplex.New(costs),
+	}
 	s.cutter = newCutter(p, s.knots)
 	for i, o := range p.Orderings {
 		if o.Hard() {
@@ -100,7 +108,8 @@ func (s *search) release(keep int) {
 // tighten adds clauses for as long as that pays, and returns the node's bound.
 func (s *search) tighten(ctx context.Context, root bool, elsewhere float64) (bound float64, err error) {
 	for before, slow := math.Inf(-1), 0; ; before = bound {
-		if bound, err = s.solve(ctx); err != nil || bound > s.enough() {
+		bound, err = s.solve()
+		if err != nil || bound > s.enough() {
 			return bound, err
 		}
 		if bound > 0 {
@@ -137,15 +146,15 @@ func (s *search) patience(root bool) int {
 
 func fractional(x float64) bool { return min(x, 1-x) > fuzz }
 
-func (s *search) solve(ctx context.Context) (float64, error) {
+func (s *search) solve() (float64, error) {
 	for {
 		bound, done := s.lp.Solve(s.enough(), workChunk)
-		work := s.lp.Work/2 + s.knots.work
-		if s.lp.Work, s.knots.work = 0, 0; !s.run.Spend(work) {
-			return bound, errOutOfWork
-		}
-		if done || ctx.Err() != nil {
-			return bound, ctx.Err()
+		s.meter.Count(s.lp.Work/2 + s.knots.work)
+		s.lp.Work = 0
+		s.knots.work = 0
+		s.meter.Flush()
+		if done || s.meter.Stopped() {
+			return bound, s.meter.Err()
 		}
 	}
 }

@@ -74,7 +74,7 @@ func (s *search) rowConflicts(found []conflict, firstBlock, enough int) []confli
 			tied &^= sum.less | sum.greater
 		}
 		collect(b, tied&^block.ties, learner.Equal, len(s.slots)-1)
-		s.work += blockWork
+		s.meter.Count(blockWork)
 	}
 	return found
 }
@@ -89,9 +89,9 @@ func (s *search) solvedConflict() (c conflict, found bool, err error) {
 				continue
 			}
 			verdict, sure := s.checker.Glance(h, ordering)
-			s.work += glanceWork
+			s.meter.Count(glanceWork)
 			if !sure && exact {
-				s.work += solveWork
+				s.meter.Count(solveWork)
 				if verdict, err = s.checker.Check(s.ctx, h, ordering); err != nil {
 					return c, false, err
 				}

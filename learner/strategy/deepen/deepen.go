@@ -24,14 +24,12 @@ func (Strategy) Name() string { return "deepen" }
 // Accepts takes every problem.
 func (Strategy) Accepts(*learner.Problem) error { return nil }
 
-var errOutOfWork = errors.New("out of work")
-
 // Search raises the lower bound round by round.
 func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 	if run.Closed() {
 		return nil
 	}
-	if err := deepen(ctx, p, run); !errors.Is(err, errOutOfWork) {
+	if err := deepen(ctx, p, run); !errors.Is(err, learner.ErrOutOfWork) {
 		return err
 	}
 	return nil
@@ -46,7 +44,7 @@ func deepen(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 	step, lastWork := int64(1), int64(0)
 	for !run.Closed() {
 		s.limit = min(run.LowerBound()+step, run.Target()) - 1
-		before := s.work
+		before := s.meter.Total()
 		if err := s.visit(0); err != nil {
 			return err
 		}
@@ -55,7 +53,7 @@ func deepen(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 		}
 		run.Prove(s.limit + 1)
 		// Rounds should grow geometrically, so that the last one dominates.
-		work := s.work - before
+		work := s.meter.Total() - before
 		if work < lastWork+lastWork/4 {
 			step *= 2
 		} else {

@@ -32,14 +32,14 @@ type search struct {
 	ctx     context.Context
 	problem *learner.Problem
 	run     *learner.Run
+	meter   *learner.Meter
 	checker *learner.Checker
 	table   *table
 	open    []int // orderings that are not Fixed
 
 	classes []lengthClass
 
-	limit       int64 // the highest score of interest
-	work, spent int64
+	limit int64 // the highest score of interest
 
 	// The current node.
 	layout
@@ -53,9 +53,10 @@ type repair struct{ candidate, slot int }
 
 func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) (*search, error) {
 	s := &search{
-		ctx: ctx, problem: p, run: run, checker: p.NewChecker(), table: newTable(p), classes: lengthClasses(p),
+		ctx: ctx, problem: p, run: run, meter: run.NewMeter(ctx), checker: p.NewChecker(), table: newTable(p), classes: lengthClasses(p),
 		paid: make([]bool, len(p.Orderings)),
 	}
+	s.meter.Batch = workPerCheck
 	var rows []row
 	for i, o := range p.Orderings {
 		if err := s.charge(cellWork * len(p.Candidates)); err != nil {
@@ -104,7 +105,7 @@ func (s *search) visit(score int64) error {
 		s.conflicts = append(s.conflicts, c)
 	}
 	conflicts := s.conflicts[base:]
-	s.work += int64(conflictWork * len(conflicts))
+	s.meter.Count(int64(conflictWork * len(conflicts)))
 	if narrowest := s.narrowest(conflicts, s.limit-score); narrowest != nil {
 		return s.branch(*narrowest, conflicts, score)
 	}
@@ -112,14 +113,8 @@ func (s *search) visit(score int64) error {
 }
 
 func (s *search) charge(work int) error {
-	if s.work += int64(work); s.work-s.spent < workPerCheck {
-		return nil
-	}
-	left := s.run.Spend(s.work - s.spent)
-	if s.spent = s.work; !left {
-		return errOutOfWork
-	}
-	return s.ctx.Err()
+	s.meter.Spend(int64(work))
+	return s.meter.Err()
 }
 
 // offer ends a branch at a hypothesis that fails only orderings already paid
@@ -221,7 +216,7 @@ func (s *search) listRepairs(c conflict, conflicts []conflict, budget int64) {
 				}
 			}
 		}
-		s.work += int64(3*len(conflicts) + (class.end-class.begin)/8)
+		s.meter.Count(int64(3*len(conflicts) + (class.end-class.begin)/8))
 	}
 }
 

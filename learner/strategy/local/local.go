@@ -12,7 +12,7 @@ import (
 
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/board"
+	"github.com/loas/loas/learner/strategy/internal/decisionlist"
 )
 
 const (
@@ -22,6 +22,8 @@ const (
 	DefaultPatience = 3_000_000_000
 	// maxStaleRounds ends the search on a small problem, where patience would last far too long.
 	maxStaleRounds = 50
+	// meterBatch is short, since a whole descent on a small problem is.
+	meterBatch = 1 << 15
 )
 
 // Strategy is the search. Its result depends only on the problem, the seed and the work budget.
@@ -46,7 +48,7 @@ func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.R
 		lists = &learner.Problem{Examples: p.Examples, Candidates: p.Candidates, Levels: p.Levels, Orderings: p.Orderings, Many: p.Many}
 	}
 	starts := []learner.Hypothesis{start}
-	if board.Accepts(lists) == nil {
+	if decisionlist.Accepts(lists) == nil {
 		if p.MultiWC {
 			start = nil
 		}
@@ -56,7 +58,7 @@ func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.R
 		}
 		starts = append(starts, best)
 	}
-	_, err := s.iterate(ctx, run, starts, func(m *meter) climber { return newSetClimber(p, m) })
+	_, err := s.iterate(ctx, run, starts, func(m *learner.Meter) climber { return newSetClimber(p, m, run.Seed) })
 	return err
 }
 
@@ -77,36 +79,15 @@ type climber interface {
 	climb(ctx context.Context, h learner.Hypothesis, rng *rand.Rand) (point, error)
 }
 
-// A meter counts the work of one climber, and charges it to the run in batches.
-type meter struct {
-	ctx          context.Context
-	run          *learner.Run
-	paid, unpaid int64
-	stopped      bool
-}
-
-// spend reports whether the climber may go on.
-func (m *meter) spend(work int64) bool {
-	const batch = 1 << 15
-	if m.unpaid += work; m.unpaid >= batch {
-		m.settle()
-	}
-	return !m.stopped
-}
-
-func (m *meter) settle() {
-	m.stopped = !m.run.Spend(m.unpaid) || m.ctx.Err() != nil
-	m.paid, m.unpaid = m.paid+m.unpaid, 0
-}
-
 // A path has a climber of its own, since what a climber remembers can change its work.
 type path struct {
-	meter
 	climber
+	meter *learner.Meter
+	work  int64 // in the latest round
 }
 
 // iterate runs the beam from the starts, offers what it finds and returns the best.
-func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learner.Hypothesis, newClimber func(*meter) climber) (learner.Hypothesis, error) {
+func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learner.Hypothesis, newClimber func(*learner.Meter) climber) (learner.Hypothesis, error) {
 	var (
 		paths     [beamWidth]path
 		beam      []point
@@ -128,21 +109,23 @@ func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learne
 		err := parallel.For(ctx, threads, len(reached), func(_, i int) (err error) {
 			p := &paths[i]
 			if p.climber == nil {
-				p.meter = meter{ctx: ctx, run: run}
-				p.climber = newClimber(&p.meter)
+				p.meter = run.NewMeter(ctx)
+				p.meter.Batch = meterBatch
+				p.climber = newClimber(p.meter)
 			}
 			var rng *rand.Rand
 			if round > 0 {
 				rng = rand.New(rand.NewPCG(run.Seed, uint64(round*beamWidth+i)))
 			}
-			p.paid = 0
+			before := p.meter.Total()
 			reached[i], err = p.climb(ctx, beam[i%len(beam)].rules, rng)
-			p.settle()
+			p.meter.Flush()
+			p.work = p.meter.Total() - before
 			return err
 		})
 		stale++
 		for i, at := range reached {
-			staleWork += paths[i].paid
+			staleWork += paths[i].work
 			if at.solution {
 				run.Offer(at.rules, at.score)
 			}
@@ -153,7 +136,7 @@ func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learne
 		if err != nil {
 			return nil, err
 		}
-		threads = parallel.Worth(run.RepeatableThreads(), int(min(paths[0].paid, 1<<30)))
+		threads = parallel.Worth(run.RepeatableThreads(), int(min(paths[0].work, 1<<30)))
 		beam = nextBeam(best, reached)
 	}
 	return best.rules, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/strategy/internal/descent"
 )
 
 // setClimber takes any problem. It tests candidates one by one, ordering by ordering.
@@ -14,8 +15,8 @@ type setClimber struct {
 	uniform bool // all levels are alike, so only their order matters
 }
 
-func newSetClimber(p *learner.Problem, m *meter) *setClimber {
-	return &setClimber{newTrial(p, m), p.LevelsAlike()}
+func newSetClimber(p *learner.Problem, m *learner.Meter, seed uint64) *setClimber {
+	return &setClimber{newTrial(p, m, seed), p.LevelsAlike()}
 }
 
 func (c *setClimber) climb(ctx context.Context, h learner.Hypothesis, rng *rand.Rand) (point, error) {
@@ -23,19 +24,22 @@ func (c *setClimber) climb(ctx context.Context, h learner.Hypothesis, rng *rand.
 		h = c.kick(h, rng)
 	}
 	at, err := c.load(ctx, h, 0)
-	for out, stale := len(h), 0; err == nil && stale <= len(at.rules) && !c.stopped; out-- {
-		if out < 0 || out > len(at.rules) {
-			out = len(at.rules)
+	descent.Run(func() int { return len(at.rules) }, func(out int) descent.Result {
+		if err != nil || c.meter.Stopped() {
+			return descent.Stop
 		}
-		stale++
 		var next point
-		if next, err = c.exchange(ctx, at, out); next.score < at.score {
-			if len(next.rules) > len(at.rules) {
-				out = 0 // try another plain addition next
-			}
-			at, stale = next, 0
+		next, err = c.exchange(ctx, at, out)
+		if next.score >= at.score {
+			return descent.Unchanged
 		}
-	}
+		grew := len(next.rules) > len(at.rules)
+		at = next
+		if grew {
+			return descent.ImprovedAddNext
+		}
+		return descent.Improved
+	})
 	return at, err
 }
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/board"
+	"github.com/loas/loas/learner/strategy/internal/decisionlist"
 )
 
 // checkWork is the nominal work of checking an ordering that may need the SAT solver.
@@ -20,7 +20,7 @@ type trial struct {
 	checker  *learner.Checker
 	hard     int64 // the weight of a hard ordering
 	shuffled []int // the orderings, so that the first stakes are a fair sample
-	*meter
+	meter    *learner.Meter
 
 	opening
 	totals [][]int64 // by level and example
@@ -42,10 +42,10 @@ type stake struct {
 	flips         learner.Relation // the outcomes on the level that change whether it is covered
 }
 
-func newTrial(p *learner.Problem, m *meter) *trial {
+func newTrial(p *learner.Problem, m *learner.Meter, seed uint64) *trial {
 	t := &trial{problem: p, meter: m, checker: p.NewChecker()}
-	t.shuffled = rand.New(rand.NewPCG(m.run.Seed, 0)).Perm(len(p.Orderings))
-	t.hard = min(board.AboveEveryScore(p), learner.Infinite/int64(len(p.Orderings)+1))
+	t.shuffled = rand.New(rand.NewPCG(seed, 0)).Perm(len(p.Orderings))
+	t.hard = min(decisionlist.AboveEveryScore(p), learner.Infinite/int64(len(p.Orderings)+1))
 	for range p.Levels {
 		t.totals = append(t.totals, make([]int64, p.Examples))
 	}
@@ -80,14 +80,14 @@ func (t *trial) load(ctx context.Context, h learner.Hypothesis, level int) (poin
 			covered = verdict.Covered
 			side := t.side(covered)
 			side.varied, side.weight = append(side.varied, i), side.weight+t.weight(i)
-			t.spend(checkWork)
+			t.meter.Spend(checkWork)
 		}
 		if !covered {
 			at.score += t.weight(i)
 			at.solution = at.solution && !o.Hard()
 		}
 	}
-	t.spend(int64(len(h)*p.Examples + 8*len(p.Levels)*len(p.Orderings)))
+	t.meter.Spend(int64(len(h)*p.Examples + 8*len(p.Levels)*len(p.Orderings)))
 	return at, nil
 }
 
@@ -144,7 +144,7 @@ func (t *trial) loadFixed(ordering int) (covered bool) {
 // more than bar. It drops a candidate as soon as what it mends cannot pay for what it breaks.
 func (t *trial) bestAddition(ctx context.Context, bar int64) (best int, err error) {
 	best = -1
-	for c := 0; c < len(t.problem.Candidates) && !t.stopped; c++ {
+	for c := 0; c < len(t.problem.Candidates) && !t.meter.Stopped(); c++ {
 		// slack is by how much the candidate would beat the bar if all that is untested went well.
 		slack := t.failing.weight - t.problem.Candidates[c].Length - bar
 		if slack <= 0 || !t.takes(t.problem, c) {
@@ -202,7 +202,7 @@ func (t *trial) testFixed(stakes []stake, costs []int64, invert learner.Relation
 		outcome := uint(1+d>>63-(-d)>>63) & 3 // the bit of Less, Equal or Greater, without a branch
 		slack -= s.weight * int64((s.flips^invert)>>outcome&1)
 	}
-	t.spend(int64(3*tested + 16))
+	t.meter.Spend(int64(3*tested + 16))
 	return slack
 }
 
@@ -217,7 +217,7 @@ func (t *trial) testVaried(ctx context.Context, candidate int, slack int64) (int
 		if err != nil {
 			return 0, err
 		}
-		t.spend(checkWork)
+		t.meter.Spend(checkWork)
 		if !verdict.Covered {
 			if slack -= t.weight(i); slack <= 0 {
 				break

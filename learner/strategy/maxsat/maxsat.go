@@ -12,7 +12,7 @@ import (
 	"fmt"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/encode"
+	"github.com/loas/loas/learner/internal/cnf"
 	"github.com/loas/loas/solver"
 )
 
@@ -45,7 +45,7 @@ func (s Strategy) Accepts(p *learner.Problem) error {
 // Search finds and proves an optimal hypothesis.
 func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 	sat := solver.New()
-	space, err := encode.NewSpace(ctx, &sat.Formula, p)
+	space, err := cnf.NewSpace(ctx, &sat.Formula, p)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/encode"
+	"github.com/loas/loas/learner/internal/cnf"
 	"github.com/loas/loas/solver"
 )
 
@@ -22,9 +22,9 @@ type refiner struct {
 	p       *learner.Problem
 	run     *learner.Run
 	sat     *solver.Solver
-	space   *encode.Space
+	space   *cnf.Space
 	checker *learner.Checker
-	refuter *encode.Refuter
+	refuter *cnf.Refuter
 
 	encoded  []bool // by ordering: at least roughly
 	failures []int  // by ordering: how often a model claimed it wrongly
@@ -78,7 +78,7 @@ func (r *refiner) review(ctx context.Context) error {
 func (r *refiner) encodeRoughly(i int) {
 	if o := r.p.Orderings[i]; !r.encoded[i] {
 		r.encoded[i] = true
-		r.space.RequireSigns(r.space.Covered[i], o.Accept, encode.RangeGaps(r.p, r.checker, o))
+		r.space.RequireSigns(r.space.Covered[i], o.Accept, cnf.RangeGaps(r.p, r.checker, o))
 	}
 }
 
@@ -92,7 +92,7 @@ func (r *refiner) refine(ctx context.Context, h learner.Hypothesis, i int, verdi
 		return ctx.Err()
 	}
 	o := r.p.Orderings[i]
-	if size := encode.CopySize(r.p, o.First) + encode.CopySize(r.p, o.Second); r.failures[i] == 1+size/copySizePerFailure {
+	if size := cnf.CopySize(r.p, o.First) + cnf.CopySize(r.p, o.Second); r.failures[i] == 1+size/copySizePerFailure {
 		add := func(p *ground.Program) (*solver.Copy, error) { return r.sat.AddProgram(p, solver.True), nil }
 		if err := r.space.RequireBrave(ctx, r.space.Covered[i], o, add); err != nil {
 			return err
@@ -106,13 +106,13 @@ func (r *refiner) refine(ctx context.Context, h learner.Hypothesis, i int, verdi
 func (r *refiner) refinePair(h learner.Hypothesis, i int, first, second learner.Profile) {
 	o, claim := r.p.Orderings[i], r.space.Covered[i]
 	if !r.p.Fixed(o) {
-		r.space.RequireSigns(claim, o.Accept, encode.PairGaps(r.p, first, second))
+		r.space.RequireSigns(claim, o.Accept, cnf.PairGaps(r.p, first, second))
 	}
 	if !r.p.MultiWC {
 		return
 	}
 	r.space.ExcludePair(h, i, first, second)
 	if n := len(r.p.Candidates); r.failures[i]%(1+n*n/sumSizePerFailure) == 0 {
-		r.space.RequirePair(claim, o.Accept, encode.PairGaps(r.p, first, second))
+		r.space.RequirePair(claim, o.Accept, cnf.PairGaps(r.p, first, second))
 	}
 }

@@ -1,4 +1,4 @@
-package encode
+package cnf
 
 import (
 	"github.com/loas/loas/learner"

@@ -1,12 +1,12 @@
-package board
+package decisionlist
 
 import (
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/bitset"
 )
 
-// Table has a row for each move in three matrices with the same columns, which stand for the orderings.
-type Table struct {
+// Matrices has a row for each move in three matrices with the same columns, which stand for the orderings.
+type Matrices struct {
 	Decided bitset.Matrix
 	Wrong   bitset.Matrix // decided, and wrongly
 	Fails   bitset.Matrix // uncovered if the move is the last one
@@ -15,8 +15,8 @@ type Table struct {
 	TieFails bitset.Set // uncovered if no move decides them
 }
 
-func newTable(moves int, weights []int64, tieFails bitset.Set) Table {
-	t := Table{Decided: *bitset.NewMatrix(moves, weights)}
+func newMatrices(moves int, weights []int64, tieFails bitset.Set) Matrices {
+	t := Matrices{Decided: *bitset.NewMatrix(moves, weights)}
 	t.Wrong, t.Fails = *t.Decided.Blank(moves), *t.Decided.Blank(moves)
 	t.All, t.TieFails = t.NewSet(), t.NewSet()
 	t.Decided.Pack(t.All, bitset.Full(len(weights)))
@@ -24,7 +24,7 @@ func newTable(moves int, weights []int64, tieFails bitset.Set) Table {
 	return t
 }
 
-func (t *Table) setRow(m int, outcome learner.Outcome) {
+func (t *Matrices) setRow(m int, outcome learner.Outcome) {
 	decided, wrong, fails := t.Decided.Row(m), t.Wrong.Row(m), t.Fails.Row(m)
 	t.Decided.Pack(decided, outcome.Decided)
 	t.Wrong.Pack(wrong, outcome.Wrong)
@@ -34,16 +34,16 @@ func (t *Table) setRow(m int, outcome learner.Outcome) {
 }
 
 // Words returns the length of a row.
-func (t *Table) Words() int { return t.Decided.Words() }
+func (t *Matrices) Words() int { return t.Decided.Words() }
 
 // NewSet returns an empty set of columns.
-func (t *Table) NewSet() bitset.Set { return make(bitset.Set, t.Words()) }
+func (t *Matrices) NewSet() bitset.Set { return make(bitset.Set, t.Words()) }
 
 // Weight returns the penalty of the orderings that are in both sets of columns.
-func (t *Table) Weight(a, b bitset.Set) int64 { return t.Decided.WeightAnd(a, b) }
+func (t *Matrices) Weight(a, b bitset.Set) int64 { return t.Decided.WeightAnd(a, b) }
 
 // Leave sets rest to what a move leaves open.
-func (t *Table) Leave(rest, open bitset.Set, move int32) {
+func (t *Matrices) Leave(rest, open bitset.Set, move int32) {
 	decided := t.Decided.Row(int(move))
 	rest, open = rest[:len(decided)], open[:len(decided)]
 	for w, word := range decided {

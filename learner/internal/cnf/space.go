@@ -1,6 +1,6 @@
-// Package encode writes a learner.Problem as clauses. It is shared by the
+// Package cnf writes a learner.Problem as clauses. It is shared by the
 // SAT-based strategies and the WCNF export, and uses only the public API.
-package encode
+package cnf
 
 import (
 	"context"

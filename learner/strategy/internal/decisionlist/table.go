@@ -1,8 +1,8 @@
-// Package board lays out a decision-list problem for the searches that work on bit sets.
+// Package decisionlist lays out a decision-list problem for the searches that work on bit sets.
 //
 // With one rule per level, a hypothesis is a list of moves. Each move settles, rightly or
 // wrongly, the orderings that it decides, and leaves the others open for the levels below.
-package board
+package decisionlist
 
 import (
 	"context"
@@ -25,16 +25,16 @@ type Move struct {
 	Forced    bool       // its one level has background costs, so some move must stand there
 }
 
-// Board holds the moves of a problem and what they do to its orderings.
-type Board struct {
-	Table
+// Table holds the moves of a problem and what they do to its orderings.
+type Table struct {
+	Matrices
 	Moves  []Move
 	Forced []bool // by level: it has background costs
 
 	// Floor is the penalty of the orderings that no hypothesis covers, which are not in the table.
 	Floor int64
 	// Hard is the weight of a hard ordering. A score of Hard or more is of no interest: either
-	// it is no solution, or it does not beat the target that the board was made for.
+	// it is no solution, or it does not beat the target that the table was made for.
 	Hard int64
 	// MeanWeight is that of the orderings in the table.
 	MeanWeight int64
@@ -78,24 +78,24 @@ func hardOrderings(p *learner.Problem) int {
 }
 
 // New lays out a problem that Accepts takes, for a search for scores below the run's target.
-func New(ctx context.Context, p *learner.Problem, run *learner.Run) (*Board, error) {
-	b := &Board{Forced: make([]bool, len(p.Levels)), Hard: max(1, min(run.Target(), AboveEveryScore(p)))}
-	outcomes, err := b.listMoves(ctx, p)
+func New(ctx context.Context, p *learner.Problem, run *learner.Run) (*Table, error) {
+	t := &Table{Forced: make([]bool, len(p.Levels)), Hard: max(1, min(run.Target(), AboveEveryScore(p)))}
+	outcomes, err := t.listMoves(ctx, p)
 	if err != nil {
 		return nil, err
 	}
 	tieFails := p.TieFails()
-	b.Table = newTable(len(b.Moves), b.weigh(p, outcomes, tieFails), tieFails)
-	work := len(b.Moves) * b.Words()
+	t.Matrices = newMatrices(len(t.Moves), t.weigh(p, outcomes, tieFails), tieFails)
+	work := len(t.Moves) * t.Words()
 	run.Spend(int64(work))
-	return b, parallel.For(ctx, parallel.Worth(run.Threads, 8*work), len(b.Moves), func(_, m int) error {
-		b.setRow(m, outcomes[m])
+	return t, parallel.For(ctx, parallel.Worth(run.Threads, 8*work), len(t.Moves), func(_, m int) error {
+		t.setRow(m, outcomes[m])
 		return nil
 	})
 }
 
-// listMoves fills in b.Moves and b.Forced, and returns the outcome of each move.
-func (b *Board) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Outcome, error) {
+// listMoves fills in t.Moves and t.Forced, and returns the outcome of each move.
+func (t *Table) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Outcome, error) {
 	var outcomes []learner.Outcome
 	plain, aPlainLevel := bitset.New(len(p.Levels)), -1
 	for l, level := range p.Levels {
@@ -107,14 +107,14 @@ func (b *Board) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Ou
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		b.Forced[l] = true
+		t.Forced[l] = true
 		only := bitset.New(len(p.Levels))
 		only.Add(l)
-		b.Moves = append(b.Moves, Move{NoCandidate, 0, only, true})
+		t.Moves = append(t.Moves, Move{NoCandidate, 0, only, true})
 		outcomes = append(outcomes, p.EmptyOutcome(l))
 		for c, outcome := range p.Outcomes(l) {
 			if p.Candidates[c].Allows(l) {
-				b.Moves = append(b.Moves, Move{c, p.Candidates[c].Length, only, true})
+				t.Moves = append(t.Moves, Move{c, p.Candidates[c].Length, only, true})
 				outcomes = append(outcomes, outcome)
 			}
 		}
@@ -132,7 +132,7 @@ func (b *Board) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Ou
 			levels.And(plain)
 		}
 		if !levels.Empty() {
-			b.Moves = append(b.Moves, Move{c, p.Candidates[c].Length, levels, false})
+			t.Moves = append(t.Moves, Move{c, p.Candidates[c].Length, levels, false})
 			outcomes = append(outcomes, outcome)
 		}
 	}
@@ -140,8 +140,8 @@ func (b *Board) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Ou
 }
 
 // weigh returns the weight of each ordering. One that ends alike under every hypothesis weighs
-// nothing and, if it fails, adds to b.Floor.
-func (b *Board) weigh(p *learner.Problem, outcomes []learner.Outcome, tieFails bitset.Set) []int64 {
+// nothing and, if it fails, adds to t.Floor.
+func (t *Table) weigh(p *learner.Problem, outcomes []learner.Outcome, tieFails bitset.Set) []int64 {
 	canHold, canFail := bitset.Full(len(p.Orderings)), tieFails.Clone()
 	canHold.AndNot(tieFails)
 	for _, outcome := range outcomes {
@@ -153,17 +153,17 @@ func (b *Board) weigh(p *learner.Problem, outcomes []learner.Outcome, tieFails b
 	weights := make([]int64, len(p.Orderings))
 	var sum, count int64
 	for i, o := range p.Orderings {
-		weight := min(o.Penalty, b.Hard)
+		weight := min(o.Penalty, t.Hard)
 		if o.Hard() {
-			weight = b.Hard
+			weight = t.Hard
 		}
 		if !canHold.Has(i) {
-			b.Floor += weight
+			t.Floor += weight
 		} else if canFail.Has(i) {
 			weights[i] = weight
 			sum, count = sum+weight, count+1
 		}
 	}
-	b.MeanWeight = sum / max(count, 1)
+	t.MeanWeight = sum / max(count, 1)
 	return weights
 }

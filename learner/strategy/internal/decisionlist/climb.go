@@ -1,20 +1,21 @@
-package board
+package decisionlist
 
 import (
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/bitset"
+	"github.com/loas/loas/learner/strategy/internal/descent"
 )
 
 // Climber improves lists by local search. It belongs to one goroutine.
 type Climber struct {
-	board *Board
+	table *Table
 	moves []int32 // every move
 
-	spend   func(work int64) bool
-	stopped bool
+	meter *learner.Meter
 
 	// By position in the list last scored, and one more for its end.
 	open   []bitset.Set // the orderings that reach the position
@@ -23,56 +24,66 @@ type Climber struct {
 	wrong, decidedAndFails []int64 // by move
 }
 
-// NewClimber returns a climber that reports its work to spend, and gives up once that returns false.
-func NewClimber(b *Board, spend func(work int64) bool) *Climber {
-	n := len(b.Moves)
-	c := &Climber{board: b, spend: spend, moves: make([]int32, n), wrong: make([]int64, n), decidedAndFails: make([]int64, n)}
+// NewClimber returns a climber that counts its work on a meter, and gives up once that stops.
+func NewClimber(t *Table, meter *learner.Meter) *Climber {
+	n := len(t.Moves)
+	c := &Climber{
+		table:           t,
+		meter:           meter,
+		moves:           make([]int32, n),
+		wrong:           make([]int64, n),
+		decidedAndFails: make([]int64, n),
+	}
 	for m := range c.moves {
 		c.moves[m] = int32(m)
 	}
 	return c
 }
 
-func (c *Climber) charge(work int) { c.stopped = !c.spend(int64(work)) || c.stopped }
+func (c *Climber) charge(work int) { c.meter.Spend(int64(work)) }
 
-// Score returns the score of a list, with hard orderings at the board's weight.
+// Score returns the score of a list, with hard orderings at the table's weight.
 func (c *Climber) Score(list List) int64 {
-	b := c.board
+	t := c.table
 	for len(c.open) <= len(list) {
-		c.open, c.failed = append(c.open, b.NewSet()), append(c.failed, b.NewSet())
+		c.open, c.failed = append(c.open, t.NewSet()), append(c.failed, t.NewSet())
 	}
-	score := b.Floor
-	copy(c.open[0], b.All)
+	score := t.Floor
+	copy(c.open[0], t.All)
 	for i, m := range list {
-		b.Leave(c.open[i+1], c.open[i], m)
-		score += b.Moves[m].Length
+		t.Leave(c.open[i+1], c.open[i], m)
+		score += t.Moves[m].Length
 	}
 	copy(c.failed[len(list)], c.open[len(list)])
-	c.failed[len(list)].And(b.TieFails)
+	c.failed[len(list)].And(t.TieFails)
 	for i, m := range slices.Backward(list) {
-		copy(c.failed[i], b.Wrong.Row(int(m)))
+		copy(c.failed[i], t.Wrong.Row(int(m)))
 		c.failed[i].And(c.open[i])
 		c.failed[i].Or(c.failed[i+1])
 	}
-	c.charge(4*(len(list)+1)*b.Words() + 200)
-	return score + b.Weight(c.failed[0], b.All)
+	c.charge(4*(len(list)+1)*t.Words() + 200)
+	return score + t.Weight(c.failed[0], t.All)
 }
 
 // Descend applies changes that lower the score until none is left.
 // A change takes out at most one move and puts in at most one, anywhere.
 func (c *Climber) Descend(list List) (List, int64) {
 	score := c.Score(list)
-	for out, stale := len(list), 0; stale <= len(list) && !c.stopped; out-- {
-		if out < 0 || out > len(list) {
-			out = len(list)
+	descent.Run(func() int { return len(list) }, func(out int) descent.Result {
+		if c.meter.Stopped() {
+			return descent.Stop
 		}
-		stale++
-		if changed, s := c.exchange(list, out, nil); s < score {
-			if list, score, stale = changed, s, 0; out >= len(list)-1 {
-				out = 0 // try another plain insertion next
-			}
+		changed, changedScore := c.exchange(list, out, nil)
+		if changedScore >= score {
+			return descent.Unchanged
 		}
-	}
+		list = changed
+		score = changedScore
+		if out >= len(list)-1 {
+			return descent.ImprovedAddNext
+		}
+		return descent.Improved
+	})
 	return list, score
 }
 
@@ -81,7 +92,7 @@ func (c *Climber) Descend(list List) (List, int64) {
 func (c *Climber) Kick(list List, rng *rand.Rand) List {
 	list = slices.Clone(list)
 	for range rng.IntN(3) {
-		if i := rng.IntN(len(list) + 1); i < len(list) && !c.board.Moves[list[i]].Forced {
+		if i := rng.IntN(len(list) + 1); i < len(list) && !c.table.Moves[list[i]].Forced {
 			list = slices.Delete(list, i, i+1)
 		}
 	}
@@ -92,11 +103,11 @@ func (c *Climber) Kick(list List, rng *rand.Rand) List {
 // exchange takes out the move at position out, if there is one, and returns the best list that
 // putting in at most one move gives. With rng, it puts in the best of a few random moves instead.
 func (c *Climber) exchange(list List, out int, rng *rand.Rand) (List, int64) {
-	b := c.board
+	t := c.table
 	rest, vacant := slices.Clone(list), -1
 	if out < len(list) {
-		if b.Moves[list[out]].Forced {
-			vacant = b.Level(list[out])
+		if t.Moves[list[out]].Forced {
+			vacant = t.Level(list[out])
 		}
 		rest = slices.Delete(rest, out, out+1)
 	}
@@ -112,13 +123,13 @@ func (c *Climber) exchange(list List, out int, rng *rand.Rand) (List, int64) {
 			moves[i] = rng.Int32N(int32(len(c.moves)))
 		}
 	}
-	for at, room := range b.rooms(rest, vacant) {
-		if room.first > room.last || c.stopped {
+	for at, room := range t.rooms(rest, vacant) {
+		if room.first > room.last || c.meter.Stopped() {
 			continue
 		}
 		for i, change := range c.insertions(moves, at) {
 			m := moves[i]
-			if score := base + change; score < best && b.nextLevel(m, room.first-1, 1) <= room.last {
+			if score := base + change; score < best && t.nextLevel(m, room.first-1, 1) <= room.last {
 				best, bestAt, bestMove = score, at, m
 			}
 		}
@@ -134,15 +145,15 @@ func (c *Climber) exchange(list List, out int, rng *rand.Rand) (List, int64) {
 
 // insertions returns how the score of the list last scored changes if each move goes in at a position.
 func (c *Climber) insertions(moves []int32, at int) []int64 {
-	b := c.board
+	t := c.table
 	// The move answers for what it decides: it pays for the wrong ones, and the failures below go.
 	changes := c.wrong[:len(moves)]
-	b.Wrong.Weigh(changes, moves, c.open[at])
-	b.Decided.Weigh(c.decidedAndFails, moves, c.failed[at])
+	t.Wrong.Weigh(changes, moves, c.open[at])
+	t.Decided.Weigh(c.decidedAndFails, moves, c.failed[at])
 	for i, m := range moves {
-		changes[i] += b.Moves[m].Length - c.decidedAndFails[i]
+		changes[i] += t.Moves[m].Length - c.decidedAndFails[i]
 	}
-	c.charge(len(moves) * (b.Words() + 3))
+	c.charge(len(moves) * (t.Words() + 3))
 	return changes
 }
 
@@ -151,14 +162,14 @@ type room struct{ first, last int }
 
 // rooms returns for each position in the list the levels that a move put in there could take.
 // If a forced level is vacant, only that one counts.
-func (b *Board) rooms(list List, vacant int) []room {
+func (t *Table) rooms(list List, vacant int) []room {
 	rooms := make([]room, len(list)+1)
-	rooms[len(list)].last = len(b.Forced) - 1
+	rooms[len(list)].last = len(t.Forced) - 1
 	for i, m := range list {
-		rooms[i+1].first = b.nextLevel(m, rooms[i].first-1, 1) + 1
+		rooms[i+1].first = t.nextLevel(m, rooms[i].first-1, 1) + 1
 	}
 	for i, m := range slices.Backward(list) {
-		rooms[i].last = b.nextLevel(m, rooms[i+1].last+1, -1) - 1
+		rooms[i].last = t.nextLevel(m, rooms[i+1].last+1, -1) - 1
 	}
 	if vacant >= 0 {
 		for i, r := range rooms {
