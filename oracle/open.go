@@ -34,16 +34,13 @@ type Config struct {
 // Open returns the model that spec names: "onnx:FILE", "exec:COMMAND" or "mlp:PAIRS.csv". A child
 // process lives until the model is closed or ctx ends.
 func Open(ctx context.Context, spec string, config Config) (Model, error) {
-	kind, argument, _ := strings.Cut(spec, ":")
-	if strings.TrimSpace(argument) == "" {
-		kind = ""
-	}
+	kind, argument := splitSpec(spec)
 	if len(config.Columns) == 0 {
 		return nil, errors.New("the items have no features to give to a model")
 	}
 	var o Oracle
 	var err error
-	switch strings.ToLower(kind) {
+	switch kind {
 	case "exec":
 		return openExec(ctx, argument, config)
 	case "onnx":
@@ -57,6 +54,15 @@ func Open(ctx context.Context, spec string, config Config) (Model, error) {
 		return nil, err
 	}
 	return closing{o, func() error { return nil }}, nil
+}
+
+// splitSpec gives no kind to a spec that has no argument.
+func splitSpec(spec string) (kind, argument string) {
+	kind, argument, _ = strings.Cut(spec, ":")
+	if strings.TrimSpace(argument) == "" {
+		return "", ""
+	}
+	return strings.ToLower(kind), argument
 }
 
 func trainOnFile(ctx context.Context, path string, config Config) (Oracle, error) {

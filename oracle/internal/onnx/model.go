@@ -65,23 +65,38 @@ type Input struct {
 
 // Load reads a model. An error names any operator that is not supported.
 func Load(ctx context.Context, path string) (*Model, error) {
-	file, err := os.Open(path)
+	content, err := readFile(ctx, path)
 	if err != nil {
 		return nil, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(content) > maxFileBytes {
-		return nil, fmt.Errorf("%s is over %d MB: %w", path, maxFileBytes>>20, errTooLarge)
 	}
 	m, err := parse(ctx, content, filepath.Dir(path))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return m, nil
+}
+
+// readFile returns as soon as ctx ends, even from a pipe that nothing writes to.
+func readFile(ctx context.Context, path string) ([]byte, error) {
+	var content []byte
+	done := make(chan error, 1)
+	go func() {
+		file, err := os.Open(path)
+		if err == nil {
+			content, err = io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+			file.Close()
+		}
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
+		if len(content) > maxFileBytes {
+			return nil, fmt.Errorf("%s is over %d MB: %w", path, maxFileBytes>>20, errTooLarge)
+		}
+		return content, err
+	}
 }
 
 func parse(ctx context.Context, content []byte, dir string) (*Model, error) {

@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
-	"os"
-	"path/filepath"
-	"strconv"
 )
 
 // elementType is TensorProto.DataType.
@@ -60,7 +56,7 @@ func (d *decoder) tensor(message []byte, dir string) (tensor, error) {
 		return tensor{}, cmp.Or(d.err, kind.unsupported())
 	}
 	var shape, values []float64
-	external := map[string]string{}
+	external := d.externalData(message)
 	for f := range d.fields(message) {
 		switch f.number {
 		case 1:
@@ -73,8 +69,6 @@ func (d *decoder) tensor(message []byte, dir string) (tensor, error) {
 			values = d.appendRaw(values, f.bytes, kind)
 		case 10:
 			values = d.appendFloats(values, f, float64Type)
-		case 13:
-			external[string(d.find(f.bytes, 1).bytes)] = string(d.find(f.bytes, 2).bytes)
 		}
 	}
 	t := tensor{shape: toInts(shape), data: values, integer: kind.integer()}
@@ -93,35 +87,6 @@ func (d *decoder) tensor(message []byte, dir string) (tensor, error) {
 		d.fail(fmt.Errorf("it has %d values for the shape %v", len(t.data), t.shape))
 	}
 	return t, d.err
-}
-
-// readExternal reads part of a file, which no path or link may place outside dir.
-func readExternal(dir, location, offset string, size int) ([]byte, error) {
-	start, err := strconv.ParseInt(offset, 10, 64)
-	if err != nil {
-		return nil, errDamaged
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	location = filepath.FromSlash(location)
-	info, err := root.Stat(location)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || start < 0 || start > info.Size()-int64(size) {
-		return nil, io.ErrUnexpectedEOF
-	}
-	file, err := root.Open(location)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	raw := make([]byte, size)
-	_, err = file.ReadAt(raw, start)
-	return raw, err
 }
 
 // classesIn reads the constant list of class names that scikit-learn indexes to make a label.
