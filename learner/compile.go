@@ -36,7 +36,7 @@ func compile(ctx context.Context, task *Task, threads int) (c compiledTask, err 
 		return c, err
 	}
 	candidates, levels, background := c.space.Candidates, c.problem.Levels, task.Background.Weaks
-	c.problem.MultiWC = task.MultiWC
+	c.problem.MultiWC = task.SharesLevels()
 	c.problem.describe = func(h Hypothesis) []string { return spell(h, candidates, levels, background) }
 	return c, nil
 }

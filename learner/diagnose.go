@@ -51,7 +51,7 @@ func listed(ids []string) string {
 // solves several variants of the task; when ctx ends it returns what it has.
 func Diagnose(ctx context.Context, task *Task, opts Options) (*Diagnosis, error) {
 	d := &Diagnosis{}
-	if err := d.fill(ctx, task, opts); err != nil && !stopped(ctx, err) {
+	if err := d.fill(ctx, task, task.withScoreLimit(opts)); err != nil && !stopped(ctx, err) {
 		return nil, err
 	}
 	return d, nil

@@ -17,6 +17,7 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 	if opts.Strategy == nil {
 		return nil, errNoStrategy
 	}
+	opts = task.withScoreLimit(opts)
 	compiled, err := compile(ctx, task, opts.threads())
 	if stopped(ctx, err) {
 		return &Result{Status: Unknown, Score: Infinite, Strategy: opts.Strategy.Name(), Elapsed: time.Since(began)}, nil
@@ -30,6 +31,7 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	result.Notes = append(result.Notes, task.ignoredLimitNotes()...)
 	for _, note := range slices.Concat(compiled.examples.notes, compiled.space.Notes) {
 		result.Notes = append(result.Notes, note.String())
 	}

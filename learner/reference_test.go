@@ -27,7 +27,7 @@ func eachTask(t *testing.T, folder string, count int, test func(*testing.T, task
 	for _, entry := range entries {
 		t.Run(entry.Name, func(t *testing.T) {
 			t.Parallel()
-			task, err := entry.Read(t.Context())
+			task, err := learner.ReadTask(t.Context(), nil, entry.Flags, entry.Path)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -74,9 +74,6 @@ func spaceOf(t *testing.T, task *learner.Task) (lines []string) {
 func TestConformance(t *testing.T) {
 	eachTask(t, "testdata/conformance", 36, func(t *testing.T, entry tasklist.Entry, task *learner.Task) {
 		var opts learner.Options
-		if slices.Contains(entry.Flags, "--version=2i") {
-			opts.ScoreBelow = int64(*task.MaxPenalty)
-		}
 		wantProven(t, learn(t, task, opts), *entry.Optimum)
 
 		base := strings.TrimSuffix(entry.Path, ".las")
@@ -93,7 +90,7 @@ func TestConformance(t *testing.T) {
 		wantProven(t, learn(t, &explicit, opts), *entry.Optimum)
 
 		if *entry.Optimum != learner.Infinite {
-			coverage, err := learner.ScoreFile(t.Context(), task, base+".out")
+			coverage, err := learner.ScoreFile(t.Context(), task, nil, base+".out")
 			if err != nil || coverage.Score() != *entry.Optimum {
 				t.Errorf("ILASP's theory gives %+v, %v", coverage, err)
 			}
@@ -106,7 +103,7 @@ func TestRelational(t *testing.T) {
 		t.Skip("the same searches run on smaller tasks")
 	}
 	eachTask(t, "testdata/relational", 15, func(t *testing.T, entry tasklist.Entry, task *learner.Task) {
-		hidden, err := learner.ScoreFile(t.Context(), task, strings.TrimSuffix(entry.Path, ".las")+".hidden.lp")
+		hidden, err := learner.ScoreFile(t.Context(), task, nil, strings.TrimSuffix(entry.Path, ".las")+".hidden.lp")
 		if err != nil || hidden.Score() != *entry.UpperBound {
 			t.Errorf("the hidden theory gives %+v, %v; want score %d", hidden, err, *entry.UpperBound)
 		}

@@ -3,7 +3,7 @@ package learner
 import (
 	"context"
 	"fmt"
-	"os"
+	"io"
 	"slices"
 
 	"github.com/loas/loas/ground/syntax"
@@ -22,9 +22,9 @@ func Score(ctx context.Context, task *Task, theory string) (*Coverage, error) {
 	return scoreRules(ctx, task, rules)
 }
 
-// ScoreFile is Score for a theory in a file. The path "-" is standard input.
-func ScoreFile(ctx context.Context, task *Task, path string) (*Coverage, error) {
-	program, err := syntax.ReadProgram(ctx, os.Stdin, path)
+// ScoreFile is Score for a theory in a file. Unless stdin is nil, it reads that for the path "-".
+func ScoreFile(ctx context.Context, task *Task, stdin io.Reader, path string) (*Coverage, error) {
+	program, err := syntax.ReadProgram(ctx, stdin, path)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,7 @@ package learner
 
 import (
 	"context"
-	"os"
+	"io"
 
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/learner/space"
@@ -12,6 +12,10 @@ import (
 // from the command line. Parse one, or fill in the statements as Go values.
 type Task struct {
 	syntax.Task
+
+	// Version is the algorithm of ILASP whose meaning the task has: "2", "2i", "3" or, by
+	// default, "4". The first two imply MultiWC, and make MaxPenalty a limit on the score.
+	Version string
 
 	MultiWC     bool // allow several learned rules on a level
 	MaxLength   int  // the most literals in a generated rule; 0 means 3
@@ -23,9 +27,19 @@ func Parse(name, text string) (*Task, error) {
 	return newTask(syntax.ParseTask(context.Background(), name, text))
 }
 
-// ReadFiles reads several files as one task. The path "-" is standard input.
+// ReadFiles reads several files as one task.
 func ReadFiles(ctx context.Context, paths ...string) (*Task, error) {
-	return newTask(syntax.ReadTask(ctx, os.Stdin, paths...))
+	return ReadTask(ctx, nil, nil, paths...)
+}
+
+// ReadTask is ReadFiles for a command line: it applies ILASP's flags, as
+// SetFlags does, and unless stdin is nil it reads that for the path "-".
+func ReadTask(ctx context.Context, stdin io.Reader, flags []string, paths ...string) (*Task, error) {
+	task, err := newTask(syntax.ReadTask(ctx, stdin, paths...))
+	if err != nil {
+		return nil, err
+	}
+	return task, task.SetFlags(flags...)
 }
 
 func newTask(statements *syntax.Task, err error) (*Task, error) {
@@ -37,5 +51,8 @@ func newTask(statements *syntax.Task, err error) (*Task, error) {
 
 // Space returns the candidates that a hypothesis may use.
 func (t *Task) Space(ctx context.Context) (*space.Space, error) {
+	if err := t.checkVersion(); err != nil {
+		return nil, err
+	}
 	return space.Generate(ctx, &t.Task, space.Options{MaxLength: t.MaxLength, StrictTypes: t.StrictTypes})
 }

@@ -33,16 +33,23 @@ func run(ctx context.Context, args []string) error {
 		OnUsageError:              usageError,
 	}
 	setUsageErrors(app.Commands)
-	var err error
-	if len(args) == 2 && args[1] == "--version" {
-		fmt.Fprintln(out, "loas", version())
-	} else {
-		err = app.RunContext(ctx, append(args[:1:1], arrange(app.Commands, args[1:])...))
-	}
+	err := dispatch(ctx, app, args)
 	if flushErr := out.Flush(); flushErr != nil {
 		return flushErr
 	}
 	return err
+}
+
+func dispatch(ctx context.Context, app *cli.App, args []string) error {
+	if len(args) == 2 && args[1] == "--version" {
+		fmt.Fprintln(app.Writer, "loas", version())
+		return nil
+	}
+	arranged, err := arrange(app.Commands, args[1:])
+	if err != nil {
+		return err
+	}
+	return app.RunContext(ctx, append([]string{args[0]}, arranged...))
 }
 
 func setUsageErrors(commands []*cli.Command) {

@@ -94,16 +94,6 @@ func runCompare(c *cli.Context) error {
 	return errors.Join(err, write(results, c.App.Writer))
 }
 
-func givenTaskFlags(c *cli.Context) []string {
-	flags := passOn(c, "version", "multi-wc", "max-wc-length", "strict-types")
-	for _, version := range []string{"2", "2i", "3", "4"} {
-		if c.Bool(version) {
-			flags = append(flags, "--version="+version)
-		}
-	}
-	return flags
-}
-
 // passOn spells out those of the named flags that the user gave.
 func passOn(c *cli.Context, names ...string) (flags []string) {
 	for _, name := range names {

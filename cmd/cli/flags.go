@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/auto"
 )
 
 func formatFlag() cli.Flag {
@@ -88,3 +91,13 @@ func searchFlags() []cli.Flag {
 
 // note tells the user something that is not part of the answer.
 func note(c *cli.Context, text string) { fmt.Fprintln(c.App.ErrWriter, "loas:", text) }
+
+func switchFlag(name, usage string, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, Aliases: aliases, DisableDefaultText: true}
+}
+
+// searchOptions reads searchFlags, but for the time limit.
+func searchOptions(c *cli.Context) (learner.Options, error) {
+	strategy, err := auto.ByName(c.String("strategy"))
+	return learner.Options{Strategy: strategy, Threads: c.Int("threads"), Seed: c.Uint64("seed")}, err
+}

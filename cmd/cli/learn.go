@@ -1,17 +1,16 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/loas/loas/internal/ilaspflag"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/auto"
 )
@@ -28,26 +27,9 @@ Ctrl-C prints the best theory so far.
 Example:
    loas examples/journeys.las
    loas --multi-wc --time-limit 10s --format json task.las`,
-		Flags: slices.Concat([]cli.Flag{
-			switchFlag("quiet", "print the rules only", "q"),
-			switchFlag("search-space", "print the hypothesis space and stop", "s"),
-			switchFlag("score-only", "print the score only"),
-			switchFlag("debug", "report each better score and bound on stderr", "d"),
-		}, taskFlags(), searchFlags(), inertFlags()),
+		Flags:  slices.Concat(ilaspFlags(ilaspflag.Output), taskFlags(), searchFlags()),
 		Action: learn,
 	}
-}
-
-// inertFlags are ILASP's flags for its own search and for other kinds of rule.
-func inertFlags() []cli.Flag {
-	var flags []cli.Flag
-	for _, name := range strings.Fields("nc no-constraints na no-aggregates clingo5 simple restarts ncp nsp ng t small-constraints max-translate") {
-		flags = append(flags, &cli.BoolFlag{Name: name, Hidden: true})
-	}
-	for _, name := range strings.Fields("ml max-rule-length clingo cache-path batch-size") {
-		flags = append(flags, &cli.StringFlag{Name: name, Hidden: true})
-	}
-	return flags
 }
 
 func learn(c *cli.Context) error {
@@ -67,7 +49,6 @@ func learn(c *cli.Context) error {
 	case c.Bool("search-space"):
 		return printSpace(ctx, c, task)
 	default:
-		applyMaxPenalty(c, task, &opts)
 		if result, err = learnWithProgress(ctx, c, task, opts); err != nil {
 			return err
 		}
@@ -80,14 +61,6 @@ func learn(c *cli.Context) error {
 		return explainUnsatisfiable(ctx, c, task, opts)
 	}
 	return reportUnproven(c, result)
-}
-
-func applyMaxPenalty(c *cli.Context, task *learner.Task, opts *learner.Options) {
-	if task.MaxPenalty != nil && oldAlgorithm(c) {
-		opts.ScoreBelow = cmp.Or(int64(*task.MaxPenalty), -1) // 0 would mean no limit
-	} else if task.MaxPenalty != nil {
-		note(c, "#max_penalty is ignored, as in ILASP 4; --version=2i honours it")
-	}
 }
 
 func learnWithProgress(ctx context.Context, c *cli.Context, task *learner.Task, opts learner.Options) (*learner.Result, error) {

@@ -56,7 +56,7 @@ func score(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	coverage, err := learner.ScoreFile(ctx, task, c.String("theory"))
+	coverage, err := learner.ScoreFile(ctx, task, c.App.Reader, c.String("theory"))
 	if err != nil {
 		return err
 	}

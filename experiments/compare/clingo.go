@@ -42,8 +42,8 @@ func (c Clingo) solve(ctx context.Context, s *subject, limit time.Duration) (*an
 
 	p := process{stdin: &program, stdout: stream{scores: regexp.MustCompile(`(?m)^Optimization: (\d+)`)}}
 	args := slices.Concat(c.Flags, []string{"-"})
-	if s.HonoursMaxPenalty() && s.task.MaxPenalty != nil {
-		args = append(args, fmt.Sprint("--opt-mode=opt,", *s.task.MaxPenalty-1))
+	if below, ok := s.task.ScoreLimit(); ok {
+		args = append(args, fmt.Sprint("--opt-mode=opt,", below-1))
 	}
 	if err := p.run(ctx, limit, c.Path, args...); err != nil {
 		return nil, err

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/internal/tasklist"
-	"github.com/loas/loas/learner"
 )
 
 // Solver is a program to be compared: see [Loas], [ILASP], [RecordedILASP] and [Clingo].
@@ -49,12 +49,6 @@ type Config struct {
 	OnRow func(*Results) error
 }
 
-// subject is a task under comparison.
-type subject struct {
-	tasklist.Entry
-	task *learner.Task
-}
-
 // Run compares the solvers on task files and folders of them, one run at a time.
 // If ctx ends, it returns the finished rows and no error.
 func Run(ctx context.Context, config Config, paths ...string) (*Results, error) {
@@ -67,9 +61,10 @@ func Run(ctx context.Context, config Config, paths ...string) (*Results, error) 
 		Machine: fmt.Sprintf("%s/%s, %d processors", runtime.GOOS, runtime.GOARCH, runtime.NumCPU()),
 	}
 	// A fault in the last task should not come to light after hours.
-	for i := 0; i < len(entries) && ctx.Err() == nil; i++ {
-		entries[i] = entries[i].With(config.Flags)
-		if _, err := entries[i].Read(ctx); err != nil && ctx.Err() == nil {
+	for _, entry := range entries {
+		if _, err := readSubject(ctx, entry, config.Flags); cancel.Only(ctx, err) {
+			return results, nil
+		} else if err != nil {
 			return nil, err
 		}
 	}
@@ -86,13 +81,13 @@ func Run(ctx context.Context, config Config, paths ...string) (*Results, error) 
 }
 
 func (r *Results) addTask(ctx context.Context, config Config, entry tasklist.Entry) error {
-	task, err := entry.Read(ctx)
+	s, err := readSubject(ctx, entry, config.Flags)
 	if ctx.Err() != nil {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	s, first := &subject{entry, task}, len(r.Rows)
+	first := len(r.Rows)
 	for _, solver := range config.Solvers {
 		row, err := measure(ctx, solver, s, config.Limit, r.Repeats)
 		switch {
@@ -105,7 +100,7 @@ func (r *Results) addTask(ctx context.Context, config Config, entry tasklist.Ent
 		}
 		row.Task, row.Solver = entry.Name, solver.Name()
 		r.Rows = append(r.Rows, row)
-		crossCheck(r.Rows[first:], entry.Known)
+		crossCheck(r.Rows[first:], s.Known)
 		if config.OnRow != nil {
 			if err := config.OnRow(r); err != nil {
 				return err

@@ -23,7 +23,7 @@ func (ILASP) Name() string { return "ILASP" }
 
 func (i ILASP) solve(ctx context.Context, s *subject, limit time.Duration) (*answer, error) {
 	var p process
-	if err := p.run(ctx, limit, i.Path, append(s.ILASPFlags(), operand(s.Path))...); err != nil {
+	if err := p.run(ctx, limit, i.Path, append(s.ilaspFlags(), operand(s.Path))...); err != nil {
 		return nil, err
 	}
 	if p.killed {
@@ -50,7 +50,7 @@ type RecordedILASP struct{}
 func (RecordedILASP) Name() string { return "ILASP (recorded)" }
 
 func (RecordedILASP) solve(ctx context.Context, s *subject, _ time.Duration) (*answer, error) {
-	if s.Altered {
+	if s.altered {
 		return nil, errAbsent
 	}
 	path := strings.TrimSuffix(s.Path, filepath.Ext(s.Path)) + ".out"
@@ -75,7 +75,7 @@ func (RecordedILASP) solve(ctx context.Context, s *subject, _ time.Duration) (*a
 func (out *ilaspOutput) answer(s *subject) *answer {
 	if out.unsatisfiable {
 		a := &answer{status: Unsatisfiable}
-		if s.HonoursMaxPenalty() && s.task.MaxPenalty == nil {
+		if s.task.IsVersion2() && s.task.MaxPenalty == nil {
 			a.note = "with no #max_penalty, its algorithms 2 and 2i admit only scores below 15"
 		}
 		return a
@@ -85,7 +85,7 @@ func (out *ilaspOutput) answer(s *subject) *answer {
 	for _, rule := range out.rules {
 		a.rules = append(a.rules, rule.String())
 		level := rule.Level.String()
-		if slices.Contains(levels, level) && !s.task.MultiWC {
+		if slices.Contains(levels, level) && !s.task.SharesLevels() {
 			a.note = fmt.Sprintf("level %s has several rules, as ILASP 3 allows: compare with --multi-wc", level)
 		}
 		levels = append(levels, level)

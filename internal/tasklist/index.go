@@ -14,16 +14,19 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/loas/loas/internal/ilaspflag"
 	"github.com/loas/loas/internal/textfile"
-	"github.com/loas/loas/learner"
 )
 
 const indexName = "index.tsv"
 
+// NoSolution is the score of an unsatisfiable task, as package learner gives it.
+const NoSolution int64 = 1 << 60
+
 // Known is what an index says of a task. A nil field is unknown.
 type Known struct {
 	Flags        []string
-	Optimum      *int64 // learner.Infinite if there is no solution
+	Optimum      *int64 // NoSolution if there is no solution
 	UpperBound   *int64
 	ILASPSeconds *float64
 }
@@ -92,7 +95,7 @@ func readRow(header, cells []string) (name string, known Known, err error) {
 			if !absent(cell) {
 				known.Flags = strings.Fields(cell)
 			}
-			_, err = parseFlags(known.Flags)
+			_, err = ilaspflag.Parse(known.Flags)
 		case "optimal_score":
 			known.Optimum, err = readScore(cell)
 		case "upper_bound":
@@ -116,7 +119,7 @@ func readScore(cell string) (*int64, error) {
 		return nil, nil
 	}
 	if strings.EqualFold(cell, "unsat") || strings.EqualFold(cell, "unsatisfiable") {
-		return new(learner.Infinite), nil
+		return new(NoSolution), nil
 	}
 	score, err := strconv.ParseInt(strings.TrimSuffix(cell, ".0"), 10, 60)
 	if err != nil || score < 0 {

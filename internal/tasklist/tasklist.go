@@ -15,8 +15,7 @@ type Entry struct {
 	Path string
 	Known
 
-	Altered bool // by With
-	listed  bool
+	Indexed bool // an index has a row for it
 }
 
 // Find lists the given files, and the .las files in the given folders, once each.
@@ -41,7 +40,7 @@ func Find(paths ...string) ([]Entry, error) {
 			}
 			listed[file], uses[name] = true, uses[name]+1
 			known, inIndex := indexes[folder][name]
-			entries = append(entries, Entry{Name: name, Path: file, Known: known, listed: inIndex})
+			entries = append(entries, Entry{Name: name, Path: file, Known: known, Indexed: inIndex})
 		}
 	}
 	for i, entry := range entries {

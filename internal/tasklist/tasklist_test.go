@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/loas/loas/learner"
 )
 
 // folder writes files, given as names and contents in turn.
@@ -25,7 +23,7 @@ func folder(t *testing.T, files ...string) string {
 func TestIndexesAsPeopleSaveThem(t *testing.T) {
 	const clean = "name\tflags\toptimal_score\tupper_bound\tilasp4_seconds\na\t--multi-wc -nc\tUNSAT\t-\t>100\nb\t\tunknown\t7\t4.5\n"
 	want := []Known{
-		{Flags: []string{"--multi-wc", "-nc"}, Optimum: new(learner.Infinite)},
+		{Flags: []string{"--multi-wc", "-nc"}, Optimum: new(NoSolution)},
 		{UpperBound: new(int64(7)), ILASPSeconds: new(4.5)},
 	}
 	for kind, index := range map[string]string{
@@ -48,7 +46,7 @@ func TestIndexesAsPeopleSaveThem(t *testing.T) {
 func TestFaultyIndexes(t *testing.T) {
 	for index, want := range map[string]string{
 		"name,flags\na,--multi-wc\n":       "separated by tabs",
-		"name\tflags\na\t--clingo=other\n": "index.tsv:2: column flags: flag provided but not defined",
+		"name\tflags\na\t--clingo=other\n": "index.tsv:2: column flags: \"--clingo=other\" is not among",
 		"name\tflags\na\tother.las\n":      `"other.las" is not a flag`,
 		"name\tflags\na\t--version=5\n":    "--version is 2, 2i, 3 or 4",
 		"name\toptimal_score\n\na\tlow\n":  `index.tsv:3: column optimal_score: "low"`,
@@ -59,20 +57,6 @@ func TestFaultyIndexes(t *testing.T) {
 		if _, err := Find(folder(t, "index.tsv", index, "a.las", "")); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("index %q: got %v, want %q", index, err, want)
 		}
-	}
-}
-
-func TestFlagsReachTheTaskAndILASP(t *testing.T) {
-	entries, err := Find(folder(t, "index.tsv", "name\tflags\na\t--version=2i --max-wc-length 4 --strict-types\n", "a.las", "p."))
-	if err != nil {
-		t.Fatal(err)
-	}
-	task, err := entries[0].Read(t.Context())
-	if err != nil || !task.MultiWC || !task.StrictTypes || task.MaxLength != 4 {
-		t.Errorf("got %+v, %v", task, err)
-	}
-	if got, want := strings.Join(entries[0].ILASPFlags(), " "), "--version=2i --strict-types --max-wc-length=4"; got != want {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -72,7 +72,10 @@ func (s Suite) Each(b *testing.B, benchmark func(*testing.B, Case)) {
 	}
 	for _, entry := range entries {
 		b.Run("family=file/size="+strings.ReplaceAll(entry.Name, "/", "_"), func(b *testing.B) {
-			benchmark(b, Case{entry.Read, *cmp.Or(entry.Optimum, entry.UpperBound, new(learner.Infinite))})
+			read := func(ctx context.Context) (*learner.Task, error) {
+				return learner.ReadTask(ctx, nil, entry.Flags, entry.Path)
+			}
+			benchmark(b, Case{read, *cmp.Or(entry.Optimum, entry.UpperBound, new(learner.Infinite))})
 		})
 	}
 }
