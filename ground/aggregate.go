@@ -158,9 +158,9 @@ func (s *set) extremal() bool { return s.function == syntax.Min || s.function ==
 // beyond compares a with b in the direction that a #max or #min seeks.
 func (w *worker) beyond(s *set, a, b value) int {
 	if s.function == syntax.Min {
-		return w.compare(b, a)
+		return w.compareCounted(b, a)
 	}
-	return w.compare(a, b)
+	return w.compareCounted(a, b)
 }
 
 // addMember puts the tuple of the element in hand into the set being gathered.
@@ -236,7 +236,7 @@ func (w *worker) pushCandidates(s *set) {
 				w.candidates = append(w.candidates, m.weight)
 			}
 		}
-		slices.SortFunc(w.candidates[from:], w.compare)
+		slices.SortFunc(w.candidates[from:], w.compareCounted)
 		w.candidates = w.candidates[:from+len(slices.Compact(w.candidates[from:]))]
 		return
 	}

@@ -22,6 +22,11 @@ func parse(t testing.TB, text string) syntax.Program {
 	return p
 }
 
+func parseTerm(t testing.TB, text string) syntax.Term {
+	t.Helper()
+	return *parse(t, "#show "+text+" : #true.").Shows[0].Term
+}
+
 // answer writes an answer set and its costs by level, the same way whoever found it.
 func answer(atoms []string, costs map[int]int64) string {
 	slices.Sort(atoms)
@@ -94,9 +99,11 @@ func groundSplit(t testing.TB, r *rand.Rand, p syntax.Program) (*ground.Grounder
 		return true
 	})
 	for _, fact := range context.Facts {
-		other.Rules = append(other.Rules, syntax.NewChoice(fact.Replace(func(t syntax.Term) (syntax.Term, bool) {
+		mirrored := fact.Replace(func(t syntax.Term) (syntax.Term, bool) {
 			return syntax.Int(3 - t.Int), t.Kind == syntax.Integer
-		})))
+		})
+		choice := &syntax.Aggregate{Elements: syntax.NewRule(mirrored).Head}
+		other.Rules = append(other.Rules, syntax.Rule{Choice: choice})
 	}
 	g, err := ground.Compile(t.Context(), p, context)
 	if err == nil {

@@ -90,14 +90,26 @@ func (c *Cost) add(t Tuple) {
 	}
 }
 
-func (c *costs) levels() (levels []Level) {
-	slices.SortStableFunc(c.costed, func(a, b ownedTuple) int { return cmp.Compare(b.owner, a.owner) })
-	for i, t := range c.costed {
-		if i == 0 || t.owner != c.costed[i-1].owner {
+// levels returns the cost of each owner, highest first.
+func (w *worker) levels() (levels []Level) {
+	if len(w.costed) == 0 {
+		return nil
+	}
+	places := map[int]int{}
+	for _, t := range w.costed {
+		w.tick(1)
+		place, known := places[t.owner]
+		if !known {
+			place = len(levels)
+			places[t.owner] = place
 			levels = append(levels, Level{Priority: t.owner})
 		}
-		levels[len(levels)-1].Cost.add(t.Tuple)
+		levels[place].Cost.add(t.Tuple)
 	}
+	slices.SortFunc(levels, func(a, b Level) int {
+		w.tick(1)
+		return cmp.Compare(b.Priority, a.Priority)
+	})
 	return levels
 }
 

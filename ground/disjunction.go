@@ -24,12 +24,16 @@ func (w *worker) concludeAny() {
 		}
 	}
 	for i, d := range w.disjuncts {
+		w.tick(1)
 		w.disjuncts[i].literal = always // as in clingo, an undefined atom satisfies the head
 		if d.atom != undefined {
 			w.disjuncts[i].literal = w.derive(d.atom)
 		}
 	}
-	slices.SortStableFunc(w.disjuncts, func(a, b disjunct) int { return cmp.Compare(a.literal, b.literal) })
+	slices.SortStableFunc(w.disjuncts, func(a, b disjunct) int {
+		w.tick(1)
+		return cmp.Compare(a.literal, b.literal)
+	})
 	var room [8]Atom
 	head := room[:0]
 	for rest := w.disjuncts; len(rest) > 0; {

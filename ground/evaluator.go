@@ -45,8 +45,8 @@ func (e *Evaluator) Costs(ctx context.Context, in *Instance, m Model, costs []in
 	costs = costs[:len(q.results)]
 	for i, r := range q.results {
 		cost := times(totals[r.total], int64(r.factor))
-		if uint64(cost+MaxCost) > 2*MaxCost {
-			return syntax.Errorf(q.weaks[i].Pos, "overflow: the cost of %v is beyond 2^53", q.weaks[i])
+		if cost < -MaxCost || cost > MaxCost {
+			return syntax.Errorf(q.weaks[i].Pos, "overflow: the cost of %v is beyond ±%d", q.weaks[i], int64(MaxCost))
 		}
 		costs[i] = cost
 	}

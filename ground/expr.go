@@ -159,6 +159,7 @@ func (m *machine) match(pattern *expr, v value, slots []value) bool {
 		}
 		return true
 	}
+	m.tick(1)
 	if !pattern.unbound(slots) {
 		return m.eval(pattern) == v
 	}

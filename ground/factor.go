@@ -158,7 +158,7 @@ func (f *factoriser) info(l syntax.Literal) *literalInfo {
 		terms := syntax.Tuple(appendTerms(nil, l)...)
 		info = &literalInfo{
 			number: uint32(len(f.byText)), variables: f.variablesOf(&terms),
-			plain: !isNested(l) && !terms.Contains(syntax.Interval) && !terms.Contains(syntax.Pool),
+			plain: !isNested(l) && !isNegatedChain(l) && !terms.Contains(syntax.Interval) && !terms.Contains(syntax.Pool),
 		}
 		if info.fixed = info.plain; info.plain && l.Kind == syntax.AtomLiteral {
 			info.fixed = f.g.settled[f.predicateOf(l.Atom)]

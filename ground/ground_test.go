@@ -84,7 +84,7 @@ func TestRefusals(t *testing.T) {
 		{"a :- a : b. b :- a.", "positive recursion through a conditional literal"},
 		{"a : b; c. b :- c.", "a condition that depends on the disjunction"},
 		{"a(1..2) : b; c.", "an interval or pool"},
-		{"not a : b; c.", "anything but an atom"},
+		{"not a : b; c.", `an atom under "not"`},
 		{"n(1..2000000000).", "test.lp:1:1: the interval 1..2000000000 has more than"},
 		{"p(a). p(f(X)) :- p(X).", "test.lp:1:7: this builds a term of more than"},
 		{"p(a). p(f(X,X)) :- p(X).", "this builds a term of more than"},
@@ -107,14 +107,15 @@ func TestEndlessGroundingIsRefused(t *testing.T) {
 	wantRefusal(t, program, err, "test.lp:1:11: the ground program outgrows the limit")
 }
 
-// cancelledLater is a context that ends once it has been asked a few times.
+// cancelledLater is a context that ends once it has been asked often enough to be past planning.
 type cancelledLater struct {
 	context.Context
 	asked int
 }
 
 func (c *cancelledLater) Err() error {
-	if c.asked++; c.asked > 20 {
+	c.asked++
+	if c.asked > 500 {
 		return context.Canceled
 	}
 	return nil
@@ -182,8 +183,7 @@ func TestContexts(t *testing.T) {
 		"n(1+1)": ground.True, "s(k)": ground.True, "other": ground.True, "c(1)": ground.Open,
 		"s(1)": ground.False, "n(1/0)": ground.False, "-n(1)": ground.False,
 	} {
-		term, err := syntax.ParseTerm(atom)
-		check(err)
+		term := parseTerm(t, atom)
 		if got, lit, err := in.Lookup(term); got != want || (lit != 0) != (want == ground.Open) || err != nil {
 			t.Errorf("%s: got %v, %v, %v, want %v", atom, got, lit, err, want)
 		}
@@ -195,8 +195,7 @@ func TestContexts(t *testing.T) {
 	_, err = g.Ground(t.Context(), syntax.Facts(syntax.Fun("on", syntax.Int(1<<31))))
 	wantRefusal(t, "2^31", err, "in the fact on(2147483648): overflow")
 
-	term, err := syntax.ParseTerm("(f(k..3);a;f(2);1/0)")
-	check(err)
+	term := parseTerm(t, "(f(k..3);a;f(2);1/0)")
 	if values, err := g.Values(t.Context(), syntax.Pos{}, term); fmt.Sprint(values) != "[f(2) f(3) a]" || err != nil {
 		t.Errorf("got the values %v, %v", values, err)
 	}

@@ -110,8 +110,13 @@ func (m *machine) holds(a value, r syntax.Relation, b value) bool {
 	case (a & b).small():
 		return r.Holds(cmp.Compare(int32(a), int32(b)))
 	}
+	return r.Holds(m.compareCounted(a, b))
+}
+
+// compareCounted is compare with its work counted.
+func (m *machine) compareCounted(a, b value) int {
 	m.tick(2 + min(m.size(a), m.size(b)))
-	return r.Holds(m.compare(a, b))
+	return m.compare(a, b)
 }
 
 // lookup returns the newest entry with n's keys, or 0, or -1 if a key is undefined.

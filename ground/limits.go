@@ -26,8 +26,8 @@ const (
 	MaxBody      = 10_000
 	MaxVariables = 1000
 	// MaxCost is the largest cost of a query, in either direction. It leaves room
-	// to add and subtract costs in 64 bits.
-	MaxCost = 1 << 53
+	// to add up thousands of costs in 64 bits.
+	MaxCost = 1 << 48
 )
 
 // What each thing counts toward MaxGroundBytes, with room for slices to grow.

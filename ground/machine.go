@@ -63,11 +63,16 @@ func (m *machine) tick(steps int) {
 	}
 }
 
-func (m *machine) refuel() {
+func (m *machine) checkContext() {
 	if err := m.ctx.Err(); err != nil {
 		panic(abort{err})
 	}
-	if m.stepsLeft -= int64(stepsPerCheck - m.fuel); m.stepsLeft < 0 {
+}
+
+func (m *machine) refuel() {
+	m.checkContext()
+	m.stepsLeft -= int64(stepsPerCheck - m.fuel)
+	if m.stepsLeft < 0 {
 		refuse("grounding takes more than %d million steps: this rule joins too many combinations", MaxSteps/1_000_000)
 	}
 	m.fuel = stepsPerCheck
@@ -90,6 +95,7 @@ func (m *machine) constant(t *syntax.Term) value {
 
 // constantAtom is constant for an atom, whose own name no #const replaces.
 func (m *machine) constantAtom(t *syntax.Term) value {
+	m.tick(len(t.Args))
 	from := len(m.stack)
 	for i := range t.Args {
 		v := m.constant(&t.Args[i])

@@ -59,13 +59,24 @@ func (p *planner) conjunction(body []syntax.Literal, first int, outermost bool) 
 			take(best)
 			waiting = slices.DeleteFunc(waiting, func(i int) bool { return i == best })
 		} else if len(waiting) > 0 {
-			var terms []syntax.Term
-			for _, i := range waiting {
-				terms = append(appendTerms(terms, body[i]), p.globalsIn(body[i])...)
-			}
-			p.refuseUnsafe(terms)
+			p.unblock(body, waiting)
 		}
 	}
+}
+
+// unblock is for literals of which none can come next. It runs one of their
+// variables through the integers that comparisons allow, or else they are unsafe.
+func (p *planner) unblock(body []syntax.Literal, waiting []int) {
+	var terms []syntax.Term
+	for _, i := range waiting {
+		terms = appendTerms(terms, body[i])
+		terms = append(terms, p.globalsIn(body[i])...)
+	}
+	interval, ok := p.narrowestInterval(terms)
+	if !ok {
+		p.refuseUnsafe(terms)
+	}
+	p.step(interval, -1)
 }
 
 // urgency rates l as the next step, and guesses how many matches it gives.

@@ -24,7 +24,8 @@ type planner struct {
 	fresh  int
 
 	globals map[string]bool
-	scope   []string // the bound variables; each one's place is its slot
+	bodies  [][]syntax.Literal // the lifted body in hand, after those that enclose it
+	scope   []string           // the bound variables; each one's place is its slot
 	slotOf  map[string]int32
 	slots   int   // the most in use at once
 	tip     *node // the last step so far
@@ -36,9 +37,17 @@ func (g *Grounder) newPlanner(m *machine) *planner {
 	return &planner{machine: m, g: g, sizes: g.size, budget: MaxProgramSize, slotOf: map[string]int32{}}
 }
 
+// tick always looks at the context, since one step of planning may walk a term
+// of millions of symbols.
+func (p *planner) tick(steps int) {
+	p.checkContext()
+	p.machine.tick(steps)
+}
+
 func (p *planner) spend(size int) {
 	p.tick(1)
-	if p.budget -= size; p.budget < 0 {
+	p.budget -= size
+	if p.budget < 0 {
 		refuse("the rules, with their pools expanded, have more than %d terms and literals", MaxProgramSize)
 	}
 }
@@ -60,8 +69,12 @@ func (p *planner) statement(s *statement, first int) *plan {
 // outermost plans the body of a whole statement, and returns its lifted terms.
 func (p *planner) outermost(root *node, c clause, first int) []syntax.Term {
 	p.unbind(0)
-	p.tip, p.globals, p.fresh = root, nil, 0
+	p.tip = root
+	p.globals = nil
+	p.fresh = 0
 	c = p.lift(c)
+	c.body = splitChains(c.body)
+	p.bodies = append(p.bodies[:0], c.body)
 	if slices.ContainsFunc(c.body, isNested) {
 		p.globals = globalsOf(c)
 	}
@@ -84,7 +97,7 @@ func (p *planner) head(s *statement, terms []syntax.Term) func(*worker) {
 	}
 	var conditioned []*node
 	for _, e := range s.conditioned {
-		for _, c := range p.unpool(clause{[]syntax.Term{*e.Literal.Atom}, e.Condition}) {
+		for _, c := range p.expand(clause{[]syntax.Term{*e.Literal.Atom}, e.Condition}) {
 			conditioned = append(conditioned, p.inner(c, func(terms []syntax.Term) func(*worker) {
 				atom := p.atom(&terms[0])
 				return func(w *worker) {
@@ -108,12 +121,17 @@ func (p *planner) head(s *statement, terms []syntax.Term) func(*worker) {
 // inner plans a condition within the join in hand. With its variables in scope,
 // finish is given the lifted terms, and says what to do on each match.
 func (p *planner) inner(c clause, finish func([]syntax.Term) func(*worker)) *node {
-	root, tip, shared, outer := new(node), p.tip, p.shared, len(p.scope)
+	tip, shared := p.tip, p.shared
+	outer := len(p.scope)
+	root := new(node)
 	c = p.lift(c)
+	c.body = splitChains(c.body)
+	p.bodies = append(p.bodies, c.body)
 	p.tip, p.shared = root, nil
 	p.conjunction(c.body, -1, false)
 	p.tip.onMatch(finish(c.terms))
 	p.tip, p.shared = tip, shared
+	p.bodies = p.bodies[:len(p.bodies)-1]
 	p.unbind(outer)
 	return root
 }

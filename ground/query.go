@@ -71,7 +71,7 @@ func (q *Queries) Len() int { return len(q.results) }
 // wholeQuery plans the body of a query under root, and has each match call action
 // with the weight and the terms.
 func (p *planner) wholeQuery(root *node, query *syntax.Weak, action func(w *worker, tuple []expr)) {
-	for _, c := range p.unpool(clause{append([]syntax.Term{query.Weight}, query.Terms...), query.Body}) {
+	for _, c := range p.expand(clause{append([]syntax.Term{query.Weight}, query.Terms...), query.Body}) {
 		tuple := p.exprs(p.outermost(root, c, -1))
 		p.tip.onMatch(func(w *worker) {
 			w.at = &query.Pos

@@ -22,6 +22,8 @@ func appendTerms(terms []syntax.Term, l syntax.Literal) []syntax.Term {
 		terms = append(terms, *l.Atom)
 	case syntax.ComparisonLiteral:
 		terms = append(terms, *l.Left, *l.Right)
+	case syntax.ChainLiteral:
+		terms = append(terms, l.Chain.Terms...)
 	case syntax.AggregateLiteral:
 		for _, g := range l.Aggregate.Guards {
 			terms = append(terms, g.Term)
@@ -34,16 +36,23 @@ func appendTerms(terms []syntax.Term, l syntax.Literal) []syntax.Term {
 func withTerms(l syntax.Literal, terms []syntax.Term) (syntax.Literal, []syntax.Term) {
 	switch l.Kind {
 	case syntax.AtomLiteral:
-		l.Atom, terms = &terms[0], terms[1:]
+		l.Atom = &terms[0]
+		return l, terms[1:]
 	case syntax.ComparisonLiteral:
-		l.Left, l.Right, terms = &terms[0], &terms[1], terms[2:]
+		l.Left, l.Right = &terms[0], &terms[1]
+		return l, terms[2:]
+	case syntax.ChainLiteral:
+		n := len(l.Chain.Terms)
+		l.Chain = &syntax.Chain{Terms: terms[:n:n], Relations: l.Chain.Relations}
+		return l, terms[n:]
 	case syntax.AggregateLiteral:
 		a := *l.Aggregate
 		a.Guards = slices.Clone(a.Guards)
 		for i := range a.Guards {
-			a.Guards[i].Term, terms = terms[0], terms[1:]
+			a.Guards[i].Term = terms[i]
 		}
 		l.Aggregate = &a
+		return l, terms[len(a.Guards):]
 	}
 	return l, terms
 }
@@ -98,6 +107,25 @@ func anyContains(terms []syntax.Term, kind syntax.TermKind) bool {
 	return slices.ContainsFunc(terms, func(t syntax.Term) bool { return t.Contains(kind) })
 }
 
+// hasSeveralValues reports whether terms hold a pool or an interval.
+func hasSeveralValues(terms ...syntax.Term) bool {
+	return anyContains(terms, syntax.Pool) || anyContains(terms, syntax.Interval)
+}
+
+// expand returns the alternatives that c stands for: it has no pool in its own
+// terms and no negated chain.
+func (p *planner) expand(c clause) []clause {
+	clauses := p.unpool(c)
+	if !slices.ContainsFunc(c.body, isNegatedChain) {
+		return clauses
+	}
+	var all []clause
+	for _, unpooled := range clauses {
+		all = append(all, p.splitNegatedChains(unpooled)...)
+	}
+	return all
+}
+
 // unpool returns a copy of c for each choice from the pools in its own terms.
 func (p *planner) unpool(c clause) []clause {
 	terms := c.ownTerms()
@@ -132,6 +160,7 @@ func (p *planner) choices(terms []syntax.Term) [][]syntax.Term {
 }
 
 func (p *planner) alternatives(t syntax.Term) (terms []syntax.Term) {
+	p.checkContext()
 	switch {
 	case t.Kind == syntax.Pool:
 		for _, alternative := range t.Args {

@@ -60,20 +60,36 @@ func (p *planner) appendRule(statements []*statement, r *syntax.Rule) []*stateme
 			c.terms = append(c.terms, *l.Atom)
 		case len(e.Condition) == 0:
 			// Such a literal derives nothing, so the rule only applies where it is false.
-			l.Sign = 1 + l.Sign%2
-			c.body = append(c.body, l)
-		case !isPositiveAtom(l):
-			refuse("in a disjunction, a condition on anything but an atom is not supported")
-		case l.Atom.Contains(syntax.Pool) || l.Atom.Contains(syntax.Interval):
-			refuse("in a disjunction, an interval or pool in an atom with a condition is not supported")
+			c.body = append(c.body, negation(l))
+		case hasSeveralValues(appendTerms(nil, l)...):
+			refuse("in a disjunction, an interval or pool in a literal with a condition is not supported")
+		case l.Kind != syntax.AtomLiteral:
+			// The rule only applies where no instance of the comparison holds.
+			none := syntax.Element{
+				Literal:   &syntax.Literal{Kind: syntax.FalseLiteral},
+				Condition: append(slices.Clip(e.Condition), l),
+			}
+			c.body = append(c.body, syntax.Literal{Kind: syntax.ConditionalLiteral, Conditional: &none})
+		case l.Sign != syntax.Positive:
+			refuse(`in a disjunction, a condition on an atom under "not" is not supported`)
 		default:
 			conditioned = append(conditioned, e)
 		}
 	}
-	for _, c := range p.unpool(c) {
+	for _, c := range p.expand(c) {
 		statements = append(statements, p.newStatement(ruleStatement, c, conditioned))
 	}
 	return statements
+}
+
+// negation returns "not l". Three negations are the same as one.
+func negation(l syntax.Literal) syntax.Literal {
+	if l.Sign == syntax.Negative {
+		l.Sign = syntax.Doubled
+	} else {
+		l.Sign = syntax.Negative
+	}
+	return l
 }
 
 func isPositiveAtom(l syntax.Literal) bool {
@@ -83,7 +99,7 @@ func isPositiveAtom(l syntax.Literal) bool {
 // appendChoice makes a choice rule of each element, and a constraint of the bounds.
 func (p *planner) appendChoice(statements []*statement, r *syntax.Rule) []*statement {
 	broken := syntax.Literal{Kind: syntax.AggregateLiteral, Sign: syntax.Negative, Aggregate: r.Choice}
-	for _, constraint := range p.unpool(clause{body: append(slices.Clip(r.Body), broken)}) {
+	for _, constraint := range p.expand(clause{body: append(slices.Clip(r.Body), broken)}) {
 		body, head := constraint.body[:len(r.Body)], constraint.body[len(r.Body)].Aggregate
 		body = requireDefined(body, appendTerms(nil, constraint.body[len(r.Body)]))
 		globals := globalsOf(constraint)
@@ -92,7 +108,7 @@ func (p *planner) appendChoice(statements []*statement, r *syntax.Rule) []*state
 				continue
 			}
 			element := clause{[]syntax.Term{*e.Literal.Atom}, requireDefined(e.Condition, e.Terms)}
-			for _, c := range p.unpool(hideLocals(element, globals)) {
+			for _, c := range p.expand(hideLocals(element, globals)) {
 				c.body = slices.Concat(body, c.body)
 				statements = append(statements, p.newStatement(choiceStatement, c, nil))
 			}
@@ -151,7 +167,7 @@ func (p *planner) weakStatements(weaks []syntax.Weak) (statements []*statement) 
 	for i := range weaks {
 		w := &weaks[i]
 		p.at = &w.Pos
-		for _, c := range p.unpool(clause{append([]syntax.Term{w.Level, w.Weight}, w.Terms...), w.Body}) {
+		for _, c := range p.expand(clause{append([]syntax.Term{w.Level, w.Weight}, w.Terms...), w.Body}) {
 			s := p.newStatement(weakStatement, c, nil)
 			s.plan = p.statement(s, -1)
 			statements = append(statements, s)

@@ -77,6 +77,7 @@ func (p *planner) atomStep(n *node, l syntax.Literal) {
 
 // pattern returns the shape of a function term, and adds its keys to n.
 func (p *planner) pattern(n *node, t *syntax.Term, outs int) expr {
+	p.checkContext()
 	pattern := expr{kind: functionExpr, functor: p.functorOf(t), args: make([]expr, len(t.Args))}
 	for i := range t.Args {
 		switch arg := &t.Args[i]; {
@@ -119,10 +120,7 @@ func (p *planner) aggregateStep(n *node, l syntax.Literal) {
 	x := p.newNested(l)
 	n.kind, n.nested, x.function = aggregateStep, x, max(l.Aggregate.Func, syntax.Count)
 	for i, e := range l.Aggregate.Elements {
-		for _, c := range p.unpool(whole(e)) {
-			if l.Aggregate.Func == syntax.Set {
-				c = p.countLiteral(c, i)
-			}
+		for _, c := range p.elementClauses(l.Aggregate.Func, e, i) {
 			x.elements = append(x.elements, p.inner(c, func(terms []syntax.Term) func(*worker) {
 				tuple := p.exprs(terms)
 				return func(w *worker) { w.addMember(x.function, tuple) }
@@ -139,6 +137,19 @@ func (p *planner) aggregateStep(n *node, l syntax.Literal) {
 	}
 }
 
+// elementClauses returns the tuples and conditions of the numbered element of an aggregate.
+func (p *planner) elementClauses(function syntax.AggregateFunc, e syntax.Element, number int) []clause {
+	if function != syntax.Set {
+		return p.expand(whole(e))
+	}
+	var clauses []clause
+	for _, c := range p.unpool(whole(e)) {
+		// The tuple comes first, so that the links of a negated chain share it.
+		clauses = append(clauses, p.splitNegatedChains(p.countLiteral(c, number))...)
+	}
+	return clauses
+}
+
 // countLiteral gives an element of bare braces a tuple that identifies its
 // literal, the last of its body. Equal atoms count once, in whichever element.
 func (p *planner) countLiteral(c clause, element int) clause {
@@ -146,6 +157,11 @@ func (p *planner) countLiteral(c clause, element int) clause {
 	own := p.lift(clause{body: c.body[last:]})
 	l := own.body[0]
 	tuple := appendTerms([]syntax.Term{syntax.Int(element)}, l)
+	if l.Kind == syntax.ChainLiteral {
+		// As in clingo, a chain counts once for each binding, even if its terms come out the same.
+		tuple = []syntax.Term{syntax.Int(element), syntax.Str(c.body[last].String())}
+		eachVariable(l.Chain.Terms, func(name string) { tuple = append(tuple, syntax.Var(name)) })
+	}
 	if l.Kind == syntax.AtomLiteral {
 		name := syntax.Term{Kind: syntax.Function, Name: l.Atom.Name, Negated: l.Atom.Negated}
 		atom := l.Atom.Replace(func(t syntax.Term) (syntax.Term, bool) {
@@ -160,10 +176,10 @@ func (p *planner) countLiteral(c clause, element int) clause {
 // the condition ask for all their values, and those in the literal for any one.
 func (p *planner) forAllStep(n *node, l syntax.Literal) {
 	n.kind, n.nested = forAllStep, p.newNested(l)
-	for _, condition := range p.unpool(clause{body: l.Conditional.Condition}) {
+	for _, condition := range p.expand(clause{body: l.Conditional.Condition}) {
 		n.nested.elements = append(n.nested.elements, p.inner(condition, func([]syntax.Term) func(*worker) {
 			var heads []*node
-			for _, head := range p.unpool(clause{body: []syntax.Literal{*l.Conditional.Literal}}) {
+			for _, head := range p.expand(clause{body: []syntax.Literal{*l.Conditional.Literal}}) {
 				heads = append(heads, p.inner(head, func([]syntax.Term) func(*worker) {
 					return func(w *worker) { w.pushPart(w.condition()) }
 				}))

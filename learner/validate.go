@@ -3,12 +3,14 @@ package learner
 import (
 	"fmt"
 	"slices"
+
+	"github.com/loas/loas/ground"
 )
 
 const (
 	// MaxCost limits the size of one candidate's cost in one answer set. Sums
 	// of thousands of such costs, and their differences, still fit in 64 bits.
-	MaxCost = 1 << 48
+	MaxCost = ground.MaxCost
 
 	// MaxPenalty limits a penalty or a length to clingo's largest integer, so
 	// that hundreds of millions of them add up to less than Infinite.

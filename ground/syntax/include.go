@@ -9,7 +9,6 @@ import (
 // includes tracks files by their canonical paths.
 type includes struct {
 	chain  []string        // being read now
-	seen   map[string]bool // already part of the current program
 	listed map[string]bool // already in Task.Files
 }
 
@@ -55,28 +54,29 @@ func (p *parser) findIncluded(pos Pos, name string) string {
 
 // file parses a file unless, as in clingo, the program already has it.
 func (p *parser) file(from Pos, path string) {
+	p.checkContext()
 	key := canonicalPath(path)
 	in := &p.includes
 	switch {
 	case slices.Contains(in.chain, key):
 		p.note(from, "skipped this #include, since %s is already being read", path)
 		return
-	case in.seen[key]:
+	case p.included[key]:
 		return
 	case len(in.chain) > MaxIncludeDepth:
 		p.failAt(from, "#include is nested more than %d deep", MaxIncludeDepth)
 	}
-	text, err := p.await(func() (string, error) { return readFile(path) })
+	text, err := readFile(path)
 	if err != nil && from == (Pos{}) {
 		panic(abort{err})
 	}
 	if err != nil {
 		p.failAt(from, "#include: %v", err)
 	}
-	if in.seen == nil {
-		in.seen = map[string]bool{}
+	if p.included == nil {
+		p.included = map[string]bool{}
 	}
-	in.seen[key] = true
+	p.included[key] = true
 	if !in.listed[key] {
 		in.listed[key] = true
 		p.task.Files = append(p.task.Files, path)

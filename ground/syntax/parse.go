@@ -12,21 +12,28 @@ type scope uint8
 const (
 	taskScope scope = iota
 	programScope
+	biasScope
 	contextScope
 )
+
+// destination is the program that is being parsed.
+type destination struct {
+	scope    scope
+	into     *Program        // where ASP statements go
+	included map[string]bool // the files that it has, by their canonical paths
+	open     int             // brackets open in the current rule
+}
 
 // parser reads any number of files into one task, by recursive descent.
 type parser struct {
 	lexer
-	ctx   context.Context
-	task  *Task
-	scope scope
-	into  *Program // where ASP statements go
+	destination
+	ctx  context.Context
+	task *Task
 
 	depth  int // of the descent into the current term
 	height int // of the term parsed last
 	parts  int // terms and literals in the current statement
-	open   int // brackets open in the current rule
 
 	facts      map[string]*Term // by their text
 	spareFacts []*Term          // room in which a context gathers its facts
@@ -34,22 +41,45 @@ type parser struct {
 	includes   includes
 }
 
-// run calls parse with a new parser, and turns an abort into an error.
-func run(ctx context.Context, s scope, parse func(*parser)) (task *Task, err error) {
+// run calls parse with a new parser. It returns as soon as ctx ends, even while
+// a read waits or one huge token is scanned; the parser stops at its next check.
+func run(ctx context.Context, s scope, parse func(*parser)) (*Task, error) {
+	p := &parser{ctx: ctx, task: new(Task), facts: map[string]*Term{}}
+	p.destination = destination{scope: s, into: &p.task.Background}
+	p.includes.listed = map[string]bool{}
+	done := make(chan error, 1)
+	go func() { done <- p.try(parse) }()
+	select {
+	case err := <-done:
+		if err != nil {
+			return nil, err
+		}
+		return p.task, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// try calls parse, and turns an abort into an error.
+func (p *parser) try(parse func(*parser)) (err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
 		case abort:
-			task, err = nil, r.err
+			err = r.err
 		default:
 			panic(r)
 		}
 	}()
-	p := &parser{ctx: ctx, task: new(Task), scope: s, facts: map[string]*Term{}}
-	p.into = &p.task.Background
-	p.includes.listed = map[string]bool{}
+	p.checkContext()
 	parse(p)
-	return p.task, nil
+	return nil
+}
+
+func (p *parser) checkContext() {
+	if err := p.ctx.Err(); err != nil {
+		panic(abort{err})
+	}
 }
 
 // within calls parse on other text, which begins at pos.
@@ -84,19 +114,25 @@ const (
 	statementBytes    = 256
 )
 
-// charge counts memory, and looks at the context at the start of each megabyte.
+// bytesPerCheck is how much is charged between two looks at the context.
+const bytesPerCheck = 1 << 20
+
+// charge counts memory.
 func (p *parser) charge(bytes int) {
-	if (p.bytes-1)>>20 != (p.bytes-1+bytes)>>20 && p.ctx.Err() != nil {
-		panic(abort{p.ctx.Err()})
+	before := p.bytes
+	p.bytes += bytes
+	if before/bytesPerCheck != p.bytes/bytesPerCheck {
+		p.checkContext()
 	}
-	if p.bytes += bytes; p.bytes > MaxTaskBytes {
+	if p.bytes > MaxTaskBytes {
 		p.fail("the input needs more than the limit of %d MB of memory", MaxTaskBytes>>20)
 	}
 }
 
 // countPart counts a term or literal.
 func (p *parser) countPart() {
-	if p.parts++; p.parts > MaxStatementSize {
+	p.parts++
+	if p.parts > MaxStatementSize {
 		p.fail("this statement has more than %d terms and literals", MaxStatementSize)
 	}
 	p.charge(partBytes)
@@ -104,7 +140,7 @@ func (p *parser) countPart() {
 
 func (p *parser) statement() {
 	p.parts = 0
-	if p.kind == nameToken {
+	if p.kind == nameToken && p.scope != biasScope {
 		p.factOrRule()
 		return
 	}
@@ -160,9 +196,10 @@ func (p *parser) plainStatement() string {
 	return rest[:i+1]
 }
 
-// addRule stores r, and returns its atom if it was stored as a fact.
+// addRule stores r, and returns its atom if it was stored as a fact. The facts
+// of a #bias stay rules, which have positions.
 func (p *parser) addRule(r Rule) *Term {
-	if len(r.Head) == 1 && len(r.Body) == 0 && len(r.Head[0].Condition) == 0 {
+	if p.scope != biasScope && len(r.Head) == 1 && len(r.Body) == 0 && len(r.Head[0].Condition) == 0 {
 		if l := r.Head[0].Literal; l.Kind == AtomLiteral && l.Sign == Positive && l.Atom.IsValue() {
 			p.into.Facts = append(p.into.Facts, l.Atom)
 			return l.Atom
@@ -178,9 +215,12 @@ func (p *parser) outsideContext(pos Pos, what string) {
 	}
 }
 
+// hashWords are the literals and terms that start with "#".
+var hashWords = []string{"#true", "#false", "#inf", "#sup", "#infimum", "#supremum"}
+
 // directive parses a statement that starts with "#", unless that begins a rule.
 func (p *parser) directive() bool {
-	if p.atAggregate() || slices.Contains([]string{"#true", "#false", "#inf", "#sup", "#infimum", "#supremum"}, p.text) {
+	if p.atAggregate() || slices.Contains(hashWords, p.text) {
 		return false
 	}
 	pos, name := p.pos(), p.text
@@ -208,7 +248,8 @@ func (p *parser) directive() bool {
 		p.next()
 		p.term()
 	case "#program":
-		if p.next(); !p.accept("base") {
+		p.next()
+		if !p.accept("base") {
 			p.failAt(pos, "#program parts other than base are not supported")
 		}
 	case "#script", "#external", "#theory", "#heuristic", "#edge", "#project", "#disjoint":

@@ -106,16 +106,33 @@ func (p *parser) afterTerm(where place, pos Pos, left Term) Literal {
 		return Atom(left)
 	case !ok && left.Kind == Variable:
 		p.failAt(pos, "expected an atom, found the variable %.40s: names start with a small letter", left.Name)
+	case !ok && looksHyphenated(left):
+		p.failAt(pos, "%.60s is a subtraction, not an atom: a name cannot hold a hyphen, so write _ in its place", left)
 	case !ok:
 		p.failAt(pos, "expected an atom or a comparison, found the term %.60s", left)
 	case p.atAggregate():
 		return p.aggregate(where, []Guard{{relation.Flip(), left}})
 	}
-	l := Comparison(left, relation, p.term())
-	if _, chained := p.relation(); chained {
-		p.failAt(pos, "chained comparisons are not supported: write A < B, B < C")
+	return p.comparison(left, relation)
+}
+
+// comparison parses what follows "left relation", which may be a chain.
+func (p *parser) comparison(left Term, relation Relation) Literal {
+	right := p.term()
+	next, chained := p.relation()
+	if !chained {
+		return Comparison(left, relation, right)
 	}
-	return l
+	chain := &Chain{Terms: []Term{left, right}, Relations: []Relation{relation}}
+	for chained {
+		if p.atAggregate() {
+			p.fail("an aggregate cannot stand in a chain of comparisons")
+		}
+		chain.Relations = append(chain.Relations, next)
+		chain.Terms = append(chain.Terms, p.term())
+		next, chained = p.relation()
+	}
+	return Literal{Kind: ChainLiteral, Chain: chain}
 }
 
 func (p *parser) relation() (Relation, bool) {
@@ -127,6 +144,7 @@ func (p *parser) relation() (Relation, bool) {
 	case p.accept("<>"):
 		return NotEqual, true
 	}
+	p.refuseForeignRelation()
 	for r := Less; r <= NotEqual; r++ {
 		if p.accept(r.String()) {
 			return r, true
@@ -192,9 +210,18 @@ func (p *parser) weak() Weak {
 	w := Weak{Pos: p.pos()}
 	p.expect(":~")
 	w.Body = p.body()
+	if p.text != "[" {
+		p.expected("the cost of the weak constraint, such as [1@1]")
+	}
 	p.openWith("[")
 	p.cost(&w)
+	if p.text == ":" {
+		p.fail("write the cost as [WEIGHT@LEVEL], not [WEIGHT:LEVEL]")
+	}
 	p.closeWith("]")
+	if p.text == "." {
+		p.fail(`a weak constraint ends at its "]", with no full stop after it`)
+	}
 	return w
 }
 

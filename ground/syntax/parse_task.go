@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/loas/loas/internal/spelling"
 )
 
 // taskStatement parses one of ILASP's directives, up to its full stop.
@@ -40,7 +42,7 @@ func (p *parser) taskStatement(pos Pos, name string) {
 	case "#optimal_ordering", "#inject", "#predicate":
 		p.fail("%s is not supported", name)
 	default:
-		p.fail("unknown directive %.40q", name)
+		p.fail("unknown directive %.40q%s", name, spelling.Suggest(name, directives))
 	}
 	p.onlyInTask(pos, name)
 	p.next()
@@ -53,7 +55,7 @@ func (p *parser) taskStatement(pos Pos, name string) {
 
 func (p *parser) onlyInTask(pos Pos, what string) {
 	switch p.scope {
-	case programScope:
+	case programScope, biasScope:
 		p.failAt(pos, "%s belongs in a learning task, not in an ASP program", what)
 	case contextScope:
 		p.failAt(pos, `%s cannot stand in the context of an example: is a "})." missing before it?`, what)
@@ -85,9 +87,7 @@ func appendDoubling[T any](list []T, item T) []T {
 func (p *parser) natural() int { return p.number(math.MaxInt32) }
 
 func (p *parser) id() string {
-	if p.kind != nameToken {
-		p.expected("an id, which starts with a small letter")
-	}
+	p.refuseBadID()
 	if !p.follows("(") {
 		return p.name("an id")
 	}
@@ -99,7 +99,11 @@ func (p *parser) label() (id string, penalty int, penalised bool) {
 	if p.text != "@" {
 		id = p.id()
 	}
-	if penalised = p.accept("@"); penalised {
+	penalised = p.accept("@")
+	if penalised {
+		if p.kind != numberToken {
+			p.expected("a penalty, which is a whole number of at least 0")
+		}
 		penalty = p.natural()
 	}
 	p.expect(",")
@@ -112,6 +116,9 @@ func (p *parser) example(pos Pos, negative bool) {
 		e.ID, e.Penalty, _ = p.label()
 	}
 	e.Inclusions = p.atoms("an inclusion")
+	if p.text == ")" {
+		p.fail("an example needs both {INCLUSIONS} and {EXCLUSIONS}, even if they are empty")
+	}
 	p.expect(",")
 	e.Exclusions = p.atoms("an exclusion")
 	if p.accept(",") {
@@ -124,11 +131,20 @@ func (p *parser) atoms(what string) (atoms []Term) {
 	p.expect("{")
 	for more := p.text != "}"; more; more = p.accept(",") {
 		pos := p.pos()
+		if p.text == "not" {
+			p.fail(`%s has no "not": the first braces list what must hold, and the second what must not`, what)
+		}
 		atom := p.groundTerm(what)
 		if !atom.IsAtom() || atom.Contains(Pool) || atom.Contains(Interval) {
 			p.failAt(pos, "%s must be one atom, which %.60s is not", what, atom)
 		}
 		atoms = append(atoms, atom)
+	}
+	if p.text == ";" {
+		p.fail("commas separate the atoms here, not semicolons")
+	}
+	if p.text == "." || p.text == ":-" {
+		p.fail("%s is an atom with no full stop: facts and rules go in the third braces, the context", what)
 	}
 	p.expect("}")
 	return atoms
@@ -136,10 +152,10 @@ func (p *parser) atoms(what string) (atoms []Term) {
 
 // inner parses statements into a program of their own.
 func (p *parser) inner(s scope, into *Program, parse func()) {
-	outerScope, outerInto, outerOpen, outerSeen := p.scope, p.into, p.open, p.includes.seen
-	p.scope, p.into, p.open, p.includes.seen = s, into, 0, nil
+	outer := p.destination
+	p.destination = destination{scope: s, into: into}
 	parse()
-	p.scope, p.into, p.open, p.includes.seen = outerScope, outerInto, outerOpen, outerSeen
+	p.destination = outer
 }
 
 func (p *parser) context() Program {
@@ -151,33 +167,41 @@ func (p *parser) context() Program {
 		}
 	})
 	p.expect("}")
-	p.spareFacts, context.Facts = context.Facts, append([]*Term(nil), context.Facts...)
+	p.spareFacts = context.Facts
+	context.Facts = append([]*Term(nil), context.Facts...)
 	return context
 }
 
 func (p *parser) ordering(pos Pos, cautious bool) {
 	o := Ordering{Pos: pos, Cautious: cautious}
-	first, penalty, penalised := p.label()
-	second, third := p.id(), ""
-	if p.accept(",") {
-		var ok bool
-		if o.Relation, ok = p.relation(); !ok {
-			if third = p.id(); p.accept(",") {
-				if o.Relation, ok = p.relation(); !ok {
-					p.expected("one of < <= > >= = !=")
-				}
-			}
+	p.refuseCostList()
+	label, penalty, penalised := p.label()
+	ids := []string{label, p.orderedExample()}
+	for p.accept(",") {
+		relation, ok := p.relation()
+		if ok {
+			o.Relation = relation
+			break
 		}
+		if len(ids) == 3 {
+			p.expected("one of < <= > >= = !=")
+		}
+		ids = append(ids, p.orderedExample())
 	}
-	switch {
-	case third != "":
-		o.ID, o.Penalty, o.First, o.Second = first, penalty, second, third
-	case penalised:
+	if len(ids) == 3 {
+		o.ID = label
+		o.Penalty = penalty
+		ids = ids[1:]
+	} else if penalised {
 		p.failAt(pos, "an ordering needs two examples after its penalty")
-	default:
-		o.First, o.Second = first, second
 	}
+	o.First, o.Second = ids[0], ids[1]
 	p.task.Orderings = appendDoubling(p.task.Orderings, o)
+}
+
+func (p *parser) orderedExample() string {
+	p.refuseCostList()
+	return p.id()
 }
 
 func (p *parser) mode(pos Pos) {
@@ -191,13 +215,18 @@ func (p *parser) mode(pos Pos) {
 	}
 	start := p.pos()
 	m.Literal = p.afterTerm(inCondition, start, p.term())
+	if m.Literal.Kind == ChainLiteral {
+		p.failAt(start, "a mode cannot be a chain of comparisons: declare each on its own")
+	}
 	for _, t := range []*Term{m.Literal.Atom, m.Literal.Left, m.Literal.Right} {
 		if t != nil && t.Contains(Variable) {
 			p.failAt(start, "a mode cannot hold a variable: write var(TYPE) in its place")
 		}
 	}
 	if p.accept(",") {
-		p.expect("(")
+		if !p.accept("(") {
+			p.expected("the options of the mode in brackets, such as (positive)")
+		}
 		for more := true; more; more = p.accept(",") {
 			p.modeOption(&m)
 		}
@@ -207,12 +236,17 @@ func (p *parser) mode(pos Pos) {
 }
 
 func (p *parser) modeOption(m *Mode) {
-	pos, name, options := p.pos(), p.name("a mode option"), m.options()
-	if i := slices.IndexFunc(options[:], func(o modeOption) bool { return o.name == name }); i >= 0 {
-		*options[i].set = true
-	} else {
-		p.note(pos, "ignored the unknown mode option %.40q", name)
+	pos := p.pos()
+	name := p.name("a mode option")
+	var known []string
+	for _, option := range m.options() {
+		if option.name == name {
+			*option.set = true
+			return
+		}
+		known = append(known, option.name)
 	}
+	p.note(pos, "ignored the unknown mode option %.40q%s", name, spelling.Suggest(name, known))
 }
 
 func (p *parser) constant(pos Pos) {
@@ -229,6 +263,7 @@ func (p *parser) weight() {
 		p.failAt(pos, "a #weight is one integer or the name of a type, which %.60s is not", w)
 	}
 	p.task.Weights = append(p.task.Weights, w)
+	p.task.WeightPositions = append(p.task.WeightPositions, pos)
 }
 
 func (p *parser) bias() {
@@ -237,7 +272,7 @@ func (p *parser) bias() {
 	}
 	pos := p.pos()
 	pos.Column++
-	p.inner(programScope, &p.task.Bias, func() { p.source(pos, p.unquote()) })
+	p.inner(biasScope, &p.task.Bias, func() { p.source(pos, p.unquote()) })
 	p.next()
 }
 

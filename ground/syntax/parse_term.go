@@ -101,6 +101,16 @@ func (p *parser) operand() Term {
 		p.fail("external functions (@) are not supported")
 	case "&":
 		p.fail("theory atoms (&) are not supported")
+	case "[":
+		p.fail("ASP has no lists: write a tuple, such as (a,b)")
+	case `\`:
+		if p.follows("+") {
+			p.fail(`write "not" in place of "\+"`)
+		}
+	case "=":
+		if p.start > 0 && p.src[p.start-1] == '\\' {
+			p.fail(`write "!=" in place of "\="`)
+		}
 	}
 	p.expected("a term")
 	return Term{}
@@ -224,6 +234,7 @@ func (p *parser) name(what string) string {
 	if p.kind != nameToken {
 		p.expected(what)
 	}
+	p.refuseHyphen(what)
 	name := p.text
 	p.next()
 	return name

@@ -61,6 +61,12 @@ func (p *printer) literal(l Literal) {
 		p.term(*l.Left)
 		p.text(" ", l.Relation.String(), " ")
 		p.term(*l.Right)
+	case ChainLiteral:
+		p.term(l.Chain.Terms[0])
+		for i, relation := range l.Chain.Relations {
+			p.text(" ", relation.String(), " ")
+			p.term(l.Chain.Terms[i+1])
+		}
 	case TrueLiteral:
 		p.text("#true")
 	case FalseLiteral:

@@ -21,6 +21,7 @@ var printCases = []struct{ in, want string }{
 	{"a :- X == 1; X <> 2.", "a :- X = 1, X != 2."},
 	{"a | b, c : d.", "a; b; c : d."},
 	{in: ":- a : b, c; d."},
+	{in: "0 < X < 9 :- not 1 < X != Y >= 2, 1 { 1 = Z = 1 : 0 < Z < 2 }."},
 	{in: "1 { a(X) : b(X), not c; d } 2 :- e."},
 	{"1 <= { a, b } <= 1.", "1 { a; b } 1."},
 	{in: "{ a } = 1."},
@@ -43,7 +44,8 @@ var printCases = []struct{ in, want string }{
 	{in: "#modeo(2, p(var(t),const(c)), (positive, anti_reflexive)).\n#modeo(var(t)\\2 != 0)."},
 	{in: "#modeo(1 < var(t)).\n#constant(c, 2..4).\n#weight(-1).\n#weight(t).\n#maxv(0).\n#max_penalty(9)."},
 	{"#maxp(1). #maxp(3).", "#maxp(3)."},
-	{"#bias(\":- p(X), X\\2 = 0.\n q(\\\"s\\\").\").", `#bias("q(\"s\").").` + "\n" + `#bias(":- p(X), X\\2 = 0.").`},
+	{"#bias(\":- p(X), X\\2 = 0.\n q(\\\"s\\\").\").",
+		`#bias(":- p(X), X\\2 = 0.").` + "\n" + `#bias("q(\"s\").").`},
 	{in: "2 ~ :~ exp(A), rec(B).[-1*A-2*B@1, A, B]"},
 	{"#ilasp_script\nx = 'é' $\n#end. a.", "a."},
 }
@@ -63,20 +65,26 @@ func TestPrint(t *testing.T) {
 	}
 }
 
+func parseValue(t *testing.T, text string) Term {
+	t.Helper()
+	program, err := ParseProgram(t.Context(), "f", "p("+text+").")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program.Facts[0].Args[0]
+}
+
 func TestTextStaysText(t *testing.T) {
-	for _, text := range []string{"", "plain", "Upper", "not", "_", "a b", `"). evil("`, "a\\", "a\r\nb", "100%", "é", "1"} {
-		got, err := ParseTerm(Text(text).String())
-		if err != nil || got.Name != text || got.Kind == Variable || len(got.Args) > 0 {
-			t.Errorf("%q came back as %v, %v", text, got, err)
+	for _, text := range []string{"", "plain", "Upper", "not", `"). evil("`, "a\\", "a\r\nb", "100%", "é", "1"} {
+		got := parseValue(t, Str(text).String())
+		if got.Name != text || got.Kind != String {
+			t.Errorf("%q came back as %v", text, got)
 		}
 	}
 }
 
 func TestCompareFollowsClingo(t *testing.T) {
-	want, err := ParseTerm(`(#inf,-1,2,(),a,b,-a,"a","b",(9,),f(1),f(a),g(0),(1,1),a(1,1),-a(1),#sup)`)
-	if err != nil {
-		t.Fatal(err)
-	}
+	want := parseValue(t, `(#inf,-1,2,(),a,b,-a,"a","b",(9,),f(1),f(a),g(0),(1,1),a(1,1),-a(1),#sup)`)
 	got := slices.Clone(want.Args)
 	slices.Reverse(got)
 	slices.SortFunc(got, Compare)

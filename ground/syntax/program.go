@@ -59,6 +59,7 @@ const (
 	ComparisonLiteral                     // Left, Relation, Right
 	TrueLiteral                           // #true
 	FalseLiteral                          // #false
+	ChainLiteral                          // Chain
 	AggregateLiteral                      // Aggregate
 	ConditionalLiteral                    // Conditional; the sign is that of its own Literal
 )
@@ -73,7 +74,17 @@ type Literal struct {
 	Left, Right *Term
 	Aggregate   *Aggregate
 	Conditional *Element
+	Chain       *Chain
 }
+
+// Chain is several comparisons in a row, such as 1 < X < 3. It holds if they all do.
+type Chain struct {
+	Terms     []Term
+	Relations []Relation // one fewer than Terms
+}
+
+// Link returns the comparison of Terms[i] with the next.
+func (c *Chain) Link(i int) Literal { return Comparison(c.Terms[i], c.Relations[i], c.Terms[i+1]) }
 
 // Atom returns the literal that holds when atom does.
 func Atom(atom Term) Literal { return Literal{Atom: &atom} }
@@ -131,11 +142,6 @@ type Rule struct {
 // NewRule returns the normal rule "head :- body".
 func NewRule(head Term, body ...Literal) Rule {
 	return Rule{Head: []Element{{Literal: &Literal{Atom: &head}}}, Body: body}
-}
-
-// NewChoice returns the rule "{ head } :- body".
-func NewChoice(head Term, body ...Literal) Rule {
-	return Rule{Choice: &Aggregate{Elements: NewRule(head).Head}, Body: body}
 }
 
 // Weak is the weak constraint ":~ Body.[Weight@Level, Terms]".

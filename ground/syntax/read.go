@@ -43,18 +43,6 @@ func ReadProgram(ctx context.Context, stdin io.Reader, paths ...string) (Program
 	return background(run(ctx, programScope, func(p *parser) { p.files(stdin, paths) }))
 }
 
-// ParseTerm parses one term or atom.
-func ParseTerm(text string) (t Term, err error) {
-	_, err = run(context.Background(), programScope, func(p *parser) {
-		p.within(Pos{Line: 1, Column: 1}, text, func() {
-			if t = p.term(); p.kind != endToken {
-				p.expected("the end of the term")
-			}
-		})
-	})
-	return t, err
-}
-
 func background(t *Task, err error) (Program, error) {
 	if err != nil {
 		return Program{}, err
@@ -69,28 +57,11 @@ func (p *parser) files(stdin io.Reader, paths []string) {
 			p.file(Pos{}, path)
 			continue
 		}
-		text, err := p.await(func() (string, error) { return readText(stdin, 0) })
+		text, err := readText(stdin, 0)
 		if err != nil {
 			p.failAt(Pos{File: "<stdin>"}, "%v", err)
 		}
 		p.source(Pos{"<stdin>", 1, 1}, text)
-	}
-}
-
-// await lets the context end a read that a terminal or pipe keeps waiting.
-func (p *parser) await(read func() (string, error)) (string, error) {
-	var text string
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		text, err = read()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return text, err
-	case <-p.ctx.Done():
-		panic(abort{p.ctx.Err()})
 	}
 }
 

@@ -16,6 +16,8 @@ type Task struct {
 	Bias       Program // the text of every #bias, parsed
 	Candidates []Candidate
 
+	WeightPositions []Pos // of each of Weights, if they were parsed
+
 	Notes []Note   // what the parser skipped or ignored
 	Files []string // the path of each file that was read, included ones too; not standard input
 }

@@ -61,7 +61,7 @@ type Term struct {
 func Int(n int) Term { return Term{Kind: Integer, Int: n} }
 
 // Fun returns name(args...), or the bare symbol if there are no args. The name
-// must satisfy IsName; use Text for anything that users supply.
+// must be valid in ASP; use Str for anything that users supply.
 func Fun(name string, args ...Term) Term { return Term{Kind: Function, Name: name, Args: args} }
 
 // Tuple returns (args...).
@@ -74,14 +74,6 @@ func Var(name string) Term { return Term{Kind: Variable, Name: name} }
 // which no ASP string can hold, becomes U+FFFD.
 func Str(text string) Term {
 	return Term{Kind: String, Name: strings.ReplaceAll(text, "\x00", "\uFFFD")}
-}
-
-// Text returns text as a symbol if it is a valid name, and as a string if not.
-func Text(text string) Term {
-	if IsName(text) {
-		return Fun(text)
-	}
-	return Str(text)
 }
 
 // Arith returns left op right for a binary operator.
@@ -108,15 +100,6 @@ func Negate(t Term) Term {
 		return Term{Kind: Unary, Op: Minus, Args: []Term{t}}
 	}
 	return t
-}
-
-// IsName reports whether text can stand unquoted as a symbol or predicate.
-func IsName(text string) bool {
-	rest := strings.TrimLeft(text, "_")
-	if rest == "" || rest[0] < 'a' || rest[0] > 'z' || text == "not" {
-		return false
-	}
-	return wordEnd(text, 0) == len(text)
 }
 
 // IsAtom reports whether t can stand as an atom: a named function, or a pool of

@@ -10,13 +10,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/internal/clingotest"
 )
 
 var awkwardNames = []string{"not", "Red", "red", "dark red", "dark_red", "3", "03", "-1", "日本", "語", `a").[1@9] %*`, "two\nlines", "value", "var", "é", "e"}
 
 // randomItems has awkward names, empty cells and numbers of very different sizes.
+var aspName = regexp.MustCompile(`^_*[a-z]\w*$`)
+
 func randomItems(t testing.TB, rng *rand.Rand, n int) *Items {
 	var columns []Column
 	for i, name := range rng.Perm(len(awkwardNames))[:5] {
@@ -169,7 +170,7 @@ func TestNamesAreValidAndDistinct(t *testing.T) {
 			t.Errorf("%s stands twice in %q", name, names)
 		}
 		for _, name := range names {
-			if !syntax.IsName(name) && name != "3" {
+			if name == "not" || !aspName.MatchString(name) && name != "3" {
 				t.Errorf("%q is no name", name)
 			}
 		}

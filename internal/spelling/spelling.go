@@ -1,0 +1,42 @@
+// Package spelling finds the name that a misspelt one was meant to be.
+package spelling
+
+import (
+	"strings"
+
+	"github.com/xrash/smetrics"
+)
+
+// maxLength keeps the quadratic comparison cheap. Nobody types a longer name.
+const maxLength = 64
+
+// Nearest returns the first of the known names that are closest to name, if
+// one is within about a slip of the finger for every four letters.
+func Nearest(name string, known []string) (string, bool) {
+	if len(name) > maxLength {
+		return "", false
+	}
+	// A missing or extra letter counts 1, and a wrong or swapped one 2.
+	limit := min(2*((len(name)+1)/4), 4)
+	var nearest string
+	for _, other := range known {
+		if other == name || max(len(other)-len(name), len(name)-len(other)) > limit {
+			continue
+		}
+		distance := smetrics.WagnerFischer(strings.ToLower(name), strings.ToLower(other), 1, 1, 2)
+		if distance <= limit {
+			nearest = other
+			limit = distance - 1
+		}
+	}
+	return nearest, nearest != ""
+}
+
+// Suggest returns an ending for a message that offers the nearest name, or "".
+func Suggest(name string, known []string) string {
+	nearest, ok := Nearest(name, known)
+	if !ok {
+		return ""
+	}
+	return "; did you mean " + nearest + "?"
+}
