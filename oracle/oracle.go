@@ -6,20 +6,21 @@
 package oracle
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
+
+	"github.com/loas/loas/internal/preference"
 )
 
 // Label says which item of a pair is preferred.
-type Label int8
+type Label = preference.Label
 
 // The labels, numbered as in a table of pairs.
 const (
-	Second Label = -1
-	Tie    Label = 0
-	First  Label = 1
+	Second = preference.Second // -1
+	Tie    = preference.Tie    // 0
+	First  = preference.First  // 1
 )
 
 // Column describes one feature of the items.
@@ -112,7 +113,7 @@ func (b byScore) Compare(ctx context.Context, pairs []Pair) ([]Label, error) {
 	return labels, nil
 }
 
-func higher(first, second float64) Label { return Label(cmp.Compare(first, second)) }
+func higher(first, second float64) Label { return preference.ByScore(first, second) }
 
 // distinctItems lists each slice in pairs once, and gives each pair's two positions in that list.
 func distinctItems(pairs []Pair) (items []Item, sides [][2]int) {

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/loas/loas/internal/csvsafe"
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/table"
 )
 
@@ -194,7 +195,7 @@ func twoItems(items *table.Items, flag, text string) (first, second int, err err
 // textCell keeps a user's text from acting as a formula or steering a terminal.
 func textCell(c *cli.Context, text string) string {
 	if c.String("format") != "csv" {
-		return table.Display(text)
+		return english.Display(text)
 	}
 	return csvsafe.Cell(text)
 }

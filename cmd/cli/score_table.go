@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/table"
 )
 
@@ -94,7 +95,7 @@ func (r ranker) printUncovered(w io.Writer, pairs []table.Pair, uncovered []int)
 		if label != table.Tie {
 			verdict += fmt.Sprint(" by rule ", rule+1)
 		}
-		rows = append(rows, []string{id, table.Display(r.items.ID(p.First)), table.Display(r.items.ID(p.Second)), p.Label.String(), verdict})
+		rows = append(rows, []string{id, english.Display(r.items.ID(p.First)), english.Display(r.items.ID(p.Second)), p.Label.String(), verdict})
 	}
 	if len(uncovered) > most {
 		rows = append(rows, []string{fmt.Sprintf("and %d more, which --format json lists", len(uncovered)-most)})

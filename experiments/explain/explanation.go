@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/loas/loas/learner/table"
+	"github.com/loas/loas/learner/table/rule"
 )
 
 // Explanation is a theory of a model, and how well it holds on test pairs. No
@@ -122,7 +123,7 @@ func (x *Explanation) agreementWithout(rule int) float64 {
 }
 
 // translation says what the rule's components stand for, if it has any.
-func (x *Explanation) translation(r table.Rule) string {
+func (x *Explanation) translation(r rule.Rule) string {
 	var parts []string
 	for _, c := range x.Components {
 		if slices.Contains(r.Columns(), c.Name) {

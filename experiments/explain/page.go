@@ -8,6 +8,7 @@ import (
 
 	"github.com/loas/loas/experiments/report"
 	"github.com/loas/loas/learner/table"
+	"github.com/loas/loas/learner/table/rule"
 )
 
 // Page returns the explanation as a report on the model of this name.
@@ -243,7 +244,7 @@ func (x *Explanation) disagreementBlocks() []report.Block {
 }
 
 // cellsOf gives the cells of a pair that a rule reads.
-func (x *Explanation) cellsOf(r table.Rule, p table.Pair) string {
+func (x *Explanation) cellsOf(r rule.Rule, p table.Pair) string {
 	var parts []string
 	for _, c := range x.Items.Columns() {
 		if slices.Contains(r.Columns(), c.Name) {

@@ -7,6 +7,7 @@ import (
 	"github.com/loas/loas/experiments/explain"
 	"github.com/loas/loas/experiments/grid"
 	"github.com/loas/loas/learner/table"
+	"github.com/loas/loas/learner/table/rule"
 )
 
 const share, amount = "%.3f", "%.1f"
@@ -91,8 +92,8 @@ func featuresOf(x *explain.Explanation) []string {
 
 // referenceRules builds the paper's ground truth from a user's ratings, 1 to 10, of some features:
 // the further a rating is from the middle, the higher its level. Nobody rated the category.
-func referenceRules(features []string, ratings map[string]int) []table.Rule {
-	var rules []table.Rule
+func referenceRules(features []string, ratings map[string]int) []rule.Rule {
+	var rules []rule.Rule
 	for _, feature := range features {
 		rating, rated := ratings[feature]
 		if !rated {
@@ -101,7 +102,7 @@ func referenceRules(features []string, ratings map[string]int) []table.Rule {
 		if feature == "difficulty" { // the question was "do you prefer simple cooking?"
 			rating = 11 - rating
 		}
-		rule := table.Rule{Times: feature, Weight: 1, Level: 5 - rating}
+		rule := rule.Rule{Times: feature, Weight: 1, Level: 5 - rating}
 		if rating >= 5 {
 			rule.Weight, rule.Level = -1, rating-4
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/loas/loas/experiments/explain"
 	"github.com/loas/loas/experiments/grid"
-	"github.com/loas/loas/learner/table"
+	"github.com/loas/loas/learner/table/rule"
 )
 
 func testSurvey(t *testing.T, users ...int) *survey {
@@ -48,9 +48,9 @@ func TestNoPairIsSeenTwice(t *testing.T) {
 func TestReferenceRules(t *testing.T) {
 	ratings := map[string]int{"a": 3, "b": 7, "c": 5, "d": 4, "difficulty": 10}
 	got := referenceRules([]string{"a", "b", "c", "d", "category", "difficulty"}, ratings)
-	want := []table.Rule{{Times: "a", Weight: 1, Level: 2}, {Times: "b", Weight: -1, Level: 3}, {Times: "c", Weight: -1, Level: 1},
+	want := []rule.Rule{{Times: "a", Weight: 1, Level: 2}, {Times: "b", Weight: -1, Level: 3}, {Times: "c", Weight: -1, Level: 1},
 		{Times: "d", Weight: 1, Level: 1}, {Times: "difficulty", Weight: 1, Level: 4}}
-	if !slices.EqualFunc(got, want, table.Rule.Equal) {
+	if !slices.EqualFunc(got, want, rule.Rule.Equal) {
 		t.Errorf("got %+v", got)
 	}
 }

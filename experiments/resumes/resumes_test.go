@@ -6,6 +6,7 @@ import (
 
 	"github.com/loas/loas/experiments/grid"
 	"github.com/loas/loas/learner/table"
+	"github.com/loas/loas/learner/table/rule"
 )
 
 func TestThesisTasksGiveThreeToOne(t *testing.T) {
@@ -33,7 +34,7 @@ func TestOnlyProportionalWeightsCount(t *testing.T) {
 		experience, recommendation, level int
 		want                              float64
 	}{{-3, -1, 1, 1}, {-6, -2, 1, 1}, {-2, -1, 1, 0}, {3, 1, 1, 0}, {-3, -1, 2, 0}} {
-		theory, err := table.NewTheory(items, []table.Rule{
+		theory, err := table.NewTheory(items, []rule.Rule{
 			{Times: "experience", Weight: c.experience, Level: c.level}, {Times: "recommendation", Weight: c.recommendation, Level: 1}})
 		if err != nil {
 			t.Fatal(err)

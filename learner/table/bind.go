@@ -1,19 +1,25 @@
 package table
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/learner/table/internal/body"
+	"github.com/loas/loas/learner/table/internal/encoding"
 	"github.com/loas/loas/learner/table/internal/naming"
+	"github.com/loas/loas/learner/table/rule"
 )
 
 // bind encodes the columns that the rules mention, as the theory expects them.
-func (t *Theory) bind(items *Items) (features featureSet, notes []string, err error) {
-	features = featureSet{}
+func (t *Theory) bind(ctx context.Context, items *Items) (features encoding.Features, notes []string, err error) {
 	for _, name := range t.columns() {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 		column, ok := items.findColumn(name)
 		if !ok {
 			return nil, nil, missingColumn(name)
@@ -22,7 +28,51 @@ func (t *Theory) bind(items *Items) (features featureSet, notes []string, err er
 		if err != nil {
 			return nil, nil, err
 		}
-		features[name], notes = f, append(notes, more...)
+		features = append(features, f)
+		notes = append(notes, more...)
+	}
+	return features, notes, nil
+}
+
+// bindAll encodes every column, since the theory may look at any of them. Those
+// that it is not known to use keep the table's own names and scales.
+func (t *Theory) bindAll(ctx context.Context, items *Items) (features encoding.Features, notes []string, err error) {
+	features, err = items.encoded(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	features = slices.Clone(features)
+	names := t.columns()
+	needed := len(names)
+	for _, e := range t.encodings {
+		names = append(names, e.Name)
+	}
+	bound := make([]bool, len(features))
+	for i, name := range names {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		column, ok := items.findColumn(name)
+		if !ok && i < needed {
+			return nil, nil, missingColumn(name)
+		}
+		if !ok || bound[column] {
+			continue
+		}
+		knowsCategories := len(t.categoriesOf(name)) > 0 || len(t.encodings.Of(name).Categories) > 0
+		f, more, err := t.encode(name, items, column, knowsCategories || items.columns[column].Categorical())
+		if err != nil {
+			return nil, nil, err
+		}
+		features[column] = f
+		bound[column] = true
+		notes = append(notes, more...)
+	}
+	text := t.String()
+	for column, f := range features {
+		if !bound[column] && strings.Contains(text, f.Atom) {
+			notes = append(notes, unscaledNotes(f.Name, f.Scale)...)
+		}
 	}
 	return features, notes, nil
 }
@@ -33,124 +83,67 @@ func missingColumn(name string) error {
 
 // findColumn goes by the column's name, then its ASP name, then its folded name.
 func (t *Items) findColumn(name string) (int, bool) {
-	names := make([]string, len(t.columns))
-	for i, c := range t.columns {
-		if c.Name == name {
-			return i, true
-		}
-		names[i] = c.Name
+	names := columnNames(t.columns)
+	if i := slices.Index(names, name); i >= 0 {
+		return i, true
 	}
-	if i := slices.Index(atomsOf(names), name); i >= 0 {
+	if i := slices.Index(encoding.AtomsOf(names), name); i >= 0 {
 		return i, true
 	}
 	return naming.NewIndex(names).Find(name)
 }
 
-// encode gives a column of items the encoding of the theory's column name.
-func (t *Theory) encode(name string, items *Items, column int, categorical bool) (f *feature, notes []string, err error) {
+// encode gives a column of items the encoding of the theory's column name, with notes.
+func (t *Theory) encode(name string, items *Items, column int, categorical bool) (encoding.Feature, []string, error) {
 	c := items.columns[column]
-	f = &feature{encoding: t.encodingOf(name)}
-	if categorical && t.ownScales {
-		f.matchCategories(c.texts(), t.categoriesOf(name))
-		return f, nil, nil
-	} else if categorical {
-		f.setCategories(c.texts())
-		return f, nil, nil
+	f := encoding.Feature{Encoding: t.encodings.Of(name)}
+	switch {
+	case !categorical:
+		notes, err := t.encodeNumbers(&f, items, c)
+		return f, notes, err
+	case t.ownScales:
+		f.MatchCategories(c.texts(), t.categoriesOf(name))
+	default:
+		f.SetCategories(c.texts())
 	}
-	numbers, err := c.numbers(items)
-	if err != nil {
-		return nil, nil, err
-	}
-	if !t.ownScales {
-		f.scale = newScale(numbers)
-	}
-	if row := f.setNumbers(numbers); row >= 0 {
-		return nil, nil, fmt.Errorf("column %q: the value %s of %q is beyond clingo's 32-bit integers at the theory's scale",
-			c.Name, formatNumber(numbers[row]), items.ID(row))
-	}
-	if !t.ownScales {
-		notes = f.unscaledNotes(c.Name)
-		f.scale = scale{} // the theory's numbers are scaled already
-	} else if row := slices.IndexFunc(numbers, f.visiblyRounds); row >= 0 {
-		notes = append(notes, fmt.Sprintf("the theory takes column %q in steps of %s, so it rounds values such as %s of %q",
-			c.Name, formatNumber(f.span(1)), formatNumber(numbers[row]), items.ID(row)))
-	}
-	// Where less is better, an empty cell would quietly be the best of all.
-	charged := slices.ContainsFunc(t.Rules, func(r Rule) bool { return r.Times == name && r.Weight > 0 })
-	if row := slices.Index(f.values, absent); row >= 0 && charged {
-		notes = append(notes, fmt.Sprintf("an empty cell in column %q, such as that of %q, costs as little as a 0", c.Name, items.ID(row)))
-	}
-	return f, notes, nil
+	return f, nil, nil
 }
 
-func (s scale) unscaledNotes(column string) []string {
+func (t *Theory) encodeNumbers(f *encoding.Feature, items *Items, c Column) (notes []string, err error) {
+	numbers, err := c.numbers(items)
+	if err != nil {
+		return nil, err
+	}
+	if !t.ownScales {
+		f.Scale = encoding.NewScale(numbers)
+	}
+	if row := f.SetNumbers(numbers); row >= 0 {
+		return nil, fmt.Errorf("column %q: the value %s of %q is beyond clingo's 32-bit integers at the theory's scale",
+			c.Name, encoding.FormatNumber(numbers[row]), items.ID(row))
+	}
+	if !t.ownScales {
+		notes = unscaledNotes(c.Name, f.Scale)
+		f.Scale = encoding.Scale{} // the theory's numbers are scaled already
+	} else if row := slices.IndexFunc(numbers, f.VisiblyRounds); row >= 0 {
+		note := fmt.Sprintf("the theory takes column %q in steps of %s, so it rounds values such as %s of %q",
+			c.Name, encoding.FormatNumber(f.Span(1)), encoding.FormatNumber(numbers[row]), items.ID(row))
+		notes = append(notes, note)
+	}
+	// Where less is better, an empty cell would quietly be the best of all.
+	lessIsBetter := slices.ContainsFunc(t.Rules, func(r rule.Rule) bool { return r.Times == f.Name && r.Weight > 0 })
+	if row := slices.Index(f.Values, body.Absent); row >= 0 && lessIsBetter {
+		notes = append(notes, fmt.Sprintf("an empty cell in column %q, such as that of %q, costs as little as a 0",
+			c.Name, items.ID(row)))
+	}
+	return notes, nil
+}
+
+func unscaledNotes(column string, s encoding.Scale) []string {
 	if s.Decimals == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("the theory has no scale for column %q, so it sees each value times %s", column, formatNumber(s.shift(1)))}
-}
-
-// visiblyRounds passes over rounding beyond the sixth significant digit.
-func (s scale) visiblyRounds(x float64) bool {
-	return len(s.Pins) == 0 && math.Abs(s.shift(x)) < 1e6 && s.Decimals < 6 && !s.exact(x)
-}
-
-// findCategory goes by the category's name, then its ASP name, then its folded
-// name. It returns -1 for one that no item has.
-func (e encoding) findCategory(name string) int {
-	if i := slices.IndexFunc(e.Categories, func(k category) bool { return k.Name == name }); i >= 0 {
-		return i
-	}
-	if i := slices.IndexFunc(e.Categories, func(k category) bool { return k.Term == name }); i >= 0 {
-		return i
-	}
-	if i, ok := e.categoryIndex().Find(name); ok {
-		return i
-	}
-	return -1
-}
-
-func (e encoding) categoryIndex() *naming.Index {
-	names := make([]string, len(e.Categories))
-	for i, k := range e.Categories {
-		names[i] = k.Name
-	}
-	return naming.NewIndex(names)
-}
-
-// matchCategories reads cells as the categories that the theory knows: those of
-// its encoding and those that it tests. Others are added under new names.
-func (f *feature) matchCategories(cells, tested []string) {
-	f.categorical, f.Categories = true, slices.Clone(f.Categories)
-	exact, terms := map[string]int32{"": absent}, map[string]bool{}
-	for i, k := range f.Categories {
-		exact[k.Name], terms[k.Term] = int32(i), true
-	}
-	add := func(name string) {
-		term := name
-		if !naming.IsConstant(name) || terms[name] {
-			term = syntax.Str(name).String()
-		}
-		exact[name] = int32(len(f.Categories))
-		f.Categories = append(f.Categories, category{name, term})
-	}
-	for _, name := range tested {
-		if _, seen := exact[name]; !seen {
-			add(name)
-		}
-	}
-	known := f.categoryIndex()
-	f.values = make([]int32, len(cells))
-	for i, cell := range cells {
-		if _, seen := exact[cell]; !seen {
-			if k, ok := known.Find(cell); ok {
-				exact[cell] = int32(k)
-			} else {
-				add(cell)
-			}
-		}
-		f.values[i] = exact[cell]
-	}
+	return []string{fmt.Sprintf("the theory has no scale for column %q, so it sees each value times %s",
+		column, encoding.FormatNumber(s.Factor()))}
 }
 
 func (c Column) texts() []string {
@@ -160,7 +153,7 @@ func (c Column) texts() []string {
 	texts := make([]string, len(c.Numbers))
 	for i, x := range c.Numbers {
 		if !math.IsNaN(x) {
-			texts[i] = formatNumber(x)
+			texts[i] = encoding.FormatNumber(x)
 		}
 	}
 	return texts

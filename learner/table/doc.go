@@ -6,4 +6,8 @@
 // [Fit] learns a [Theory] from [Items] and a list of [Pair]. [Theory.Apply]
 // gives the [Ranking] that it puts on any items, and a [Confusion] measures
 // that ranking against labels.
+//
+// Package sheet reads items and pairs from files, and package rule defines the
+// rules of a theory. The searches, the scaling, ASP and English are internal
+// packages below this one.
 package table

@@ -21,7 +21,8 @@ func ExampleFit() {
 		{First: 1, Second: 0, Label: table.First, Penalty: 5},
 		{First: 0, Second: 3, Label: table.First, Penalty: 5},
 	}
-	result, err := table.Fit(context.Background(), items, pairs, table.Options{Model: table.Lexicographic, Noun: "rides"})
+	opts := table.Options{Model: table.Lexicographic, Noun: "rides"}
+	result, err := table.Fit(context.Background(), items, pairs, opts)
 	if err != nil {
 		log.Fatal(err)
 	}

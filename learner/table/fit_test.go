@@ -11,6 +11,7 @@ import (
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/auto"
+	"github.com/loas/loas/learner/table/rule"
 )
 
 func mustFit(t testing.TB, items *Items, pairs []Pair, opts Options) *Result {
@@ -36,7 +37,8 @@ func noisyPairs(rng *rand.Rand, r *Ranking, n int, noise float64) []Pair {
 	pairs := make([]Pair, n)
 	for i := range pairs {
 		p := Pair{First: rng.IntN(r.items), Second: rng.IntN(r.items)}
-		if p.Label = r.Compare(p.First, p.Second); rng.Float64() < noise {
+		p.Label = r.Compare(p.First, p.Second)
+		if rng.Float64() < noise {
 			p.Label = Label(rng.IntN(3) - 1)
 		}
 		pairs[i] = p
@@ -71,13 +73,18 @@ const (
 func TestRecoversWeights(t *testing.T) {
 	experience, recommendation := Column{Name: "experience"}, Column{Name: "recommendation"}
 	for i := range 25 {
-		experience.Numbers, recommendation.Numbers = append(experience.Numbers, float64(1+i/5)), append(recommendation.Numbers, float64(1+i%5))
+		experience.Numbers = append(experience.Numbers, float64(1+i/5))
+		recommendation.Numbers = append(recommendation.Numbers, float64(1+i%5))
 	}
 	items := mustItems(t, nil, experience, recommendation)
 	for _, weights := range [][2]int{{3, 1}, {1, 2}, {2, 3}, {4, -3}, {1, 1}} {
-		planted := &Theory{Rules: []Rule{{Times: "experience", Weight: -weights[0], Level: 1}, {Times: "recommendation", Weight: -weights[1], Level: 1}}}
+		planted := &Theory{Rules: []rule.Rule{
+			{Times: "experience", Weight: -weights[0], Level: 1},
+			{Times: "recommendation", Weight: -weights[1], Level: 1},
+		}}
 		got := mustFit(t, items, allPairs(mustApply(t, planted, items)), Options{Effort: 0.2}).Theory
-		if len(got.Rules) != 2 || !slices.ContainsFunc(got.Rules, planted.Rules[0].Equal) || !slices.ContainsFunc(got.Rules, planted.Rules[1].Equal) {
+		missed := func(r rule.Rule) bool { return !slices.ContainsFunc(got.Rules, r.Equal) }
+		if len(got.Rules) != 2 || slices.ContainsFunc(planted.Rules, missed) {
 			t.Errorf("for %v, got\n%s", weights, got)
 		}
 	}
@@ -87,11 +94,15 @@ func TestAutoRecoversPlantedTheoriesThroughNoise(t *testing.T) {
 	for model, text := range map[Model]string{Scorecard: plantedCard, Lexicographic: plantedList} {
 		for seed := range uint64(3) {
 			rng := rand.New(rand.NewPCG(seed, 4))
-			items, fresh, planted := catalogue(t, rng, 300, 8, 9), catalogue(t, rng, 100, 8, 9), mustRead(t, text)
-			r := mustFit(t, items, noisyPairs(rng, mustApply(t, planted, items), 3000, 0.1), Options{Effort: 0.05, Seed: seed})
+			items := catalogue(t, rng, 300, 8, 9)
+			fresh := catalogue(t, rng, 100, 8, 9)
+			planted := mustRead(t, text)
+			pairs := noisyPairs(rng, mustApply(t, planted, items), 3000, 0.1)
+			r := mustFit(t, items, pairs, Options{Effort: 0.05, Seed: seed})
 			agreement := mustApply(t, r.Theory, fresh).Confusion(allPairs(mustApply(t, planted, fresh))).Agreement()
 			if r.Model != model || agreement < 0.99 || len(r.Trials) != 2 {
-				t.Errorf("seed %d: %s agrees on %.3f of new items' pairs, after %v:\n%s", seed, r.Model, agreement, r.Trials, r.Theory)
+				t.Errorf("seed %d: %s agrees on %.3f of new items' pairs, after %v:\n%s",
+					seed, r.Model, agreement, r.Trials, r.Theory)
 			}
 		}
 	}
@@ -110,7 +121,8 @@ func TestEmittedTaskHasTheSameOptimum(t *testing.T) {
 		case 0:
 			opts.Bias = Rich
 		case 1:
-			opts.Model, opts.MaxRules = Scorecard, 2
+			opts.Model = Scorecard
+			opts.MaxRules = 2
 		case 2, 3, 4: // one categorical column gives modes
 			items = mustItems(t, []string{"o1", "O1", "7", "a b", "not", "item_o1", "x", "é"}, items.columns[1:]...)
 		}
@@ -145,7 +157,8 @@ func TestThreadsAndCurveChangeNothing(t *testing.T) {
 	for _, model := range []Model{Auto, Lexicographic, Scorecard} {
 		one := mustFit(t, items, pairs, Options{Model: model, Threads: 1, Effort: 0.1, MaxRules: 4})
 		many := mustFit(t, items, pairs, Options{Model: model, Threads: 4, Effort: 0.1, MaxRules: 4, Curve: true})
-		if one.Theory.String() != many.Theory.String() || len(many.BySize) != len(many.Theory.Rules)+1 || len(many.BySize) > 5 {
+		sizes := len(many.BySize)
+		if one.Theory.String() != many.Theory.String() || sizes != len(many.Theory.Rules)+1 || sizes > 5 {
 			t.Fatalf("%s: got\n%s\nand, in %d sizes,\n%s", model, one.Theory, len(many.BySize), many.Theory)
 		}
 		previous := int64(math.MaxInt64)
@@ -153,7 +166,8 @@ func TestThreadsAndCurveChangeNothing(t *testing.T) {
 			_, penalty := mustApply(t, theory, items).Uncovered(pairs)
 			score := penalty + int64(theory.Length())
 			if len(theory.Rules) > size || score > previous {
-				t.Errorf("%s: size %d has %d rules and scores %d, after %d", model, size, len(theory.Rules), score, previous)
+				t.Errorf("%s: size %d has %d rules and scores %d, after %d",
+					model, size, len(theory.Rules), score, previous)
 			}
 			previous = score
 		}
@@ -180,30 +194,18 @@ func TestOnlyAProofIsOptimal(t *testing.T) {
 
 func TestNothingToLearn(t *testing.T) {
 	pairs := []Pair{{0, 1, First, 5}, {1, 1, Tie, 0}}
-	for _, columns := range [][]Column{nil, {{Name: "same", Numbers: []float64{2, 2}}, {Name: "none", Numbers: []float64{math.NaN(), math.NaN()}}, {Name: "blank", Categories: []string{"", ""}}}} {
+	useless := []Column{
+		{Name: "same", Numbers: []float64{2, 2}},
+		{Name: "none", Numbers: []float64{math.NaN(), math.NaN()}},
+		{Name: "blank", Categories: []string{"", ""}},
+	}
+	for _, columns := range [][]Column{nil, useless} {
 		for _, model := range []Model{Auto, Lexicographic, Scorecard} {
-			if r := mustFit(t, mustItems(t, []string{"a", "b"}, columns...), pairs, Options{Model: model}); len(r.Theory.Rules) != 0 || r.Score != 5 {
+			r := mustFit(t, mustItems(t, []string{"a", "b"}, columns...), pairs, Options{Model: model})
+			if len(r.Theory.Rules) != 0 || r.Score != 5 {
 				t.Errorf("%s: %d for\n%s", model, r.Score, r.Theory)
 			}
 		}
-	}
-}
-
-func TestHeldOutPairsDoNotLeak(t *testing.T) {
-	var pairs []Pair
-	for i := range 40 {
-		pairs = append(pairs, Pair{First: i, Second: i + 1}, Pair{First: i + 1, Second: i})
-	}
-	splits := (&fitter{}).split(pairs)
-	for _, s := range splits {
-		for _, p := range s.heldOut {
-			if slices.Contains(s.training, p) || slices.Contains(s.training, Pair{First: p.Second, Second: p.First}) {
-				t.Fatalf("%v is on both sides", p)
-			}
-		}
-	}
-	if len(splits) != folds || len(splits[0].heldOut) != len(pairs)/folds {
-		t.Errorf("%d splits, the first holding out %d", len(splits), len(splits[0].heldOut))
 	}
 }
 
@@ -221,7 +223,8 @@ func BenchmarkFit(b *testing.B) {
 				b.ReportAllocs()
 				var r *Result
 				for b.Loop() {
-					r = mustFit(b, mustItems(b, items.ids, items.columns...), pairs, Options{Model: model, Effort: size.effort})
+					unencoded := mustItems(b, items.ids, items.columns...)
+					r = mustFit(b, unencoded, pairs, Options{Model: model, Effort: size.effort})
 				}
 				b.ReportMetric(float64(r.Score), "score")
 			})

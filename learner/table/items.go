@@ -1,11 +1,14 @@
 package table
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
 	"sync"
 
+	"github.com/loas/loas/internal/cancel"
+	"github.com/loas/loas/learner/table/internal/encoding"
 	"github.com/loas/loas/learner/table/internal/naming"
 )
 
@@ -28,7 +31,7 @@ type Items struct {
 	columns []Column
 
 	// Both are built on first use, so that a short-lived table costs little.
-	features func() []feature
+	features func() encoding.Features
 	byID     func() *naming.Index
 }
 
@@ -40,23 +43,21 @@ func NewItems(ids []string, columns []Column) (*Items, error) {
 	}
 	if ids == nil {
 		ids = numberedIDs(columns[0].len())
-	} else if id, repeated := firstRepeat(ids); repeated {
+	} else if id, repeated := naming.FirstRepeat(ids); repeated {
 		return nil, fmt.Errorf("two items have the id %q", id)
 	}
-	names := make([]string, len(columns))
-	for i, c := range columns {
-		names[i] = c.Name
+	for _, c := range columns {
 		if err := c.check(ids); err != nil {
 			return nil, fmt.Errorf("column %q: %w", c.Name, err)
 		}
 	}
-	if name, repeated := firstRepeat(names); repeated {
+	if name, repeated := naming.FirstRepeat(columnNames(columns)); repeated {
 		return nil, fmt.Errorf("two columns have the name %q", name)
 	}
 	return &Items{
 		ids:      ids,
 		columns:  columns,
-		features: sync.OnceValue(func() []feature { return encodeColumns(columns) }),
+		features: sync.OnceValue(func() encoding.Features { return encodeColumns(columns) }),
 		byID:     sync.OnceValue(func() *naming.Index { return naming.NewIndex(ids) }),
 	}, nil
 }
@@ -84,17 +85,6 @@ func numberedIDs(n int) []string {
 	return ids
 }
 
-func firstRepeat(names []string) (string, bool) {
-	seen := make(map[string]bool, len(names))
-	for _, name := range names {
-		if seen[name] {
-			return name, true
-		}
-		seen[name] = true
-	}
-	return "", false
-}
-
 // Len returns the number of items.
 func (t *Items) Len() int { return len(t.ids) }
 
@@ -107,3 +97,33 @@ func (t *Items) Index(id string) (int, bool) { return t.byID().Find(id) }
 
 // Columns returns the columns in their order. The caller must not change them.
 func (t *Items) Columns() []Column { return t.columns }
+
+// encoded returns the features, unless ctx ends while they are being built.
+func (t *Items) encoded(ctx context.Context) (encoding.Features, error) {
+	return cancel.Await(ctx, func() (encoding.Features, error) { return t.features(), nil })
+}
+
+func encodeColumns(columns []Column) encoding.Features {
+	names := columnNames(columns)
+	features := make(encoding.Features, len(columns))
+	for i, atom := range encoding.AtomsOf(names) {
+		f := &features[i]
+		f.Name = names[i]
+		f.Atom = atom
+		if c := columns[i]; c.Categorical() {
+			f.SetCategories(c.Categories)
+		} else {
+			f.Scale = encoding.NewScale(c.Numbers)
+			f.SetNumbers(c.Numbers)
+		}
+	}
+	return features
+}
+
+func columnNames(columns []Column) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.Name
+	}
+	return names
+}

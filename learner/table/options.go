@@ -1,8 +1,15 @@
 package table
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/table/internal/body"
+	"github.com/loas/loas/learner/table/internal/encoding"
+	"github.com/loas/loas/learner/table/internal/fit"
 )
 
 // Model is the form of the theory that Fit learns.
@@ -63,51 +70,51 @@ type Options struct {
 	Noun string
 }
 
-// Result is what Fit found. The score is the theory's length plus the
-// penalties of the pairs that it does not cover.
-type Result struct {
-	Theory  *Theory
-	Ranking *Ranking // of the items that it was fitted to
-	Model   Model    // Lexicographic or Scorecard
-
-	// Optimal is set only with a proof that no theory of this model, bias and
-	// size has a lower score.
-	Optimal    bool
-	Score      int64
-	LowerBound int64
-	Length     int64
-	Penalty    int64
-	Uncovered  []int // indexes of pairs
-	Strategy   string
-
-	// BySize[k] is the best theory found with at most k rules. The first is
-	// empty and the last is Theory. It is nil unless Options.Curve is set.
-	BySize []*Theory
-	// Trials are what Auto chose from.
-	Trials []Trial
-	// Notes say what was left out, and where empty cells may mislead.
-	Notes []string
-
-	fitter fitter
-	pairs  []Pair
-	rules  []body.Rule
+func (o Options) check() error {
+	switch {
+	case !slices.Contains([]Model{"", Auto, Lexicographic, Scorecard}, o.Model):
+		return fmt.Errorf("unknown model %q: use %s, %s or %s", o.Model, Auto, Lexicographic, Scorecard)
+	case !slices.Contains([]Bias{"", Paper, Rich}, o.Bias):
+		return fmt.Errorf("unknown bias %q: use %s or %s", o.Bias, Paper, Rich)
+	case min(o.MaxRules, o.Levels) < 0 || max(o.MaxRules, o.Levels) > MaxFitRules:
+		return fmt.Errorf("the number of rules and of levels must be from 1 to %d", MaxFitRules)
+	case !(o.Effort >= 0):
+		return errors.New("the effort must be above 0")
+	case o.Threads < 0:
+		return errors.New("the number of threads must not be negative")
+	}
+	return nil
 }
 
-// Summary returns the result in the form that commands print, without its time.
-func (r *Result) Summary() learner.Summary {
-	result := learner.Result{
-		Status: learner.Feasible, Score: r.Score, LowerBound: r.LowerBound, Length: r.Length, Penalty: r.Penalty,
-		Rules: r.Theory.ASP(), Uncovered: PairIDs(r.Uncovered), Strategy: r.Strategy,
-	}
-	if r.Optimal {
-		result.Status = learner.Optimal
-	}
-	return result.Summary()
+func (o Options) withDefaults() Options {
+	o.Model = cmp.Or(o.Model, Auto)
+	o.MaxRules = cmp.Or(o.MaxRules, max(DefaultMaxRules, o.Levels))
+	o.Levels = min(cmp.Or(o.Levels, DefaultLevels), o.MaxRules)
+	o.Effort = cmp.Or(o.Effort, 1)
+	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	return o
 }
 
-// Trial is the agreement of one model on pairs that it was not fitted to.
-type Trial struct {
-	Model     Model   `json:"model"`
-	Pairs     int     `json:"pairs"`
-	Agreement float64 `json:"agreement"`
+// rich reports whether a model is to have the rich bias.
+func (o Options) rich(model Model) bool { return o.Bias == Rich || o.Bias == "" && model == Scorecard }
+
+// search returns the options as the searches over these features take them.
+func (o Options) search(features encoding.Features) fit.Options {
+	search := fit.Options{
+		MaxRules: o.MaxRules,
+		Levels:   o.Levels,
+		Strategy: o.Strategy,
+		Effort:   o.Effort,
+		Seed:     o.Seed,
+		Threads:  o.Threads,
+		Curve:    o.Curve,
+	}
+	if o.Start != nil {
+		for _, r := range o.Start.Rules {
+			if encoded, ok := features.Encode(r); ok {
+				search.Start = append(search.Start, encoded)
+			}
+		}
+	}
+	return search
 }

@@ -1,28 +1,28 @@
 package table
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"strconv"
+
+	"github.com/loas/loas/internal/preference"
+	"github.com/loas/loas/learner/table/internal/body"
+	"github.com/loas/loas/learner/table/internal/task"
 )
 
-// Label says which item of a pair is preferred.
-type Label int8
+// Label says which item of a pair is preferred. It prints as the operator between
+// their costs, and is the type that black boxes answer with.
+type Label = preference.Label
 
 // The labels have the numbers that files and black boxes use.
 const (
-	Second Label = -1
-	Tie    Label = 0
-	First  Label = 1
+	Second = preference.Second // -1
+	Tie    = preference.Tie    // 0
+	First  = preference.First  // 1
 )
 
-// String returns the operator between the two items' costs: <, = or >.
-func (l Label) String() string { return [...]string{">", "=", "<"}[l+1] }
-
 // LabelOf returns the label of two items with these scores, higher being better.
-func LabelOf(first, second float64) Label { return Label(cmp.Compare(first, second)) }
+func LabelOf(first, second float64) Label { return preference.ByScore(first, second) }
 
 // Pair is a labelled comparison of two rows of a table of items.
 type Pair struct {
@@ -46,7 +46,8 @@ func checkPairs(items *Items, pairs []Pair) error {
 	for i, p := range pairs {
 		switch {
 		case min(p.First, p.Second) < 0 || max(p.First, p.Second) >= items.Len():
-			return fmt.Errorf("pair %d compares rows %d and %d, but there are %d items", i, p.First, p.Second, items.Len())
+			return fmt.Errorf("pair %d compares rows %d and %d, but there are %d items",
+				i, p.First, p.Second, items.Len())
 		case p.Label < Second || p.Label > First:
 			return fmt.Errorf("pair %d has the label %d, not 1, 0 or -1", i, p.Label)
 		case p.Penalty < 0 || p.Penalty > MaxPenalty:
@@ -56,19 +57,29 @@ func checkPairs(items *Items, pairs []Pair) error {
 	return nil
 }
 
+// compact returns checked pairs in the form that the searches take.
+func compact(pairs []Pair) []body.Pair {
+	small := make([]body.Pair, len(pairs))
+	for i, p := range pairs {
+		small[i] = body.Pair{
+			First:   int32(p.First),
+			Second:  int32(p.Second),
+			Label:   p.Label,
+			Penalty: int32(p.penalty()),
+		}
+	}
+	return small
+}
+
 // PairIDs returns the names that a task gives to the pairs with these indexes:
 // o1 for the first, and so on.
 func PairIDs(indexes []int) []string {
 	ids := make([]string, len(indexes))
 	for i, index := range indexes {
-		ids[i] = pairID(index)
+		ids[i] = task.PairID(index)
 	}
 	return ids
 }
-
-const pairPrefix = "o"
-
-func pairID(index int) string { return pairPrefix + strconv.Itoa(index+1) }
 
 // Scored is a row of a table of items with its place in one ranking. A higher
 // score is better, and equal scores tie.
@@ -91,6 +102,7 @@ func PairsOf(rankings [][]Scored, seed uint64) (pairs []Pair, total int64) {
 	add := func(a, b Scored) {
 		pairs = append(pairs, Pair{First: a.Item, Second: b.Item, Label: LabelOf(a.Score, b.Score)})
 	}
+	const impliedStream = 2 // of the seed; fitting uses those below it
 	rng := rand.New(rand.NewPCG(seed, impliedStream))
 	// Geometric gaps give each pair the same chance without visiting them all.
 	gap := func() int {

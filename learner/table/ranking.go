@@ -2,6 +2,8 @@ package table
 
 import (
 	"slices"
+
+	"github.com/loas/loas/learner/table/internal/body"
 )
 
 // Ranking is the order that a theory puts on the rows of a table of items.
@@ -10,15 +12,15 @@ type Ranking struct {
 	Notes []string
 
 	levels    []int
-	costs     []int64   // by item, then by level
+	costs     body.Costs
 	ruleLevel []int     // by rule: its index in levels
 	ruleCosts [][]int64 // by rule, then by item
 	items     int
 }
 
-func newRanking(t *Theory, items int) *Ranking {
-	r := &Ranking{levels: t.Levels(), items: items}
-	r.costs = make([]int64, items*len(r.levels))
+func newRanking(t *Theory, items int, notes []string) *Ranking {
+	r := &Ranking{Notes: notes, levels: t.Levels(), items: items}
+	r.costs = body.NewCosts(items, len(r.levels))
 	for _, rule := range t.Rules {
 		r.ruleLevel = append(r.ruleLevel, slices.Index(r.levels, rule.Level))
 	}
@@ -27,23 +29,20 @@ func newRanking(t *Theory, items int) *Ranking {
 
 // Costs returns an item's cost on each of the theory's levels, highest first.
 // The caller must not change them.
-func (r *Ranking) Costs(item int) []int64 {
-	return r.costs[item*len(r.levels):][:len(r.levels)]
-}
+func (r *Ranking) Costs(item int) []int64 { return r.costs.Of(item) }
 
 // RuleCost returns what one rule gives to one item.
 func (r *Ranking) RuleCost(rule, item int) int64 { return r.ruleCosts[rule][item] }
 
 // Compare returns the theory's label for two items.
-func (r *Ranking) Compare(first, second int) Label {
-	return Label(slices.Compare(r.Costs(second), r.Costs(first)))
-}
+func (r *Ranking) Compare(first, second int) Label { return r.costs.Compare(first, second) }
 
 // Decide returns the theory's label for two items and the index of the rule
 // that decides it, or -1 for a tie. Where several rules share the deciding
 // level, that is the one which favours the winner most.
 func (r *Ranking) Decide(first, second int) (label Label, rule int) {
-	label, rule = r.Compare(first, second), -1
+	label = r.Compare(first, second)
+	rule = -1
 	if label == Tie {
 		return label, rule
 	}
@@ -55,7 +54,8 @@ func (r *Ranking) Decide(first, second int) (label Label, rule int) {
 	for i, costs := range r.ruleCosts {
 		margin := int64(label) * (costs[second] - costs[first])
 		if r.ruleLevel[i] == level && (rule < 0 || margin > most) {
-			rule, most = i, margin
+			rule = i
+			most = margin
 		}
 	}
 	return label, rule

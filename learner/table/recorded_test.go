@@ -26,8 +26,11 @@ func TestRecordedScores(t *testing.T) {
 	ordering := regexp.MustCompile(`#brave_ordering\(\w+@(\d+),(\w+),(\w+),(.)\)`)
 	for _, line := range strings.Split(strings.TrimSpace(read("recorded/index.tsv")), "\n")[1:] {
 		fields := strings.Split(line, "\t")
-		name, want := fields[0], fields[2]
-		items, _, err := sheet.ReadItems(t.Context(), fields[5], strings.NewReader(read(fields[5])), sheet.ItemOptions{})
+		name := fields[0]
+		want := fields[2]
+		itemsFile := fields[5]
+		text := strings.NewReader(read(itemsFile))
+		items, _, err := sheet.ReadItems(t.Context(), itemsFile, text, sheet.ItemOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}

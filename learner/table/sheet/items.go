@@ -10,6 +10,7 @@ import (
 
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/learner/table/internal/naming"
+	"github.com/loas/loas/learner/table/rule"
 )
 
 // ItemOptions say what a table of items cannot. Columns are given by name.
@@ -134,7 +135,7 @@ func (g *grid) findID(roles []role, scored bool, theory *table.Theory) error {
 	words := strings.Split(naming.SnakeCase(name), "_")
 	feature := scored && isNumber(g.rows[0].cells[0]) && name != "" && words[len(words)-1] != "id"
 	if theory != nil && !feature {
-		feature = slices.ContainsFunc(theory.Rules, func(r table.Rule) bool {
+		feature = slices.ContainsFunc(theory.Rules, func(r rule.Rule) bool {
 			return slices.ContainsFunc(r.Columns(), func(used string) bool { return naming.Fold(used) == naming.Fold(name) })
 		})
 	}

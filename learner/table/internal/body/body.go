@@ -1,11 +1,13 @@
-// Package body is the vocabulary that both searches over a table draw on: tests
-// of integer columns, and the rule bodies made of them.
+// Package body is a table and its rules as integers: tests of columns, the bodies
+// made of them, and the one evaluator that the searches and saved theories share.
 package body
 
 import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/loas/loas/learner/table/rule"
 )
 
 // Absent is the value of an empty cell.
@@ -14,47 +16,38 @@ const Absent = math.MinInt32
 // MaxLength is the most literals in a body.
 const MaxLength = 3
 
-// Op is what a Test asks of a cell.
-type Op uint8
-
-// Is and IsNot take a category or a number. Only IsNot holds for an empty cell.
-const (
-	None Op = iota
-	Is
-	IsNot
-	Present
-	AtLeast
-	AtMost
-)
-
 // Test is a condition on one column.
 type Test struct {
 	Column int32
-	Op     Op
+	Op     rule.Op
 	Value  int32
 }
+
+// Always and Never are tests that every cell passes and fails, since Absent is the least integer.
+var (
+	Always = Test{Op: rule.AtLeast, Value: Absent}
+	Never  = Test{Op: rule.AtMost, Value: Absent}
+)
 
 // Holds reports whether a cell with the value v passes.
 func (t Test) Holds(v int32) bool {
 	switch t.Op {
-	case Is:
+	case rule.Is:
 		return v == t.Value
-	case IsNot:
+	case rule.IsNot:
 		return v != t.Value
-	case AtLeast:
+	case rule.AtLeast:
 		return v >= t.Value
-	case AtMost:
+	case rule.AtMost:
 		return v <= t.Value && v != Absent
 	}
 	return v != Absent
 }
 
-func (t Test) bindsValue() bool { return t.Op >= Present }
-
 // Body is a conjunction of tests, perhaps with a column whose value scales the
 // weight. Equal bodies compare equal, and the zero Body holds for every item.
 type Body struct {
-	tests [MaxLength]Test // sorted, then unused
+	tests [MaxLength]Test // sorted, then zero
 	times int32           // column + 1
 }
 
@@ -64,27 +57,30 @@ func Value(column int) Body { return Body{times: int32(column) + 1} }
 // Of returns the body that makes one test.
 func Of(t Test) Body { return Body{tests: [MaxLength]Test{t}} }
 
-// Times returns the column that scales the weight, if there is one.
+// Times returns the column that scales the weight, or else NoColumn.
 func (b Body) Times() (column int, ok bool) { return int(b.times) - 1, b.times > 0 }
 
 // Tests returns the tests, by column.
 func (b *Body) Tests() []Test {
 	n := 0
-	for n < MaxLength && b.tests[n].Op != None {
+	for n < MaxLength && b.tests[n].Op != 0 {
 		n++
 	}
 	return b.tests[:n]
 }
 
-// Binds reports whether the body already has a variable for the column.
-func (b Body) Binds(column int32) bool {
-	return b.times == column+1 || slices.ContainsFunc(b.Tests(), func(t Test) bool { return t.Column == column && t.bindsValue() })
+// binds reports whether the body already has a variable for the column.
+func (b Body) binds(column int32) bool {
+	if b.times == column+1 {
+		return true
+	}
+	return slices.ContainsFunc(b.Tests(), func(t Test) bool { return t.Column == column && t.Op.BindsValue() })
 }
 
-// Length counts literals as ASP writes them: a threshold takes a comparison and,
-// unless the body has it already, the atom that gives the value.
+// Length counts literals as ASP writes them.
 func (b Body) Length() int {
-	n, seen := 0, Body{times: b.times}
+	n := 0
+	seen := Body{times: b.times}
 	if b.times > 0 {
 		n++
 	}
@@ -96,16 +92,7 @@ func (b Body) Length() int {
 }
 
 // Growth returns the number of literals that t would add.
-func (b Body) Growth(t Test) int {
-	n := 0
-	if t.Op != Present {
-		n++
-	}
-	if t.bindsValue() && !b.Binds(t.Column) {
-		n++
-	}
-	return n
-}
+func (b Body) Growth(t Test) int { return t.Op.Literals(t.Op.BindsValue() && b.binds(t.Column)) }
 
 // With adds a test. It fails if the body would be too long, or if the test
 // repeats or contradicts what the body says of its column.
@@ -114,7 +101,7 @@ func (b Body) With(t Test) (_ Body, ok bool) {
 	if len(tests) == MaxLength || b.Length()+b.Growth(t) > MaxLength {
 		return b, false
 	}
-	if b.times == t.Column+1 && t.Op != AtLeast && t.Op != AtMost {
+	if b.times == t.Column+1 && !t.Op.IsThreshold() {
 		return b, false
 	}
 	for _, old := range tests {
@@ -129,8 +116,12 @@ func (b Body) With(t Test) (_ Body, ok bool) {
 	return b, true
 }
 
+// compatible reports whether two tests of one column are a range, or two exclusions.
 func compatible(a, b Test) bool {
-	return a.Op == AtLeast && b.Op == AtMost && a.Value <= b.Value || a.Op == IsNot && b.Op == IsNot && a.Value != b.Value
+	if a.Op == rule.AtLeast && b.Op == rule.AtMost {
+		return a.Value <= b.Value
+	}
+	return a.Op == rule.IsNot && b.Op == rule.IsNot && a.Value != b.Value
 }
 
 // Without drops the test at index i of Tests.
@@ -151,7 +142,8 @@ func (b Body) And(other Body) (_ Body, ok bool) {
 	joined := Body{times: b.times + other.times}
 	for _, tests := range [2][]Test{b.Tests(), other.Tests()} {
 		for _, t := range tests {
-			if joined, ok = joined.With(t); !ok {
+			joined, ok = joined.With(t)
+			if !ok {
 				return b, false
 			}
 		}

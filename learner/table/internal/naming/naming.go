@@ -30,7 +30,7 @@ const ambiguous = -1
 
 // NewIndex indexes a list of distinct names.
 func NewIndex(names []string) *Index {
-	x := &Index{make(map[string]int, len(names)), make(map[string]int, len(names))}
+	x := &Index{exact: make(map[string]int, len(names)), folded: make(map[string]int, len(names))}
 	for i, name := range names {
 		x.exact[name] = i
 		key := Fold(name)
@@ -60,7 +60,8 @@ func Constants(texts []string, prefix string, keep func(string) bool) []string {
 	taken := make(map[string]bool, len(texts))
 	for i, text := range texts {
 		if keep(text) {
-			names[i], taken[text] = text, true
+			names[i] = text
+			taken[text] = true
 		}
 	}
 	copies := map[string]int{}
@@ -77,7 +78,8 @@ func Constants(texts []string, prefix string, keep func(string) bool) []string {
 			copies[base]++
 			name = base + "_" + strconv.Itoa(copies[base]+1)
 		}
-		names[i], taken[name] = name, true
+		names[i] = name
+		taken[name] = true
 	}
 	return names
 }
@@ -111,4 +113,16 @@ func IsIdentifier(s string) bool {
 func IsConstant(s string) bool {
 	n, err := strconv.ParseInt(s, 10, 32)
 	return IsIdentifier(s) || err == nil && n >= 0 && strconv.FormatInt(n, 10) == s
+}
+
+// FirstRepeat returns the first name that stands twice, if any.
+func FirstRepeat(names []string) (string, bool) {
+	seen := make(map[string]bool, len(names))
+	for _, name := range names {
+		if seen[name] {
+			return name, true
+		}
+		seen[name] = true
+	}
+	return "", false
 }

@@ -1,0 +1,68 @@
+// Package encoding turns the user's names and numbers into the constants and
+// integers that ASP and the searches work with, and turns rules back.
+package encoding
+
+import (
+	"slices"
+
+	"github.com/loas/loas/learner/table/internal/naming"
+)
+
+// Encoding says how one column is written as facts. A theory keeps the
+// encodings that it was learned with, so that new items get the same.
+type Encoding struct {
+	Name       string     `json:"name"`
+	Atom       string     `json:"atom"`
+	Categories []Category `json:"categories,omitempty"`
+	Scale
+}
+
+// Category is a value of a categorical column, with the ASP term for it.
+type Category struct {
+	Name string `json:"name"`
+	Term string `json:"term"`
+}
+
+// List holds the encodings of some columns.
+type List []Encoding
+
+// Of returns a column's encoding. One that is not listed is whole numbers under its own name.
+func (l List) Of(column string) Encoding {
+	for _, e := range l {
+		if e.Name == column {
+			return e
+		}
+	}
+	return Encoding{Name: column, Atom: AtomOf(column)}
+}
+
+// AtomsOf gives each column its own ASP name.
+func AtomsOf(columns []string) []string {
+	return naming.Constants(columns, "column", naming.IsIdentifier)
+}
+
+// AtomOf returns the ASP name of a column that clashes with no other.
+func AtomOf(column string) string { return AtomsOf([]string{column})[0] }
+
+// findCategory goes by the category's name, then its ASP name, then its folded
+// name. It returns -1 for one that no item has.
+func (e Encoding) findCategory(name string) int {
+	if i := slices.IndexFunc(e.Categories, func(k Category) bool { return k.Name == name }); i >= 0 {
+		return i
+	}
+	if i := slices.IndexFunc(e.Categories, func(k Category) bool { return k.Term == name }); i >= 0 {
+		return i
+	}
+	if i, ok := e.categoryIndex().Find(name); ok {
+		return i
+	}
+	return -1
+}
+
+func (e Encoding) categoryIndex() *naming.Index {
+	names := make([]string, len(e.Categories))
+	for i, k := range e.Categories {
+		names[i] = k.Name
+	}
+	return naming.NewIndex(names)
+}

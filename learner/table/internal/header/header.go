@@ -1,0 +1,135 @@
+// Package header reads and writes the comments of a theory file that hold what
+// ASP cannot: its version, its noun, and the names and scales of its columns.
+package header
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loas/loas/internal/textfile"
+	"github.com/loas/loas/learner/table/internal/encoding"
+	"github.com/loas/loas/learner/table/internal/naming"
+)
+
+const (
+	versionMark = "%% loas theory, version "
+	nounMark    = "%% loas noun "
+	columnMark  = "%% loas column "
+
+	version = "1"
+	// maxColumns is far more than a theory that anyone could read would use.
+	maxColumns = 2000
+)
+
+// Header is what the comments say.
+type Header struct {
+	Versioned bool // false for a plain ASP program, which has no scales of its own
+	Noun      string
+	Encodings encoding.List
+}
+
+// String returns the comments, one to a line.
+func (h Header) String() string {
+	var b strings.Builder
+	if h.Versioned {
+		b.WriteString(versionMark + version + "\n")
+	}
+	if h.Noun != "" {
+		b.WriteString(nounMark + jsonLine(h.Noun))
+	}
+	for _, e := range h.Encodings {
+		if e, needed := essential(e); needed {
+			b.WriteString(columnMark + jsonLine(e))
+		}
+	}
+	return b.String()
+}
+
+func jsonLine[T string | encoding.Encoding](v T) string {
+	line, _ := json.Marshal(v) // strings and finite numbers always marshal
+	return string(line) + "\n"
+}
+
+// essential leaves out what a reader would assume anyway.
+func essential(e encoding.Encoding) (_ encoding.Encoding, needed bool) {
+	alike := map[string]int{}
+	for _, k := range e.Categories {
+		alike[naming.Fold(k.Name)]++
+	}
+	e.Categories = slices.DeleteFunc(slices.Clone(e.Categories), func(k encoding.Category) bool {
+		return k.Name == k.Term && alike[naming.Fold(k.Name)] == 1
+	})
+	return e, e.Name != e.Atom || e.Decimals != 0 || len(e.Pins)+len(e.Categories) > 0
+}
+
+// Parse finds the comments anywhere in the text of a theory. The name appears in messages.
+func Parse(name, text string) (Header, error) {
+	var h Header
+	for i, line := range strings.Split(textfile.UnixLines(text), "\n") {
+		if err := h.parseLine(strings.TrimSpace(line)); err != nil {
+			return Header{}, fmt.Errorf("%s:%d: %w", name, i+1, err)
+		}
+	}
+	return h, nil
+}
+
+func (h *Header) parseLine(line string) error {
+	if given, ok := strings.CutPrefix(line, versionMark); ok {
+		if given != version {
+			return fmt.Errorf("the theory has version %q, and this loas reads version %s", given, version)
+		}
+		h.Versioned = true
+	} else if noun, ok := strings.CutPrefix(line, nounMark); ok {
+		if err := json.Unmarshal([]byte(noun), &h.Noun); err != nil {
+			return fmt.Errorf("the noun is not a JSON string: %w", err)
+		}
+	} else if column, ok := strings.CutPrefix(line, columnMark); ok {
+		if err := h.parseColumn(column); err != nil {
+			return fmt.Errorf("bad description of a column: %w", err)
+		}
+	}
+	return nil
+}
+
+func (h *Header) parseColumn(text string) error {
+	var e encoding.Encoding
+	if err := json.Unmarshal([]byte(text), &e); err != nil {
+		return err
+	}
+	clashes := func(old encoding.Encoding) bool { return old.Name == e.Name || old.Atom == e.Atom }
+	switch {
+	case !h.Versioned:
+		return fmt.Errorf("the line %q must come first", versionMark+version)
+	case e.Name == "" || !naming.IsIdentifier(e.Atom):
+		return errors.New("it needs a name, and an ASP name as its atom")
+	case len(h.Encodings) >= maxColumns:
+		return fmt.Errorf("a theory may describe at most %d columns", maxColumns)
+	case slices.ContainsFunc(h.Encodings, clashes):
+		return fmt.Errorf("%q is described twice", e.Name)
+	}
+	if err := checkCategories(e.Categories); err != nil {
+		return err
+	}
+	h.Encodings = append(h.Encodings, e)
+	return e.Scale.Check()
+}
+
+func checkCategories(categories []encoding.Category) error {
+	var names, terms []string
+	for _, k := range categories {
+		if k.Name == "" || !naming.IsConstant(k.Term) {
+			return errors.New("each category needs a name, and an ASP constant as its term")
+		}
+		names = append(names, k.Name)
+		terms = append(terms, k.Term)
+	}
+	for _, list := range [][]string{names, terms} {
+		if name, repeated := naming.FirstRepeat(list); repeated {
+			return fmt.Errorf("the category %q is described twice", name)
+		}
+	}
+	return nil
+}
