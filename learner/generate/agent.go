@@ -35,7 +35,8 @@ func agent(b *builder, orderings int) {
 		{"select(idle)", "shift_over"},
 		{"select(fetch(X))", "near(X)", "not loaded"},
 		{"select(scan)", "not shift_over"},
-	}[:4+2*count(orderings >= 50)+2*count(orderings >= 200)]
+	}
+	policy = policy[:4+2*count(orderings >= 50)+2*count(orderings >= 200)]
 	b.Shuffle(len(policy), func(i, j int) { policy[i], policy[j] = policy[j], policy[i] })
 	b.write(agentBias)
 	b.line("#maxp(%d).\n", len(policy)+4)
@@ -49,7 +50,8 @@ func agent(b *builder, orderings int) {
 		facts := append(slices.Clone(situation), "select("+options[option]+")")
 		s := &state{context: strings.Join(facts, ". ") + "."}
 		for _, body := range policy {
-			s.costs = append(s.costs, -count(slices.ContainsFunc(crates, func(crate string) bool { return holds(body, crate, facts) })))
+			fires := slices.ContainsFunc(crates, func(crate string) bool { return holds(body, crate, facts) })
+			s.costs = append(s.costs, -count(fires))
 		}
 		return s
 	}

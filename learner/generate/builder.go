@@ -78,14 +78,16 @@ type labelling struct {
 // order writes an ordering. The outcome is -1 if first is preferred, and 0 or 1 likewise.
 func (b *builder) order(how labelling, first, second string, outcome int) {
 	b.pairs++
-	kind, price := "brave", ""
+	kind := "brave"
+	price := ""
 	if how.cautious {
 		kind = "cautious"
 	}
 	if how.penalty > 0 {
 		price = fmt.Sprint("@", how.penalty)
 	}
-	fmt.Fprintf(&b.orderings, "#%s_ordering(o%d%s, %s, %s, %c).\n", kind, b.pairs, price, first, second, "<=>"[outcome+1])
+	operator := "<=>"[outcome+1]
+	fmt.Fprintf(&b.orderings, "#%s_ordering(o%d%s, %s, %s, %c).\n", kind, b.pairs, price, first, second, operator)
 }
 
 // claim writes an ordering, which the hidden theory pays for if it disagrees.
@@ -105,8 +107,9 @@ func (b *builder) label(n int, how labelling, draw func() (first, second *state)
 			continue
 		}
 		if b.chance(how.noise) {
-			if outcome = -outcome; outcome == 0 {
-				outcome = 2*b.IntN(2) - 1
+			outcome = -outcome
+			if outcome == 0 {
+				outcome = b.sign()
 			}
 		}
 		b.claim(how, first, second, outcome)

@@ -19,14 +19,6 @@ type item struct {
 	values   []int
 }
 
-// FeatureTask makes a task of the family "features" with every dimension given.
-// It has at least 2 examples and 5 features.
-func FeatureTask(orderings, examples, features int, seed uint64) *Task {
-	b := newBuilder(fmt.Sprintf("features-%dx%dx%d-s%d", orderings, examples, features, seed), seed)
-	b.decisionList(orderings, max(examples, 2), max(features, tableLevels))
-	return b.finish()
-}
-
 func tableSize(orderings int) (examples, features int) {
 	return max(orderings/10, min(100, orderings+2)), min(max(orderings/500, 24), 200)
 }
@@ -42,12 +34,15 @@ func (b *builder) table(examples, features, levels int) []item {
 #weight(-1).
 `)
 	b.line("#constant(group, 1..%d).", categories)
-	density, top := make([]float64, features), make([]int, features)
+	density := make([]float64, features)
+	top := make([]int, features)
 	for f := range features {
 		b.line("#constant(val, f%d).", f)
-		density[f], top[f] = 0.15+0.5*b.Float64(), b.between(2, 8)
+		density[f] = 0.15 + 0.5*b.Float64()
+		top[f] = b.between(2, 8)
 		if f%8 == 7 {
-			density[f], top[f] = 1, b.between(3, 60)
+			density[f] = 1
+			top[f] = b.between(3, 60)
 		}
 	}
 	b.write("\n")
@@ -90,10 +85,6 @@ func (b *builder) pairOf(items []item) func() (first, second *state) {
 
 func features(b *builder, orderings int) {
 	examples, features := tableSize(orderings)
-	b.decisionList(orderings, examples, features)
-}
-
-func (b *builder) decisionList(orderings, examples, features int) {
 	items := b.table(examples, features, tableLevels)
 	for rank, feature := range b.Perm(features)[:tableLevels] {
 		// Rules for one category come first, which leaves the lower levels pairs to decide.
@@ -113,7 +104,8 @@ func tastes(b *builder, orderings int) {
 	items := b.table(examples, features, tableLevels)
 	dislike := make([]float64, examples)
 	for rank, feature := range b.Perm(features) {
-		sign, top := b.sign(), 1
+		sign := b.sign()
+		top := 1
 		for _, it := range items {
 			top = max(top, it.values[feature])
 		}

@@ -42,7 +42,8 @@ func (t *Task) Parse() (*learner.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	task.MultiWC, task.MaxLength = t.MultiWC, t.MaxLength
+	task.MultiWC = t.MultiWC
+	task.MaxLength = t.MaxLength
 	return task, nil
 }
 
@@ -58,15 +59,96 @@ type Family struct {
 // Families returns all families.
 func Families() []Family {
 	return []Family{
-		{"features", "a table of features, labelled by a decision list with 10% noise", []int{200, 5000}, features},
-		{"tastes", "the same table, labelled by a weighted sum that no decision list fits", []int{200, 1000}, tastes},
-		{"scorecard", "the same table, with several rules on one level and 5% noise", []int{50, 500}, scorecard},
-		{"timetable", "many answer sets per example; brave and cautious orderings", []int{12, 40}, timetable},
-		{"journeys", "variable weights, comparisons, ties and noise", []int{100, 1000}, journeys},
-		{"noughts", "game states pinned by choice rules; long bodies, several rules per level", []int{30, 1000}, noughts},
-		{"nim", "game states; arithmetic in the mode declarations", []int{40, 600}, nim},
-		{"agent", "#bias with #count; eight to twelve levels", []int{20, 300}, agent},
-		{"resumes", "an explicit space with arithmetic weights; cautious orderings", []int{300, 3000}, resumes},
+		{
+			Name:  "features",
+			About: "a table of features, labelled by a decision list with 10% noise",
+			Sizes: []int{200, 5000},
+			write: features,
+		},
+		{
+			Name:  "tastes",
+			About: "the same table, labelled by a weighted sum that no decision list fits",
+			Sizes: []int{200, 1000},
+			write: tastes,
+		},
+		{
+			Name:  "scorecard",
+			About: "the same table, with several rules on one level and 5% noise",
+			Sizes: []int{50, 500},
+			write: scorecard,
+		},
+		{
+			Name:  "timetable",
+			About: "many answer sets per example; brave and cautious orderings",
+			Sizes: []int{12, 40},
+			write: timetable,
+		},
+		{
+			Name:  "journeys",
+			About: "variable weights, comparisons, ties and noise",
+			Sizes: []int{100, 1000},
+			write: journeys,
+		},
+		{
+			Name:  "noughts",
+			About: "game states pinned by choice rules; long bodies, several rules per level",
+			Sizes: []int{30, 1000},
+			write: noughts,
+		},
+		{
+			Name:  "nim",
+			About: "game states; arithmetic in the mode declarations",
+			Sizes: []int{40, 600},
+			write: nim,
+		},
+		{
+			Name:  "agent",
+			About: "#bias with #count; eight to twelve levels",
+			Sizes: []int{20, 300},
+			write: agent,
+		},
+		{
+			Name:  "resumes",
+			About: "an explicit space with arithmetic weights; cautious orderings",
+			Sizes: []int{300, 3000},
+			write: resumes,
+		},
+		{
+			Name:  "assign",
+			About: "nearly open assignments of workers to jobs; brave and cautious orderings",
+			Sizes: []int{12, 30},
+			write: assign,
+		},
+		{
+			Name:  "tour",
+			About: "round trips, with a recursive background; hard brave orderings",
+			Sizes: []int{4, 10},
+			write: tour,
+		},
+		{
+			Name:  "machines",
+			About: "jobs on machines of limited capacity; cautious orderings that must be refuted",
+			Sizes: []int{6, 12},
+			write: machines,
+		},
+		{
+			Name:  "basket",
+			About: "a total that an aggregate assigns",
+			Sizes: []int{1, 5},
+			write: basket,
+		},
+		{
+			Name:  "cascade",
+			About: "a tile game with few answer sets and a large ground program",
+			Sizes: []int{1, 10},
+			write: cascade,
+		},
+		{
+			Name:  "roster",
+			About: "rosters with a few days open; three levels and 3% noise",
+			Sizes: []int{60, 200},
+			write: roster,
+		},
 	}
 }
 

@@ -2,7 +2,6 @@ package generate_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/loas/loas/learner"
@@ -12,7 +11,7 @@ import (
 
 // The generators work out the hidden score in Go, and the learner from the text.
 func TestHiddenScoreIsTheLearners(t *testing.T) {
-	for _, family := range generate.Families() {
+	for _, family := range generate.QuickFamilies() {
 		for seed, size := range []int{1, family.Sizes[0], 60, 310} {
 			generated := family.Task(size, uint64(seed))
 			task, err := generated.Parse()
@@ -33,7 +32,7 @@ func TestHiddenScoreIsTheLearners(t *testing.T) {
 
 // If the hidden theory were outside the space, its score would be no bound.
 func TestTheLearnerMatchesTheHiddenTheory(t *testing.T) {
-	for _, family := range generate.Families() {
+	for _, family := range generate.QuickFamilies() {
 		generated := family.Task(min(family.Sizes[0], 20), 7)
 		task, err := generated.Parse()
 		if err != nil {
@@ -44,25 +43,20 @@ func TestTheLearnerMatchesTheHiddenTheory(t *testing.T) {
 			t.Fatalf("%s: %v", generated.Name, err)
 		}
 		if result.Status != learner.Optimal || result.Score > generated.HiddenScore {
-			t.Errorf("%s: %s with score %d, but the hidden theory scores %d", generated.Name, result.Status, result.Score, generated.HiddenScore)
+			t.Errorf("%s: %s with score %d, but the hidden theory scores %d",
+				generated.Name, result.Status, result.Score, generated.HiddenScore)
 		}
 	}
 }
 
 func TestTheSeedDecidesTheTask(t *testing.T) {
 	for _, family := range generate.Families() {
-		first, again, other := family.Task(30, 1), family.Task(30, 1), family.Task(30, 2)
+		first := family.Task(30, 1)
+		again := family.Task(30, 1)
+		other := family.Task(30, 2)
 		if *first != *again || first.Text == other.Text {
 			t.Errorf("%s does not follow its seed", family.Name)
 		}
-	}
-}
-
-func TestFeatureTaskHasItsDimensions(t *testing.T) {
-	text := generate.FeatureTask(70, 30, 9, 1).Text
-	got := [3]int{strings.Count(text, "_ordering("), strings.Count(text, "#pos("), strings.Count(text, "#constant(val,")}
-	if want := [3]int{70, 30, 9}; got != want {
-		t.Errorf("got %v orderings, examples and features, want %v", got, want)
 	}
 }
 

@@ -32,13 +32,17 @@ func journeys(b *builder, orderings int) {
 	journey := func() *state {
 		s := &state{costs: make([]int, 3)}
 		for leg := range b.between(2, 4) {
-			mode, distance, crime := b.IntN(len(modes)), b.between(1, 20), b.between(1, 5)
-			s.context += fmt.Sprintf("mode(%d,%s). distance(%[1]d,%[3]d). crime(%[1]d,%[4]d). ", leg+1, modes[mode], distance, crime)
+			mode := b.IntN(len(modes))
+			distance := b.between(1, 20)
+			crime := b.between(1, 5)
+			s.context += fmt.Sprintf("mode(%d,%s). distance(%[1]d,%[3]d). crime(%[1]d,%[4]d). ",
+				leg+1, modes[mode], distance, crime)
 			s.costs[0] += count(mode == 0 && crime > threshold)
 			s.costs[1] += count(mode == 1)
 			s.costs[2] += count(mode == 2) * distance
 		}
 		return s
 	}
-	b.label(orderings, labelling{penalty: 2, noise: 0.05, ties: true}, func() (*state, *state) { return journey(), journey() })
+	draw := func() (*state, *state) { return journey(), journey() }
+	b.label(orderings, labelling{penalty: 2, noise: 0.05, ties: true}, draw)
 }

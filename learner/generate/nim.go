@@ -58,6 +58,7 @@ func (h heaps) take(heap, amount int) *state {
 	}
 	h[heap] -= amount
 	for place, left := range h {
+		// The number of odd columns is that of the ones in the heaps' exclusive or.
 		s.costs[0] += (h[0] ^ h[1] ^ h[2]) >> place & 1
 		s.costs[1] -= count(left%3 == 0)
 		s.costs[2] += count(left+amount > 6)

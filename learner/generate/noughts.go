@@ -35,17 +35,23 @@ after(blank(S)) :- square(S), not taken(S), not play(put(S)).
 // board holds 'x', 'o' or 0 for each square, row by row.
 type board [9]byte
 
+var boardLines = [8][3]int{{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}}
+
 func noughts(b *builder, orderings int) {
-	b.task.MultiWC, b.task.MaxLength = true, 4
+	b.task.MultiWC = true
+	b.task.MaxLength = 4
 	b.write(noughtsRules)
-	b.hide([]string{"aligned(A,B,C)", "after(mark(x,A))", "after(mark(x,B))", "after(mark(x,C))"}, "-1", 3, "A", "B", "C")
-	b.hide([]string{"aligned(A,B,C)", "after(mark(o,A))", "after(mark(o,B))", "after(blank(C))"}, "1", 2, "A", "B", "C")
+	won := []string{"aligned(A,B,C)", "after(mark(x,A))", "after(mark(x,B))", "after(mark(x,C))"}
+	b.hide(won, "-1", 3, "A", "B", "C")
+	threatened := []string{"aligned(A,B,C)", "after(mark(o,A))", "after(mark(o,B))", "after(blank(C))"}
+	b.hide(threatened, "1", 2, "A", "B", "C")
 	b.hide([]string{"after(mark(x,A))", "centre(A)"}, "-1", 1, "A")
 	b.hide([]string{"after(mark(x,A))", "corner(A)"}, "-1", 1, "A")
 	b.label(orderings, labelling{}, func() (*state, *state) {
 		for {
 			var before board
-			squares, marks := b.Perm(len(before)), b.between(0, 6)
+			squares := b.Perm(len(before))
+			marks := b.between(0, 6)
 			for i, square := range squares[:marks] {
 				before[square] = "xo"[(marks-i)%2] // o has just moved
 			}
@@ -58,10 +64,11 @@ func noughts(b *builder, orderings int) {
 
 // lines counts the lines that hold n marks of a player and nothing else.
 func (bd board) lines(player byte, n int) (lines int) {
-	for _, line := range [8][3]int{{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}} {
+	for _, line := range boardLines {
 		var own, blank int
 		for _, square := range line {
-			own, blank = own+count(bd[square] == player), blank+count(bd[square] == 0)
+			own += count(bd[square] == player)
+			blank += count(bd[square] == 0)
 		}
 		lines += count(own == n && blank == 3-n)
 	}

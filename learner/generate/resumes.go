@@ -9,7 +9,8 @@ import (
 const topGrade = 5
 
 func resumes(b *builder, orderings int) {
-	attributes := []string{"exp", "rec", "edu", "skill", "lang"}[:2+2*count(orderings > 300)+count(orderings > 3000)]
+	attributes := []string{"exp", "rec", "edu", "skill", "lang"}
+	attributes = attributes[:2+2*count(orderings > 300)+count(orderings > 3000)]
 	var body, variables []string
 	for i, attribute := range attributes {
 		variables = append(variables, string(rune('A'+i)))
@@ -23,7 +24,8 @@ func resumes(b *builder, orderings int) {
 	}
 	grid := grades(len(attributes))
 	for _, weights := range grid {
-		b.line("%d ~ :~ %s.[%s@1, %s]", len(body), strings.Join(body, ", "), weighted(weights), strings.Join(variables, ", "))
+		b.line("%d ~ :~ %s.[%s@1, %s]",
+			len(body), strings.Join(body, ", "), weighted(weights), strings.Join(variables, ", "))
 	}
 	b.write("\n")
 	hidden := grid[b.IntN(len(grid))]

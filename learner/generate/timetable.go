@@ -39,11 +39,12 @@ const timetableBias = `
 `
 
 func timetable(b *builder, orderings int) {
-	days, periods := min(3+orderings/20, 5), min(4+orderings/13, 7)
+	days := min(3+orderings/20, 5)
+	periods := min(4+orderings/13, 7)
 	b.line("day(1..%d).\nperiod(1..%d).\n0 { booked(D,P) } 1 :- day(D), period(P).", days, periods)
 	week := make([]slot, days*periods)
 	for i, place := range b.Perm(len(week)) {
-		week[i] = slot{i/periods + 1, i%periods + 1, count(place >= 2) + count(place >= 5)}
+		week[i] = slot{day: i/periods + 1, period: i%periods + 1, class: count(place >= 2) + count(place >= 5)}
 		b.line("holds(%d,%d,%s).", week[i].day, week[i].period, []string{"lab", "seminar", "lecture"}[week[i].class])
 	}
 	b.write(timetableBias)
@@ -53,7 +54,8 @@ func timetable(b *builder, orderings int) {
 
 	// Each level in turn decides a cautious and a brave ordering.
 	for b.pairs < orderings {
-		level, cautious := b.pairs/2%3, b.pairs%2 == 0
+		level := b.pairs / 2 % 3
+		cautious := b.pairs%2 == 0
 		first, second := b.plan(week, level, 0.3), b.plan(week, level, 0.7)
 		firstCosts, secondCosts := extremeCosts(week, first, cautious), extremeCosts(week, second, !cautious)
 		if slices.Equal(firstCosts[:level], secondCosts[:level]) && firstCosts[level] < secondCosts[level] {
@@ -62,7 +64,7 @@ func timetable(b *builder, orderings int) {
 	}
 }
 
-// plan settles the slots that bear on levels above the given one, most of those
+// plan fixes the slots that bear on levels above the given one, most of those
 // on it, and few others. A lecture is booked with the given chance.
 func (b *builder) plan(week []slot, level int, lectures float64) []booking {
 	plan := make([]booking, len(week))

@@ -31,13 +31,15 @@ func main() {
 	out := flag.String("out", ".", "write into this `folder`")
 	seed := flag.Uint64("seed", 1, "another seed gives other tasks")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: gentask [flags] FAMILY[:ORDERINGS]...\nexample: gentask -out tasks features:1000 noughts")
+		fmt.Fprintln(os.Stderr, "usage: gentask [flags] FAMILY[:ORDERINGS]...")
+		fmt.Fprintln(os.Stderr, "example: gentask -out tasks features:1000 noughts")
 		flag.PrintDefaults()
 		for _, f := range generate.Families() {
 			fmt.Fprintf(os.Stderr, "%-10s %s\n", f.Name, f.About)
 		}
 	}
-	if flag.Parse(); flag.NArg() == 0 {
+	flag.Parse()
+	if flag.NArg() == 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -62,7 +64,8 @@ func makeTask(request string, seed uint64) (*generate.Task, error) {
 	}
 	orderings := family.Sizes[0]
 	if sized {
-		if orderings, err = strconv.Atoi(size); err != nil || orderings < 1 || orderings > maxOrderings {
+		orderings, err = strconv.Atoi(size)
+		if err != nil || orderings < 1 || orderings > maxOrderings {
 			return nil, fmt.Errorf("%s: the number of orderings must be from 1 to %d", request, maxOrderings)
 		}
 	}
