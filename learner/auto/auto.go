@@ -33,13 +33,13 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 				return err
 			}
 		}
-		return searchTogether(ctx, p, run, turnWork, []member{
+		return searchPortfolio(ctx, p, run, turnWork, []member{
 			{strategy: deepen.Strategy{}, share: 2},
 			{strategy: local.Strategy{}, share: 2, firstRound: 2},
 			{strategy: maxsat.Strategy{}, share: 1, firstRound: 4},
 		})
 	case len(p.Levels) >= manyLevels && (cuts.Strategy{}).Accepts(p) == nil:
-		return searchTogether(ctx, p, run, turnWork, []member{
+		return searchPortfolio(ctx, p, run, turnWork, []member{
 			{strategy: lists, share: 2},
 			{strategy: cuts.Strategy{}, share: 2, firstRound: 1},
 		})

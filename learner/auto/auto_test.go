@@ -16,18 +16,18 @@ func TestMatchesExhaustiveSearch(t *testing.T) {
 	strategytest.Check(t, Strategy{}, strategytest.Config{Tasks: 800})
 }
 
-// shortTurns makes the members of a team meet even on a tiny task.
+// shortTurns makes the members of a portfolio meet even on a tiny task.
 type shortTurns struct{ Strategy }
 
 func (shortTurns) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	return searchTogether(ctx, p, run, 500, []member{
+	return searchPortfolio(ctx, p, run, 500, []member{
 		{strategy: maxsat.Strategy{}, share: 8},
 		{strategy: local.Strategy{}, share: 1, firstRound: 1},
 		{strategy: deepen.Strategy{}, share: 1, firstRound: 2},
 	})
 }
 
-func TestTeamMatchesExhaustiveSearch(t *testing.T) {
+func TestPortfolioMatchesExhaustiveSearch(t *testing.T) {
 	strategytest.Check(t, shortTurns{}, strategytest.Config{Tasks: 500, Seed: 1})
 }
 

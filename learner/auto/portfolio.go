@@ -8,35 +8,37 @@ import (
 	"github.com/loas/loas/learner"
 )
 
-// A member is a strategy in a team.
+// A member is a strategy in a portfolio.
 type member struct {
 	strategy   learner.Strategy
 	share      int64 // turns of work in a round
 	firstRound int   // it waits till then, since an easy problem is over before it would be ready
 
-	run    *learner.Run
-	resume func() (struct{}, bool)
-	credit int64 // work that it may do before it pauses
-	spent  int64 // in this round
-	ended  bool
-	err    error
+	run       *learner.Run
+	resume    func() (struct{}, bool)
+	allowance int64 // work that it may do before it pauses
+	spent     int64 // in this round
+	ended     bool
+	err       error
 }
 
-// searchTogether runs strategies in rounds. In a round each does its share of work on a run of its
+// searchPortfolio runs strategies in rounds. In a round each does its share of work on a run of its
 // own, and between rounds they pool their hypotheses and bounds in a fixed order. Work is counted
 // and not timed, so the result is the same whether the turns run at once or one after another.
-func searchTogether(ctx context.Context, p *learner.Problem, run *learner.Run, turn int64, team []member) error {
+func searchPortfolio(ctx context.Context, p *learner.Problem, run *learner.Run, turn int64, portfolio []member) error {
 	for round := 0; !run.Closed() && run.WorkLeft() > 0; round++ {
 		var active []*member
 		waiting := false
-		for i := range team {
-			m := &team[i]
+		for i := range portfolio {
+			m := &portfolio[i]
 			if round == m.firstRound {
 				defer m.start(ctx, p, run)()
 			}
-			if waiting = waiting || m.run == nil; m.run != nil && !m.ended {
-				m.credit += min(m.share*turn, run.WorkLeft()/int64(len(team))+1)
-				pool(m.run, run)
+			if m.run == nil {
+				waiting = true
+			} else if !m.ended {
+				m.allowance += min(m.share*turn, run.WorkLeft()/int64(len(portfolio))+1)
+				shareResults(m.run, run)
 				active = append(active, m)
 			}
 		}
@@ -61,8 +63,14 @@ func (m *member) start(ctx context.Context, p *learner.Problem, run *learner.Run
 	var pause func(struct{}) bool
 	m.run = run.Fork(func(work int64) bool {
 		m.spent += work
-		m.credit -= work
-		return ctx.Err() == nil && (m.credit > 0 || pause(struct{}{}))
+		m.allowance -= work
+		if ctx.Err() != nil {
+			return false
+		}
+		if m.allowance > 0 {
+			return true
+		}
+		return pause(struct{}{})
 	})
 	m.resume, stop = iter.Pull(func(yield func(struct{}) bool) {
 		pause = yield
@@ -76,24 +84,28 @@ func (m *member) start(ctx context.Context, p *learner.Problem, run *learner.Run
 }
 
 func (m *member) takeTurn() error {
-	if m.credit > 0 {
+	if m.allowance > 0 {
 		_, paused := m.resume()
 		m.ended = !paused
 	}
 	return m.err
 }
 
-// report passes m's work and findings on to the team's run.
+// report passes m's work and findings on to the portfolio's run.
 func (m *member) report(run *learner.Run) {
 	run.Spend(m.spent)
 	m.spent = 0
-	if !run.Closed() && (pool(run, m.run) || run.Closed()) {
+	if run.Closed() {
+		return
+	}
+	improved := shareResults(run, m.run)
+	if improved || run.Closed() {
 		run.Credit(m.strategy)
 	}
 }
 
-// pool tells one run what another knows, and reports whether that gave it a better hypothesis.
-func pool(to, from *learner.Run) (improved bool) {
+// shareResults tells one run what another knows, and reports whether that gave it a better hypothesis.
+func shareResults(to, from *learner.Run) (improved bool) {
 	if from.Target() < to.Target() {
 		best, _ := from.Best()
 		improved = to.Offer(best, from.Target())

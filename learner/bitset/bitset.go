@@ -103,7 +103,7 @@ func (s Set) AndNot(t Set) {
 func (s Set) All() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for w, word := range s {
-			for ; word != 0; word &= word - 1 {
+			for ; word != 0; word &= word - 1 { // each set bit, lowest first
 				if !yield(w<<6 | bits.TrailingZeros64(word)) {
 					return
 				}

@@ -60,11 +60,13 @@ func groupByWeight(weights []int64) map[int64][]piece {
 		pieces[len(pieces)-1].members |= 1 << (element & 63)
 	}
 	for element, weight := range weights {
-		if n := counts[weight]; weight > 0 && (len(counts) <= lane || n*bits.OnesCount64(uint64(weight)) >= 64*Words(n)) {
+		n := counts[weight]
+		splitColumns := n * bits.OnesCount64(uint64(weight))
+		if weight > 0 && (len(counts) <= lane || splitColumns >= 64*Words(n)) {
 			add(weight, element)
 			continue
 		}
-		for ; weight != 0; weight &= weight - 1 {
+		for ; weight != 0; weight &= weight - 1 { // each power of two in it, lowest first
 			add(weight&-weight, element)
 		}
 	}
@@ -111,5 +113,9 @@ func (m *Matrix) Weigh(sums []int64, rows []int32, mask Set) {
 
 // Blank returns a matrix of empty rows with the same columns as m.
 func (m *Matrix) Blank(rows int) *Matrix {
-	return &Matrix{make([]uint64, rows*m.Words()), slices.Clone(m.weights), m.narrow, slices.Clone(m.steps), m.sourceWords}
+	blank := *m
+	blank.cells = make([]uint64, rows*m.Words())
+	blank.weights = slices.Clone(m.weights)
+	blank.steps = slices.Clone(m.steps)
+	return &blank
 }

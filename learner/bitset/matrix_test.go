@@ -14,7 +14,8 @@ func packed(m *Matrix, elements Set) Set {
 }
 
 func randomMatrix(rng *rand.Rand, rows int, weights []int64) (*Matrix, []Set) {
-	m, sets := NewMatrix(rows, weights), make([]Set, rows)
+	m := NewMatrix(rows, weights)
+	sets := make([]Set, rows)
 	for r := range sets {
 		sets[r] = randomSet(rng, len(weights))
 		m.Pack(m.Row(r), sets[r])
@@ -47,7 +48,8 @@ func TestWeighAndProjectMatchElementSums(t *testing.T) {
 					want += weights[element]
 				}
 			}
-			if got := small.WeightAnd(small.Row(int(r)), packed(small, packed(m, mask))); sums[i] != want || got != want {
+			got := small.WeightAnd(small.Row(int(r)), packed(small, packed(m, mask)))
+			if sums[i] != want || got != want {
 				t.Fatalf("trial %d: weight %d, projected %d, want %d", trial, sums[i], got, want)
 			}
 		}
@@ -83,7 +85,8 @@ func TestWeighRefusesRowOutOfRange(t *testing.T) {
 func BenchmarkWeigh(b *testing.B) {
 	for _, elements := range []int{200, 1000, 5000} {
 		m, _ := randomMatrix(rand.New(rand.NewPCG(3, 3)), 400, slices.Repeat([]int64{3}, elements))
-		rows, sums := make([]int32, 400), make([]int64, 400)
+		rows := make([]int32, 400)
+		sums := make([]int64, 400)
 		for i := range rows {
 			rows[i] = int32(i)
 		}

@@ -40,19 +40,27 @@ func (m *Matrix) Pack(columns, elements Set) {
 // plan appends columns for the members of one source word.
 func (m *Matrix) plan(from int, members uint64, weight int64) {
 	for members != 0 {
-		filled, carry := 64, ^uint64(0)
+		filled := 64 // columns in use in the last word
+		carry := ^uint64(0)
 		if n := len(m.steps); n > 0 && m.weights[len(m.weights)-1] == weight {
 			filled = int(m.steps[n-1].shift) + bits.OnesCount64(m.steps[n-1].mask)
 		}
 		if filled == 64 {
 			m.weights = append(m.weights, weight)
-			filled, carry = 0, 0
+			filled = 0
+			carry = 0
 		}
 		mask := members
 		for extra := bits.OnesCount64(members) - (64 - filled); extra > 0; extra-- {
-			mask &= mask - 1
+			mask &= mask - 1 // the lowest member waits for the next word
 		}
-		m.steps = append(m.steps, step{mask, carry, uint32(from), uint32(len(m.weights) - 1), uint64(filled)})
+		m.steps = append(m.steps, step{
+			mask:  mask,
+			carry: carry,
+			from:  uint32(from),
+			to:    uint32(len(m.weights) - 1),
+			shift: uint64(filled),
+		})
 		m.sourceWords = max(m.sourceWords, from+1)
 		members &^= mask
 	}
@@ -62,7 +70,8 @@ func (m *Matrix) plan(from int, members uint64, weight int64) {
 func extract(x, mask uint64) uint64 {
 	var packed uint64
 	for x &= mask; x != 0; x &= x - 1 {
-		packed |= 1 << bits.OnesCount64(mask&(x&-x-1))
+		belowLowest := x&-x - 1 // ones in the places below the lowest set bit of x
+		packed |= 1 << bits.OnesCount64(mask&belowLowest)
 	}
 	return packed
 }

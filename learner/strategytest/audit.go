@@ -20,8 +20,8 @@ type auditor struct {
 	Config
 }
 
-// trial is a task with what is true of it.
-type trial struct {
+// solvedTask is a task with what is true of it.
+type solvedTask struct {
 	*scorer
 	problem  *learner.Problem
 	least    int64 // the optimum, or infinite if no score is admitted
@@ -34,37 +34,39 @@ func (a auditor) audit(ctx context.Context, t *task, thorough bool) (solved bool
 	if err != nil {
 		return false, fmt.Errorf("building the problem: %w", err)
 	}
-	tr := trial{scorer: newScorer(t), problem: problem, patience: a.Patience}
-	if tr.least = tr.optimum(); t.scoreBelow > 0 && tr.least >= t.scoreBelow {
-		tr.least = infinite
+	st := solvedTask{scorer: newScorer(t), problem: problem, patience: a.Patience}
+	st.least = st.optimum()
+	if t.scoreBelow > 0 && st.least >= t.scoreBelow {
+		st.least = infinite
 	}
 	opts := t.options(a.strategy)
 	if a.Heuristic {
 		opts.Work = heuristicWork
 	}
-	result, err := tr.repeat(ctx, opts, thorough)
+	result, err := st.repeat(ctx, opts, thorough)
 	if err != nil {
 		return false, err
 	}
 	if !a.Heuristic && !proven(result) {
-		return false, fmt.Errorf("it ended as %s with score %s and bound %s, but an exact strategy must prove the optimum, %s",
-			result.Status, number(result.Score), number(result.LowerBound), number(tr.least))
+		return false, fmt.Errorf(
+			"it ended as %s with score %s and bound %s, but an exact strategy must prove the optimum, %s",
+			result.Status, number(result.Score), number(result.LowerBound), number(st.least))
 	}
 	if thorough {
-		if _, err := tr.run(ctx, opts, int(t.seed)+1); err != nil {
+		if _, err := st.run(ctx, opts, int(t.seed)+1); err != nil {
 			return false, fmt.Errorf("when cancelled at progress report %d: %w", t.seed+1, err)
 		}
 		opts.Work = t.work
-		if _, err := tr.repeat(ctx, opts, false); err != nil {
+		if _, err := st.repeat(ctx, opts, false); err != nil {
 			return false, fmt.Errorf("with Options.Work = %d: %w", t.work, err)
 		}
 	}
-	return result.Score == tr.least, nil
+	return result.Score == st.least, nil
 }
 
 // repeat runs a search on one thread and then on more.
-func (tr trial) repeat(ctx context.Context, opts learner.Options, thorough bool) (*learner.Result, error) {
-	first, err := tr.run(ctx, opts, 0)
+func (st solvedTask) repeat(ctx context.Context, opts learner.Options, thorough bool) (*learner.Result, error) {
+	first, err := st.run(ctx, opts, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +75,7 @@ func (tr trial) repeat(ctx context.Context, opts learner.Options, thorough bool)
 		threadCounts = []int{1, 2, 8}
 	}
 	for _, opts.Threads = range threadCounts {
-		again, err := tr.run(ctx, opts, 0)
+		again, err := st.run(ctx, opts, 0)
 		if err != nil {
 			return nil, fmt.Errorf("on %d threads: %w", opts.Threads, err)
 		}
@@ -87,24 +89,25 @@ func (tr trial) repeat(ctx context.Context, opts learner.Options, thorough bool)
 
 // run searches once and checks every claim. A positive cancelAt cancels the
 // search at that progress report.
-func (tr trial) run(ctx context.Context, opts learner.Options, cancelAt int) (*learner.Result, error) {
+func (st solvedTask) run(ctx context.Context, opts learner.Options, cancelAt int) (*learner.Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, searchLimit, errHangs)
 	defer cancel()
 	var falseReport error
 	opts.OnProgress = func(p learner.Progress) {
-		falseReport = cmp.Or(falseReport, tr.checkClaims(p.Score, p.LowerBound))
-		if cancelAt--; cancelAt == 0 {
+		falseReport = cmp.Or(falseReport, st.checkClaims(p.Score, p.LowerBound))
+		cancelAt--
+		if cancelAt == 0 {
 			cancel()
 		}
 	}
-	result, err := solveGuarded(ctx, tr.problem, opts, tr.patience)
+	result, err := solveGuarded(ctx, st.problem, opts, st.patience)
 	switch {
 	case err != nil:
 		return nil, err
 	case errors.Is(context.Cause(ctx), errHangs):
 		return nil, fmt.Errorf("%w within %v", errHangs, searchLimit)
 	}
-	if err := tr.checkResult(result); err != nil {
+	if err := st.checkResult(result); err != nil {
 		return nil, err
 	}
 	if falseReport != nil {
@@ -113,30 +116,31 @@ func (tr trial) run(ctx context.Context, opts learner.Options, cancelAt int) (*l
 	return result, nil
 }
 
-func (tr trial) checkClaims(score, bound int64) error {
-	if bound > tr.least {
-		return fmt.Errorf("it claimed a lower bound of %s, but the optimum is %s", number(bound), number(tr.least))
+func (st solvedTask) checkClaims(score, bound int64) error {
+	if bound > st.least {
+		return fmt.Errorf("it claimed a lower bound of %s, but the optimum is %s", number(bound), number(st.least))
 	}
-	if score < tr.least {
-		return fmt.Errorf("it claimed score %s, but the optimum is %s", number(score), number(tr.least))
+	if score < st.least {
+		return fmt.Errorf("it claimed score %s, but the optimum is %s", number(score), number(st.least))
 	}
 	return nil
 }
 
-func (tr trial) checkResult(result *learner.Result) error {
-	if proven(result) && result.Score != tr.least {
-		return fmt.Errorf("it ended as %s with score %s, but the optimum is %s", result.Status, number(result.Score), number(tr.least))
+func (st solvedTask) checkResult(result *learner.Result) error {
+	if proven(result) && result.Score != st.least {
+		return fmt.Errorf("it ended as %s with score %s, but the optimum is %s",
+			result.Status, number(result.Score), number(st.least))
 	}
 	if result.Found() {
-		hypothesis, err := tr.placements(result)
+		hypothesis, err := st.placements(result)
 		if err != nil {
 			return err
 		}
-		if score := tr.scoreOf(hypothesis); score != result.Score {
+		if score := st.scoreOf(hypothesis); score != result.Score {
 			return fmt.Errorf("it claimed score %d for %v, which scores %s", result.Score, hypothesis, number(score))
 		}
 	}
-	return tr.checkClaims(result.Score, result.LowerBound)
+	return st.checkClaims(result.Score, result.LowerBound)
 }
 
 func proven(result *learner.Result) bool {
@@ -147,7 +151,9 @@ func number(score int64) string { return either(score >= infinite, "infinite", f
 
 // solveGuarded turns a panic into an error, and abandons a search that outlasts
 // its context by more than patience.
-func solveGuarded(ctx context.Context, p *learner.Problem, opts learner.Options, patience time.Duration) (*learner.Result, error) {
+func solveGuarded(
+	ctx context.Context, p *learner.Problem, opts learner.Options, patience time.Duration,
+) (*learner.Result, error) {
 	var result *learner.Result
 	done := make(chan error, 1)
 	go func() {

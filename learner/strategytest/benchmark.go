@@ -33,7 +33,8 @@ func (s *Suite) Flags(flags *flag.FlagSet) {
 		s.Folders = append(s.Folders, folder)
 		return nil
 	})
-	flags.Func("sizes", "generate tasks with these `numbers` of orderings, separated by commas", func(list string) error {
+	const sizesUsage = "generate tasks with these `numbers` of orderings, separated by commas"
+	flags.Func("sizes", sizesUsage, func(list string) error {
 		for text := range strings.SplitSeq(list, ",") {
 			size, err := strconv.Atoi(strings.TrimSpace(text))
 			if err != nil || size < 1 {
@@ -62,7 +63,8 @@ func (s Suite) Each(b *testing.B, benchmark func(*testing.B, Case)) {
 		for _, size := range sizes {
 			b.Run(fmt.Sprintf("family=%s/size=%d", family.Name, size), func(b *testing.B) {
 				task := family.Task(size, cmp.Or(s.Seed, 1))
-				benchmark(b, Case{func(context.Context) (*learner.Task, error) { return task.Parse() }, task.HiddenScore})
+				read := func(context.Context) (*learner.Task, error) { return task.Parse() }
+				benchmark(b, Case{Read: read, UpperBound: task.HiddenScore})
 			})
 		}
 	}
@@ -113,7 +115,8 @@ func (s Suite) Measure(b *testing.B, c Case, search func(context.Context) (*lear
 	var result *learner.Result
 	var proofs float64
 	for b.Loop() {
-		if result = s.searchOnce(b, c, search); proven(result) {
+		result = s.searchOnce(b, c, search)
+		if proven(result) {
 			proofs++
 		}
 	}

@@ -45,7 +45,9 @@ func spaceOf(p *learner.Problem) (space []learner.Rule) {
 
 // enumerate offers every hypothesis within space, and calls finished unless it
 // is stopped first.
-func enumerate(ctx context.Context, p *learner.Problem, run *learner.Run, space []learner.Rule, finished func()) (err error) {
+func enumerate(
+	ctx context.Context, p *learner.Problem, run *learner.Run, space []learner.Rule, finished func(),
+) (err error) {
 	checker := p.NewChecker()
 	var extend func(h learner.Hypothesis, rest []learner.Rule) bool
 	extend = func(h learner.Hypothesis, rest []learner.Rule) bool {
@@ -53,12 +55,14 @@ func enumerate(ctx context.Context, p *learner.Problem, run *learner.Run, space 
 			return true
 		}
 		var score int64
-		if score, err = checker.Score(ctx, h); err != nil || ctx.Err() != nil || !run.Spend(100) {
+		score, err = checker.Score(ctx, h)
+		if err != nil || ctx.Err() != nil || !run.Spend(100) {
 			return false
 		}
 		run.Offer(h, score)
 		for i, r := range rest {
-			if free := p.MultiWC || len(h) == 0 || h[len(h)-1].Level != r.Level; free && !extend(append(h, r), rest[i+1:]) {
+			free := p.MultiWC || len(h) == 0 || h[len(h)-1].Level != r.Level
+			if free && !extend(append(h, r), rest[i+1:]) {
 				return false
 			}
 		}
@@ -100,7 +104,9 @@ func TestWrongStrategiesFail(t *testing.T) {
 	}{
 		{name: "misses free rules", fault: "but the optimum is", strategy: stub{search: forgetsFreeRules}},
 		{name: "proves nothing", fault: "must prove the optimum", strategy: stub{search: neverProves}},
-		{name: "declines all", fault: "declined every task", strategy: stub{accepts: func(*learner.Problem) error { return errors.New("no") }}},
+		{name: "declines all", fault: "declined every task", strategy: stub{
+			accepts: func(*learner.Problem) error { return errors.New("no") },
+		}},
 		{name: "claims a proof when stopped", fault: "but the optimum is", strategy: stub{
 			search: func(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 				defer run.Exhausted()
@@ -124,18 +130,19 @@ func TestWrongStrategiesFail(t *testing.T) {
 				}
 				return enumerate(ctx, p, run, space, run.Exhausted)
 			}}},
-		{name: "depends on threads when large", fault: "does not repeat on a large task", heuristic: true, patience: time.Minute, strategy: stub{
-			search: func(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-				if run.Threads == 1 || p.Examples < 100 {
-					return nil
-				}
-				for _, r := range spaceOf(p)[:10] {
-					if err := enumerate(ctx, p, run, []learner.Rule{r}, func() {}); err != nil {
-						return err
+		{name: "depends on threads when large", fault: "does not repeat on a large task",
+			heuristic: true, patience: time.Minute, strategy: stub{
+				search: func(ctx context.Context, p *learner.Problem, run *learner.Run) error {
+					if run.Threads == 1 || p.Examples < 100 {
+						return nil
 					}
-				}
-				return nil
-			}}},
+					for _, r := range spaceOf(p)[:10] {
+						if err := enumerate(ctx, p, run, []learner.Rule{r}, func() {}); err != nil {
+							return err
+						}
+					}
+					return nil
+				}}},
 		{name: "panics", fault: "index out of range", strategy: stub{
 			search: func(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 				_ = p.Candidates[0]
@@ -168,7 +175,9 @@ func TestAFailingTaskIsShrunk(t *testing.T) {
 	if !ok {
 		t.Fatalf("got %v, want a failure", err)
 	}
-	if strings.Count(failure.Task, "_ordering(") != 1 || strings.Count(failure.Task, " ~ ") != 1 || !strings.Contains(failure.Task, "\n0 ~ ") {
+	orderings := strings.Count(failure.Task, "_ordering(")
+	rules := strings.Count(failure.Task, " ~ ")
+	if orderings != 1 || rules != 1 || !strings.Contains(failure.Task, "\n0 ~ ") {
 		t.Errorf("one ordering and one rule of length 0 show the fault, but the task is:\n%s", failure.Task)
 	}
 }

@@ -36,7 +36,7 @@ func (t *task) answerSets(e example) []atomSet {
 		open |= r.head &^ e.facts
 	}
 	var sets []atomSet
-	for guess := open; ; guess = (guess - 1) & open {
+	for guess := open; ; guess = (guess - 1) & open { // every subset of open, counting down
 		if model := guess | e.facts; e.wanted.holds(model) && stable(model, e.facts, rules) {
 			sets = append(sets, model)
 		}
@@ -106,12 +106,14 @@ func newScorer(t *task) *scorer {
 		if e.negative == (len(sets) > 0) {
 			s.unavoidable = pay(s.unavoidable, e.penalty)
 		}
-		s.models, counts = append(s.models, sets...), append(counts, len(sets))
+		s.models = append(s.models, sets...)
+		counts = append(counts, len(sets))
 	}
 	s.totals = make([]totals, len(s.models))
 	rest := s.totals
 	for _, n := range counts {
-		s.byExample, rest = append(s.byExample, rest[:n]), rest[n:]
+		s.byExample = append(s.byExample, rest[:n])
+		rest = rest[n:]
 	}
 	for _, w := range t.background {
 		for m, model := range s.models {

@@ -17,13 +17,14 @@ import (
 func (a auditor) auditThreads(ctx context.Context, multiWC bool) error {
 	const quick = 100 * time.Millisecond
 	for scale := 1; scale <= 16; scale *= 2 {
-		d := newDice(a.Seed, uint64(scale))
-		d.shape = shape{
+		g := newGenerator(a.Seed, uint64(scale))
+		g.shape = shape{
 			features: maxFeatures, examples: 100, orderings: 60 * scale, candidates: 40 * scale,
 			levels: maxLevels - 1, noise: 0.3, multiWC: multiWC,
 		}
-		t := d.task()
-		problem, opts := t.fromValues(), t.options(a.strategy)
+		t := g.task()
+		problem := t.fromValues()
+		opts := t.options(a.strategy)
 		if a.Heuristic {
 			opts.Work = heuristicWork << scale
 		}
@@ -67,18 +68,22 @@ func (a auditor) auditCancellation(ctx context.Context) error {
 	large := shape{features: maxFeatures, examples: 200, orderings: 3000, candidates: 600, levels: maxLevels, noise: 1}
 	multi, many := large, large
 	multi.multiWC = true
-	many.choices, many.examples, many.orderings, many.candidates = 4, 40, 200, 100
+	many.choices = 4
+	many.examples = 40
+	many.orderings = 200
+	many.candidates = 100
 	for _, shape := range []shape{large, multi, many} {
-		d := newDice(a.Seed, 0)
-		d.shape = shape
-		t := d.task()
+		g := newGenerator(a.Seed, 0)
+		g.shape = shape
+		t := g.task()
 		ctx, cancel := context.WithCancel(ctx)
 		opts := t.options(interrupter{a.strategy, cancel})
 		opts.Threads = 2
 		_, err := solveGuarded(ctx, t.fromValues(), opts, a.Patience)
 		cancel()
 		if err != nil && !errors.Is(err, learner.ErrDeclined) {
-			return &Failure{Fault: fmt.Sprintf("when cancelled on a large task (%d orderings, MultiWC %t, choice rules %t): %v",
+			return &Failure{Fault: fmt.Sprintf(
+				"when cancelled on a large task (%d orderings, MultiWC %t, choice rules %t): %v",
 				shape.orderings, shape.multiWC, shape.choices > 0, err)}
 		}
 	}

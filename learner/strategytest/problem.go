@@ -35,7 +35,8 @@ func (t *task) placements(result *learner.Result) ([]placement, error) {
 				_, tag, _ := strings.Cut(tuple, " c")
 				_, err = fmt.Sscanf(tag, "%d", &p.candidate)
 			}
-			if p.level = slices.Index(t.priorities, priority); err != nil || p.candidate >= len(t.candidates) {
+			p.level = slices.Index(t.priorities, priority)
+			if err != nil || p.candidate >= len(t.candidates) {
 				return nil, fmt.Errorf("the rule %s is not in the task", result.Rules[i])
 			}
 		}
@@ -64,7 +65,8 @@ func (t *task) fromValues() *learner.Problem {
 	empty := make([]bool, n)
 	for i, e := range t.examples {
 		sets := t.answerSets(e)
-		if empty[i] = len(sets) == 0; empty[i] != e.negative {
+		empty[i] = len(sets) == 0
+		if empty[i] != e.negative {
 			p.Orderings = append(p.Orderings, learner.Ordering{Penalty: e.penalty})
 		}
 		switch {
@@ -86,7 +88,11 @@ func (t *task) fromValues() *learner.Problem {
 		switch {
 		case !empty[o.first] && !empty[o.second]:
 			p.Orderings = append(p.Orderings, learner.Ordering{
-				First: o.first, Second: o.second, Accept: relation(o.operator), Cautious: o.cautious, Penalty: o.penalty,
+				First:    o.first,
+				Second:   o.second,
+				Accept:   relation(o.operator),
+				Cautious: o.cautious,
+				Penalty:  o.penalty,
 			})
 		case !o.cautious:
 			p.Orderings = append(p.Orderings, learner.Ordering{Penalty: o.penalty})
@@ -97,7 +103,8 @@ func (t *task) fromValues() *learner.Problem {
 
 func relation(operator string) learner.Relation {
 	const less, equal, greater = learner.Less, learner.Equal, learner.Greater
-	return []learner.Relation{less, greater, less | equal, greater | equal, equal, less | greater}[slices.Index(operators, operator)]
+	relations := []learner.Relation{less, greater, less | equal, greater | equal, equal, less | greater}
+	return relations[slices.Index(operators, operator)]
 }
 
 func (t *task) program(e example) *learner.CostedProgram {
@@ -124,7 +131,8 @@ func (t *task) program(e example) *learner.CostedProgram {
 		var tuples []ground.Tuple
 		for atom := range featureAtoms(w.feature).all() {
 			with := body{w.body.positive | 1<<atom, w.body.negative}
-			tuples = append(tuples, ground.Tuple{Weight: w.weight * atomValue(atom), Bodies: [][]ground.Lit{with.lits()}})
+			weight := w.weight * atomValue(atom)
+			tuples = append(tuples, ground.Tuple{Weight: weight, Bodies: [][]ground.Lit{with.lits()}})
 		}
 		return tuples
 	}

@@ -19,7 +19,9 @@ func (a auditor) shrink(ctx context.Context, t *task, fault error) (*task, error
 				return t, fault
 			}
 			if err != nil && !errors.Is(err, learner.ErrDeclined) {
-				t, fault, shrunk = smaller, err, true
+				t = smaller
+				fault = err
+				shrunk = true
 				break
 			}
 		}
@@ -33,7 +35,8 @@ func (t *task) simplifications() iter.Seq[*task] {
 	edits = removals(edits, t, func(t *task) *[]ordering { return &t.orderings })
 	edits = removals(edits, t, func(t *task) *[]weak { return &t.candidates })
 	for i := range t.examples {
-		if !slices.ContainsFunc(t.orderings, func(o ordering) bool { return o.first == i || o.second == i }) && len(t.examples) > 1 {
+		ordered := slices.ContainsFunc(t.orderings, func(o ordering) bool { return o.first == i || o.second == i })
+		if !ordered && len(t.examples) > 1 {
 			edits = append(edits, func(t *task) { t.removeExample(i) })
 		}
 	}
@@ -59,7 +62,9 @@ func (t *task) simplifications() iter.Seq[*task] {
 	for i, w := range t.candidates {
 		if len(w.levels) > 1 {
 			for at := range w.levels {
-				edits = append(edits, func(t *task) { t.candidates[i].levels = slices.Concat(w.levels[:at], w.levels[at+1:]) })
+				edits = append(edits, func(t *task) {
+					t.candidates[i].levels = slices.Concat(w.levels[:at], w.levels[at+1:])
+				})
 			}
 		}
 	}
@@ -71,7 +76,8 @@ func (t *task) simplifications() iter.Seq[*task] {
 	return func(yield func(*task) bool) {
 		for _, edit := range edits {
 			smaller := t.clone()
-			if edit(smaller); !yield(smaller) {
+			edit(smaller)
+			if !yield(smaller) {
 				return
 			}
 		}

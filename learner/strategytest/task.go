@@ -21,7 +21,10 @@ type atomSet uint64
 
 func (s atomSet) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for ; s != 0 && yield(bits.TrailingZeros64(uint64(s))); s &= s - 1 {
+		for ; s != 0; s &= s - 1 { // each set bit, lowest first
+			if !yield(bits.TrailingZeros64(uint64(s))) {
+				return
+			}
 		}
 	}
 }
@@ -90,8 +93,11 @@ type task struct {
 
 func (t *task) clone() *task {
 	c := *t
-	c.rules, c.background, c.candidates = slices.Clone(t.rules), slices.Clone(t.background), slices.Clone(t.candidates)
-	c.examples, c.orderings = slices.Clone(t.examples), slices.Clone(t.orderings)
+	c.rules = slices.Clone(t.rules)
+	c.background = slices.Clone(t.background)
+	c.candidates = slices.Clone(t.candidates)
+	c.examples = slices.Clone(t.examples)
+	c.orderings = slices.Clone(t.orderings)
 	return &c
 }
 

@@ -49,13 +49,15 @@ func search(ctx context.Context, p *learner.Problem, run *learner.Run, pace paci
 	if err != nil {
 		return err
 	}
-	b := sh.table
+	table := sh.table
 	start, _ := run.Best()
 	searchers := []*searcher{sh.newSearcher(ctx)}
-	sh.descend(b.ListOf(start))
-	descent := int64(len(b.Moves)*b.Words()) * int64(sh.levels*sh.levels)
-	quick, solved := max(pace.quick, min(pace.quickDescents*descent, local.DefaultPatience)), false
-	if !searchers[0].within(quick, func() { solved = solveRoot(searchers, pace.long) }) || solved {
+	sh.descend(table.ListOf(start))
+	descent := int64(len(table.Moves)*table.Words()) * int64(sh.levels*sh.levels)
+	quick := max(pace.quick, min(pace.quickDescents*descent, local.DefaultPatience))
+	solved := false
+	mayGoOn := searchers[0].within(quick, func() { solved = solveRoot(searchers, pace.long) })
+	if solved || !mayGoOn {
 		return ctx.Err()
 	}
 	// A longer search repays a better hypothesis to beat.

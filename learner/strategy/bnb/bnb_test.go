@@ -16,15 +16,15 @@ func TestMatchesExhaustiveSearch(t *testing.T) {
 	strategytest.Check(t, Strategy{}, strategytest.Config{})
 }
 
-// hasty treats every problem as a long one, so that small ones reach the threads and raiseBound.
-type hasty struct{ Strategy }
+// alwaysLong treats every problem as a long one, so that small ones reach the threads and raiseBound.
+type alwaysLong struct{ Strategy }
 
-func (hasty) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
+func (alwaysLong) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 	return search(ctx, p, run, pacing{quick: 0, long: 1})
 }
 
 func TestLongSearchMatchesExhaustiveSearch(t *testing.T) {
-	strategytest.Check(t, hasty{}, strategytest.Config{Tasks: 600, Seed: 1})
+	strategytest.Check(t, alwaysLong{}, strategytest.Config{Tasks: 600, Seed: 1})
 }
 
 // plainOptimum is the recurrence in the package's doc, with no bound.
@@ -43,7 +43,8 @@ func plainOptimum(p *learner.Problem) int64 {
 		open  [2]uint64
 		level int
 	}
-	tieFails, known := p.TieFails(), map[state]int64{}
+	tieFails := p.TieFails()
+	known := map[state]int64{}
 	var solve func(open bitset.Set, level int) int64
 	solve = func(open bitset.Set, level int) int64 {
 		key := state{[2]uint64{open[0], open[len(open)-1]}, level}
@@ -77,7 +78,8 @@ func plainOptimum(p *learner.Problem) int64 {
 func deepProblem(rng *rand.Rand) *learner.Problem {
 	p := &learner.Problem{Examples: 20 + rng.IntN(30)}
 	costs := func(kind, kinds int) []int64 {
-		costs, density := make([]int64, p.Examples), 0.1+0.4*rng.Float64()
+		costs := make([]int64, p.Examples)
+		density := 0.1 + 0.4*rng.Float64()
 		for e := kind; e < p.Examples; e += kinds {
 			if rng.Float64() < density*float64(kinds) {
 				costs[e] = -1 - rng.Int64N(2)
@@ -85,7 +87,9 @@ func deepProblem(rng *rand.Rand) *learner.Problem {
 		}
 		return costs
 	}
-	background, tied, kinds := rng.IntN(5) == 0, rng.IntN(5) == 0, 1+rng.IntN(2)*rng.IntN(6)
+	background := rng.IntN(5) == 0
+	tied := rng.IntN(5) == 0
+	kinds := 1 + rng.IntN(2)*rng.IntN(6)
 	for priority := 3 + rng.IntN(5); priority > 0; priority-- {
 		level := learner.Level{Priority: priority}
 		if background && rng.IntN(3) == 0 {
@@ -109,9 +113,11 @@ func deepProblem(rng *rand.Rand) *learner.Problem {
 			p.Candidates = append(p.Candidates, c)
 		}
 	}
-	heaviest, hard := []int64{1, 4, 200}[rng.IntN(3)], rng.IntN(4) == 0
+	heaviest := []int64{1, 4, 200}[rng.IntN(3)]
+	hard := rng.IntN(4) == 0
 	for range 20 + rng.IntN(108) {
-		o := learner.Ordering{First: rng.IntN(p.Examples), Second: rng.IntN(p.Examples), Accept: learner.Less, Penalty: 1 + rng.Int64N(heaviest)}
+		o := learner.Ordering{First: rng.IntN(p.Examples), Second: rng.IntN(p.Examples), Accept: learner.Less}
+		o.Penalty = 1 + rng.Int64N(heaviest)
 		if rng.IntN(8) == 0 {
 			o.Accept = learner.Relation(1 + rng.IntN(6))
 		}
@@ -123,14 +129,14 @@ func deepProblem(rng *rand.Rand) *learner.Problem {
 	return p
 }
 
-// unaided finds every improvement by the exact search, which local search would mostly forestall.
-type unaided struct {
+// exactOnly finds every improvement by the exact search, which local search would mostly forestall.
+type exactOnly struct {
 	Strategy
 	t       *testing.T
 	optimum int64
 }
 
-func (u unaided) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
+func (u exactOnly) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 	sh, err := newShared(ctx, p, run)
 	if err != nil {
 		return err
@@ -160,8 +166,8 @@ func TestDeepListsMatchPlainRecurrence(t *testing.T) {
 				}
 				return r
 			}
-			solve(unaided{t: t, optimum: want}, 1)
-			one, many := solve(hasty{}, 1), solve(hasty{}, 4)
+			solve(exactOnly{t: t, optimum: want}, 1)
+			one, many := solve(alwaysLong{}, 1), solve(alwaysLong{}, 4)
 			for _, r := range []*learner.Result{solve(Strategy{}, 1), one, many} {
 				if r.Score != want || r.LowerBound != want {
 					t.Errorf("score %d and bound %d, want %d", r.Score, r.LowerBound, want)
@@ -183,7 +189,8 @@ func TestMoreFamiliesThanTheLimit(t *testing.T) {
 		costs := make([]int64, n+1)
 		costs[i] = -1
 		p.Candidates = append(p.Candidates, learner.Candidate{Length: 1, Costs: costs})
-		p.Orderings = append(p.Orderings, learner.Ordering{First: i, Second: n, Accept: learner.Less, Penalty: int64(2 + i)})
+		o := learner.Ordering{First: i, Second: n, Accept: learner.Less, Penalty: int64(2 + i)}
+		p.Orderings = append(p.Orderings, o)
 		if i < levels {
 			p.Levels = append(p.Levels, learner.Level{Priority: levels - i})
 		}
@@ -191,7 +198,8 @@ func TestMoreFamiliesThanTheLimit(t *testing.T) {
 			want += int64(2 + i)
 		}
 	}
-	if _, err := learner.Solve(t.Context(), p, learner.Options{Strategy: unaided{t: t, optimum: want}}); err != nil {
+	opts := learner.Options{Strategy: exactOnly{t: t, optimum: want}}
+	if _, err := learner.Solve(t.Context(), p, opts); err != nil {
 		t.Fatal(err)
 	}
 }

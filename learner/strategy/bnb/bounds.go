@@ -9,10 +9,14 @@ type siblings struct {
 	bounds []int64
 }
 
-func (s *siblings) clear() { s.moves, s.bounds = s.moves[:0], s.bounds[:0] }
+func (s *siblings) clear() {
+	s.moves = s.moves[:0]
+	s.bounds = s.bounds[:0]
+}
 
 func (s *siblings) add(move int32, bound int64) {
-	s.moves, s.bounds = append(s.moves, move), append(s.bounds, bound)
+	s.moves = append(s.moves, move)
+	s.bounds = append(s.bounds, bound)
 }
 
 // boundBySiblings compares what a branch leaves open with what the earlier ones left. Among other
@@ -34,21 +38,22 @@ func (s *searcher) boundBySiblings(n *node, b *branch) (atLeast int64) {
 // with fewer levels have mostly left their bounds in the memo. So every move on a path, not only
 // the latest, must decide enough by itself. Unless it reaches limit, it fills in child.without.
 func (s *searcher) boundByOmission(child, n *node, move int32, height int, limit int64) (atLeast int64) {
-	b := s.table
+	table := s.table
 	copy(child.without[n.depth], n.open)
 	open := int64(-1)
 	for i, without := range n.without {
 		wider := child.without[i]
-		b.Leave(wider, without, move)
+		table.Leave(wider, without, move)
 		s.spend(4*len(wider) + 64)
 		known := s.recall(s.hasher.of(wider), height).value
 		if known < limit {
 			continue
 		}
 		if open < 0 {
-			open = b.Weight(child.open, child.open)
+			open = table.Weight(child.open, child.open)
 		}
-		if atLeast = known - (b.Weight(wider, wider) - open); atLeast >= limit {
+		atLeast = known - (table.Weight(wider, wider) - open)
+		if atLeast >= limit {
 			break
 		}
 	}

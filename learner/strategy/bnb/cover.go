@@ -19,15 +19,15 @@ type families struct {
 	all      []int32
 }
 
-func findFamilies(b *decisionlist.Table) families {
-	mended := b.NewSet()
+func findFamilies(table *decisionlist.Table) families {
+	mended := table.NewSet()
 	mend := func(move int) bitset.Set {
-		copy(mended, b.TieFails)
-		mended.AndNot(b.Fails.Row(move))
+		copy(mended, table.TieFails)
+		mended.AndNot(table.Fails.Row(move))
 		return mended
 	}
 	var sets []bitset.Set
-	for m := range b.Moves {
+	for m := range table.Moves {
 		joined := mend(m)
 		if joined.Empty() || slices.ContainsFunc(sets, joined.SubsetOf) {
 			continue
@@ -45,29 +45,29 @@ func findFamilies(b *decisionlist.Table) families {
 			sets = append(sets, joined.Clone())
 		}
 	}
-	f := families{of: make([]uint8, len(b.Moves)), mendable: b.Fails.Blank(max(len(sets), 1)), all: []int32{0}}
+	f := families{of: make([]uint8, len(table.Moves)), mendable: table.Fails.Blank(max(len(sets), 1)), all: []int32{0}}
 	for i, set := range sets {
 		copy(f.mendable.Row(i), set)
 		f.all = append(f.all[:i], int32(i))
 	}
-	for m := 0; m < len(b.Moves) && len(sets) > 1; m++ {
+	for m := 0; m < len(table.Moves) && len(sets) > 1; m++ {
 		f.of[m] = uint8(max(0, slices.IndexFunc(sets, mend(m).Intersects)))
 	}
 	return f
 }
 
-// A reach is the most that any move of a family gains at a node, and the least length among them.
+// A familyBest is the most that any move of a family gains at a node, and the least length among them.
 // It holds for the nodes below as well.
-type reach struct{ gain, length int64 }
+type familyBest struct{ gain, length int64 }
 
-func (s *searcher) findReaches(n *node) {
+func (s *searcher) findBests(n *node) {
 	for range s.families.all {
-		n.reaches = append(n.reaches, reach{0, unbounded})
+		n.bests = append(n.bests, familyBest{0, unbounded})
 	}
 	for i, move := range n.moves {
 		length := int64(s.traits[move].length)
-		if r := &n.reaches[s.families.of[move]]; n.gains[i] > r.gain || length < r.length {
-			*r = reach{max(r.gain, n.gains[i]), min(r.length, length)}
+		if r := &n.bests[s.families.of[move]]; n.gains[i] > r.gain || length < r.length {
+			*r = familyBest{max(r.gain, n.gains[i]), min(r.length, length)}
 		}
 	}
 	s.spend(2 * len(n.moves))
@@ -80,13 +80,13 @@ func (s *searcher) findReaches(n *node) {
 // saves no more than the one before, and taking the largest savings first gives the most.
 func (s *searcher) boundByCover(n *node, open bitset.Set, height int) int64 {
 	count := len(s.families.all)
-	if len(n.reaches) == 0 {
-		s.findReaches(n)
+	if len(n.bests) == 0 {
+		s.findBests(n)
 	}
 	var left, next [maxFamilies]int64
 	s.families.mendable.Weigh(left[:count], s.families.all, open)
 	for f := range count {
-		next[f] = min(n.reaches[f].gain, left[f]-n.reaches[f].length)
+		next[f] = min(n.bests[f].gain, left[f]-n.bests[f].length)
 	}
 	atLeast := s.table.Weight(open, s.table.TieFails)
 	s.spend((count + 2) * (len(open) + 2*height))
@@ -100,7 +100,7 @@ func (s *searcher) boundByCover(n *node, open bitset.Set, height int) int64 {
 		if saving == 0 {
 			break
 		}
-		r := n.reaches[best]
+		r := n.bests[best]
 		atLeast -= saving
 		left[best] -= saving + r.length
 		next[best] = min(r.gain, left[best]-r.length)

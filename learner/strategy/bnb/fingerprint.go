@@ -31,6 +31,7 @@ func (h hasher) of(open bitset.Set) (f fingerprint) {
 	return f
 }
 
+// fold mixes the two halves of a 128-bit product.
 func fold(x, multiplier uint64) uint64 {
 	hi, lo := bits.Mul64(x, multiplier)
 	return hi ^ lo

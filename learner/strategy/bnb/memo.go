@@ -40,6 +40,7 @@ type slot struct {
 
 func (s *slot) height() int { return int(s.key.b & maxHeight) }
 
+// holds reports whether the keys differ in nothing but the bits of the height.
 func (s *slot) holds(open fingerprint) bool { return s.key.a == open.a && s.key.b^open.b <= maxHeight }
 
 func (m *memo) shard(open fingerprint) *shard { return &m[open.a>>(64-shardBits)] }
@@ -49,7 +50,9 @@ func (s *shard) near(open fingerprint) []slot {
 	if s.slots == nil {
 		return nil
 	}
-	return s.slots[int(open.a>>8)&(len(s.slots)-window-1):][:window]
+	size := len(s.slots) - window
+	home := int(open.a>>8) & (size - 1) // modulo a power of two
+	return s.slots[home:][:window]
 }
 
 // get returns the best bound known. With nested set, it also uses bounds for more levels, which is
@@ -78,7 +81,8 @@ func (m *memo) put(open fingerprint, height int, b bound) {
 	if height == 0 || height > maxHeight {
 		return
 	}
-	entry := slot{fingerprint{open.a, open.b&^maxHeight | uint64(height)}, b.value << 1}
+	key := fingerprint{open.a, open.b&^maxHeight | uint64(height)}
+	entry := slot{key: key, packed: b.value << 1}
 	if b.exact {
 		entry.packed++
 	}
@@ -115,7 +119,8 @@ func (s *shard) insert(entry slot) {
 
 func (s *shard) grow(size int) {
 	old := s.slots
-	s.slots, s.used = make([]slot, size+window), 0
+	s.slots = make([]slot, size+window)
+	s.used = 0
 	for _, entry := range old {
 		if entry.height() != 0 {
 			s.insert(entry)

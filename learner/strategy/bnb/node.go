@@ -23,7 +23,7 @@ type node struct {
 	gains []int64 // what it decides rightly, less its length
 	alone []int64 // the node's score with no other move; empty until it is needed
 
-	reaches  []reach // by family; empty until they are needed
+	bests    []familyBest // by family; empty until they are needed
 	branches []branch
 	siblings siblings
 }
@@ -56,22 +56,31 @@ func resized[E int32 | int64](s []E, n int) []E { return slices.Grow(s[:0], n)[:
 // A move whose gain is not positive is dropped for the whole subtree. Taking it out of a list
 // saves its length, and can lose only what it decides rightly, which shrinks with the open set.
 func (s *searcher) expand(n *node, moves []int32) {
-	b := s.table
-	kept, costs, gains := resized(n.moves, len(moves)), resized(n.costs, len(moves)), resized(n.gains, len(moves))
-	b.Wrong.Weigh(costs, moves, n.open)
-	b.Decided.Weigh(gains, moves, n.open)
-	traits, count := s.traits, 0
+	table := s.table
+	kept := resized(n.moves, len(moves))
+	costs := resized(n.costs, len(moves))
+	gains := resized(n.gains, len(moves))
+	table.Wrong.Weigh(costs, moves, n.open)
+	table.Decided.Weigh(gains, moves, n.open)
+	traits := s.traits
+	count := 0
 	for i, move := range moves {
 		t := &traits[move]
 		cost := costs[i] + int64(t.length)
 		gain := gains[i] - cost
-		kept[count], costs[count], gains[count] = move, cost, gain
-		count += int(uint64(-gain)>>63) | int(t.forced) // a branch here would mispredict
+		kept[count] = move
+		costs[count] = cost
+		gains[count] = gain
+		// The sign bit of -gain says that gain is positive. A branch here would mispredict.
+		count += int(uint64(-gain)>>63) | int(t.forced)
 	}
-	n.moves, n.costs, n.gains = kept[:count], costs[:count], gains[:count]
-	n.alone, n.reaches = n.alone[:0], n.reaches[:0]
-	n.tie = b.Weight(n.open, b.TieFails)
-	s.spend(len(moves) * (2*b.Words() + 6))
+	n.moves = kept[:count]
+	n.costs = costs[:count]
+	n.gains = gains[:count]
+	n.alone = n.alone[:0]
+	n.bests = n.bests[:0]
+	n.tie = table.Weight(n.open, table.TieFails)
+	s.spend(len(moves) * (2*table.Words() + 6))
 }
 
 // listBranches sets n.branches to the moves that could bring n's score below limit from the top of
@@ -82,16 +91,19 @@ func (s *searcher) expand(n *node, moves []int32) {
 // than what it decides rightly. And of two moves that decide the same, only the cheaper counts.
 func (s *searcher) listBranches(n *node, height int, below, limit int64) (others int64) {
 	others = unbounded
-	branches, lastTwins := n.branches[:0], int32(-1)
+	branches := n.branches[:0]
+	lastTwins := int32(-1)
 	costs, gains := n.costs[:len(n.moves)], n.gains[:len(n.moves)]
 	for i, move := range n.moves {
-		b := branch{move, int32(i), costs[i], gains[i], max(costs[i], below-gains[i])}
+		b := branch{move: move, index: int32(i), cost: costs[i], gain: gains[i]}
+		b.atLeast = max(b.cost, below-b.gain)
 		switch {
 		case !s.allows(move, height):
 		case b.atLeast >= limit:
 			others = min(others, b.atLeast)
 		case s.traits[move].twins != lastTwins:
-			branches, lastTwins = append(branches, b), s.traits[move].twins
+			branches = append(branches, b)
+			lastTwins = s.traits[move].twins
 		case b.cost < branches[len(branches)-1].cost:
 			branches[len(branches)-1] = b
 		}

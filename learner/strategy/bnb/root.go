@@ -16,7 +16,8 @@ func solveRoot(searchers []*searcher, longWork int64) bool {
 	first := searchers[0]
 	root := first.path[0]
 	first.prove(first.boundByCover(root, root.open, first.levels))
-	below, forecast := root.tie, int64(0)
+	below := root.tie
+	forecast := int64(0) // of the work of the next pass
 	for height := 1; height <= first.levels; height++ {
 		if forecast > longWork && !first.raiseBound(min(forecast/64, longWork/4)+1) {
 			return false
@@ -35,8 +36,9 @@ func solveRoot(searchers []*searcher, longWork int64) bool {
 		if !p.run(searchers, below) {
 			return false
 		}
+		below = p.value
 		// With one more level, a good share of the branches each cost what this whole pass did.
-		below, forecast = p.value, (first.meter.Total()-began)*int64(len(root.branches))/4
+		forecast = (first.meter.Total() - began) * int64(len(root.branches)) / 4
 	}
 	first.run.Exhausted()
 	return true
@@ -95,7 +97,8 @@ func (p *pass) run(searchers []*searcher, below int64) bool {
 	}
 	p.value = first.begin(root, p.height, below, p.limit)
 	first.sortBranches(root)
-	p.branches, p.results = root.branches, slices.Repeat([]int64{-1}, len(root.branches))
+	p.branches = root.branches
+	p.results = slices.Repeat([]int64{-1}, len(root.branches))
 	for _, s := range searchers {
 		s.path[0].siblings.clear()
 	}
@@ -125,7 +128,8 @@ func (p *pass) commit(s *searcher) {
 	for ; p.committed < len(p.results) && p.results[p.committed] >= 0; p.committed++ {
 		result := p.results[p.committed]
 		if result < min(p.value, p.limit, s.target()) {
-			if p.offer(s, p.branches[p.committed], result); s.meter.Stopped() {
+			p.offer(s, p.branches[p.committed], result)
+			if s.meter.Stopped() {
 				return
 			}
 		}
@@ -148,7 +152,8 @@ func (p *pass) offer(s *searcher, b branch, value int64) {
 		return
 	}
 	// The forced levels above the pass have no move yet.
-	above := slices.DeleteFunc(s.table.ListOf(nil), func(m int32) bool { return s.table.Level(m) >= s.levels-p.height })
+	inPass := func(move int32) bool { return s.table.Level(move) >= s.levels-p.height }
+	above := slices.DeleteFunc(s.table.ListOf(nil), inPass)
 	s.descend(append(above, list...))
 }
 
@@ -162,7 +167,9 @@ func (s *searcher) trace(n *node, top branch, height int, value int64) decisionl
 		child.key = s.hasher.of(child.open)
 		s.boundByOmission(child, n, top.move, height-1, unbounded)
 		s.expand(child, n.moves)
-		n, height, value = child, height-1, value-top.cost
+		n = child
+		height--
+		value -= top.cost
 		for height > 0 && s.mayBeEmpty(height) && s.solve(n, height-1, value+1) == value {
 			height--
 		}

@@ -23,21 +23,21 @@ type searcher struct {
 	meter *learner.Meter
 
 	// Scratch space, never held across a recursive call.
-	sums    []int64
-	chosen  []int32
-	tails   tails
-	mask    bitset.Set
-	spoiled bitset.Set // in the columns of spoils
+	sums     []int64
+	chosen   []int32
+	tails    tails
+	mask     bitset.Set
+	openTies bitset.Set // in the columns of decidedTies
 }
 
 func (sh *shared) newSearcher(ctx context.Context) *searcher {
 	s := &searcher{
-		shared:  sh,
-		ctx:     ctx,
-		meter:   sh.run.NewMeter(ctx),
-		sums:    make([]int64, len(sh.moves)),
-		mask:    sh.table.NewSet(),
-		spoiled: make(bitset.Set, sh.spoils.Words()),
+		shared:   sh,
+		ctx:      ctx,
+		meter:    sh.run.NewMeter(ctx),
+		sums:     make([]int64, len(sh.moves)),
+		mask:     sh.table.NewSet(),
+		openTies: make(bitset.Set, sh.decidedTies.Words()),
 	}
 	root := s.node(0)
 	copy(root.open, sh.table.All)

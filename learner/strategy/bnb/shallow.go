@@ -9,17 +9,17 @@ func (s *searcher) weighAlone(n *node) {
 		return
 	}
 	alone := resized(n.alone, len(n.moves))
-	s.spoils.Pack(s.spoiled, n.open)
-	if s.spoiled.Empty() {
+	s.decidedTies.Pack(s.openTies, n.open)
+	if s.openTies.Empty() {
 		clear(alone)
 	} else {
-		s.spoils.Weigh(alone, n.moves, s.spoiled)
+		s.decidedTies.Weigh(alone, n.moves, s.openTies)
 	}
 	for i, gain := range n.gains[:len(alone)] {
 		alone[i] += n.tie - gain
 	}
 	n.alone = alone
-	s.spend(len(n.moves) * (len(s.spoiled) + 2))
+	s.spend(len(n.moves) * (len(s.openTies) + 2))
 }
 
 // solveOne returns the least score of an expanded node with one level.
@@ -50,7 +50,8 @@ const tailBuckets = 64
 // sortTails collects the tails that score below highest. None scores below lowest.
 func (s *searcher) sortTails(n *node, lowest, highest int64) {
 	t := &s.tails
-	t.lowest, t.shift = lowest, bits.Len64(uint64(highest-lowest)/tailBuckets)
+	t.lowest = lowest
+	t.shift = bits.Len64(uint64(highest-lowest) / tailBuckets)
 	clear(t.ends[:])
 	chosen := s.chosen[:0]
 	for i, alone := range n.alone {
@@ -61,7 +62,8 @@ func (s *searcher) sortTails(n *node, lowest, highest int64) {
 	}
 	start := int32(0)
 	for b, count := range t.ends {
-		t.ends[b], start = start, start+count
+		t.ends[b] = start
+		start += count
 	}
 	t.moves = resized(t.moves, len(chosen))
 	for _, i := range chosen {

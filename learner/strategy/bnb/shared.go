@@ -20,9 +20,9 @@ type shared struct {
 	traits   []traits // by move
 	moves    []int32  // every move, with twins next to each other
 	families families
-	// spoils has for each move what it decides among the orderings that a tie covers. Those are
+	// decidedTies has for each move what it decides among the orderings that a tie covers. Those are
 	// usually few, so its rows are short.
-	spoils *bitset.Matrix
+	decidedTies *bitset.Matrix
 
 	levels    int
 	uniform   bool // every move may stand on every level
@@ -38,35 +38,45 @@ type traits struct {
 }
 
 func newShared(ctx context.Context, p *learner.Problem, run *learner.Run) (*shared, error) {
-	b, err := decisionlist.New(ctx, p, run)
+	table, err := decisionlist.New(ctx, p, run)
 	if err != nil {
 		return nil, err
 	}
-	sh := &shared{table: b, run: run, hasher: newHasher(b.Words()), families: findFamilies(b), levels: len(b.Forced), uniform: true, shortest: b.Hard}
+	sh := &shared{
+		table:    table,
+		run:      run,
+		hasher:   newHasher(table.Words()),
+		families: findFamilies(table),
+		levels:   len(table.Forced),
+		uniform:  true,
+		shortest: table.Hard,
+	}
 	meter := run.NewMeter(ctx)
 	meter.Batch = 0 // a climber's steps are few and large
-	sh.climber = decisionlist.NewClimber(b, meter)
-	tieCovers := b.All.Clone()
-	tieCovers.AndNot(b.TieFails)
-	sh.spoils = b.Decided.Project(tieCovers)
+	sh.climber = decisionlist.NewClimber(table, meter)
+	tieCovers := table.All.Clone()
+	tieCovers.AndNot(table.TieFails)
+	sh.decidedTies = table.Decided.Project(tieCovers)
 
-	twins := make(map[fingerprint]int32, len(b.Moves))
-	for m, move := range b.Moves {
-		key := sh.hasher.of(b.Decided.Row(m))
+	twins := make(map[fingerprint]int32, len(table.Moves))
+	for m, move := range table.Moves {
+		key := sh.hasher.of(table.Decided.Row(m))
 		if _, seen := twins[key]; !seen {
 			twins[key] = int32(m)
 		}
 		t := traits{length: int32(move.Length), twins: twins[key]}
 		if move.Forced {
-			t.forced, sh.hasForced = 1, true
+			t.forced = 1
+			sh.hasForced = true
 		}
-		sh.moves, sh.traits = append(sh.moves, int32(m)), append(sh.traits, t)
+		sh.moves = append(sh.moves, int32(m))
+		sh.traits = append(sh.traits, t)
 		sh.uniform = sh.uniform && move.Levels.Count() == sh.levels
 		sh.shortest = min(sh.shortest, move.Length)
 	}
 	slices.SortStableFunc(sh.moves, func(a, b int32) int { return int(sh.traits[a].twins - sh.traits[b].twins) })
 	if sh.uniform && !sh.hasForced {
-		sh.levels = min(sh.affordable(sh.levels, b.Hard), len(b.Moves)) // no list needs a move twice
+		sh.levels = min(sh.affordable(sh.levels, table.Hard), len(table.Moves)) // no list needs a move twice
 	}
 	return sh, nil
 }

@@ -13,7 +13,7 @@ func TestMatchesExhaustiveSearch(t *testing.T) {
 	strategytest.Check(t, Strategy{}, strategytest.Config{Tasks: 1500})
 }
 
-// noisyList is too large for exhaustive search, but large enough to branch on.
+// noisyList is too large for exhaustive search, but large cutoff to branch on.
 func noisyList(seed uint64) *learner.Problem {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	p := &learner.Problem{Examples: 30}

@@ -31,12 +31,12 @@ type cut struct {
 	depth float64 // the point's distance from the row
 }
 
-func newCutter(p *learner.Problem, k *knots) *cutter {
+func newCutter(p *learner.Problem, f *formulation) *cutter {
 	limit := &simplex.Row{Sign: -1, Bound: -float64(len(p.Levels))}
 	for c := range p.Candidates {
 		limit.Vars = append(limit.Vars, int32(c))
 	}
-	return &cutter{grower: newGrower(k, len(p.Orderings)), limit: limit}
+	return &cutter{grower: newGrower(f, len(p.Orderings)), limit: limit}
 }
 
 // violated returns rows that x violates. If x is integral and there are any, it
@@ -76,11 +76,12 @@ func (c *cutter) consider(row *simplex.Row, x []float64) bool {
 
 // growNew tries the orderings as seeds, going on from where it last stopped.
 func (c *cutter) growNew(x []float64) {
-	c.aim(x)
+	c.setPoint(x)
 	orderings := len(c.changes)
 	var sets []bitset.Set
 	for n := 0; n < min(seedsPerRound, orderings) && len(sets) < 2*rowsPerRound; n++ {
-		if c.seed = (c.seed + 1) % orderings; !c.tieFails.Has(c.seed) {
+		c.seed = (c.seed + 1) % orderings
+		if !c.tieFails.Has(c.seed) {
 			continue
 		}
 		set := c.grow(c.seed)

@@ -13,7 +13,7 @@ const (
 
 // grower finds sets whose clauses a fractional point violates. It may miss some.
 type grower struct {
-	*knots
+	*formulation
 	weights        []float64 // by variable: the point
 	rights, wrongs [][]int32 // by ordering: the candidates that have weight
 
@@ -23,25 +23,33 @@ type grower struct {
 	helps, harms     []int32   // by candidate: how many of the set it gets right, and wrong
 }
 
-func newGrower(k *knots, orderings int) *grower {
-	n, m := len(k.rightOn), orderings
+func newGrower(f *formulation, orderings int) *grower {
+	n, m := len(f.rightOn), orderings
 	return &grower{
-		knots: k, weights: make([]float64, n+m), rights: make([][]int32, m), wrongs: make([][]int32, m),
-		initial: make([]float64, m), changes: make([]float64, m), blocks: make([]int32, m),
-		helps: make([]int32, n), harms: make([]int32, n),
+		formulation: f,
+		weights:     make([]float64, n+m),
+		rights:      make([][]int32, m),
+		wrongs:      make([][]int32, m),
+		initial:     make([]float64, m),
+		changes:     make([]float64, m),
+		blocks:      make([]int32, m),
+		helps:       make([]int32, n),
+		harms:       make([]int32, n),
 	}
 }
 
-// aim prepares grow for the fractional point x.
-func (g *grower) aim(x []float64) {
+// setPoint prepares grow for the fractional point x.
+func (g *grower) setPoint(x []float64) {
 	n := len(g.rightOn)
 	for o := range g.initial {
 		g.weights[n+o] = x[n+o] + sizeCost
 		g.initial[o] = g.weights[n+o]
-		g.rights[o], g.wrongs[o] = g.rights[o][:0], g.wrongs[o][:0]
+		g.rights[o] = g.rights[o][:0]
+		g.wrongs[o] = g.wrongs[o][:0]
 	}
 	for c := range n {
-		if g.weights[c] = x[c]; g.weights[c] < fuzz {
+		g.weights[c] = x[c]
+		if g.weights[c] < tolerance {
 			continue
 		}
 		for _, o := range g.rightOn[c] {
@@ -62,7 +70,9 @@ func (g *grower) grow(seed int) bitset.Set {
 	clear(g.helps)
 	clear(g.harms)
 	g.set = g.set[:0]
-	total, least, size := 0.0, math.Inf(1), 0
+	total := 0.0
+	least := math.Inf(1)
+	size := 0 // of the set when its total was least
 	for next := seed; next >= 0 && len(g.set) < largestGrown; {
 		total += g.changes[next]
 		g.include(int32(next))

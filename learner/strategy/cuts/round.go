@@ -10,7 +10,7 @@ import (
 // round offers lists of the rules that the relaxation favours. Each next rule
 // is the one that does best on the orderings that the relaxation has kept.
 func (s *search) round(ctx context.Context) error {
-	if list, stuck := s.knots.arrange(s.x); stuck == nil {
+	if list, stuck := s.formulation.arrange(s.x); stuck == nil {
 		if err := s.offer(ctx, list); err != nil {
 			return err
 		}
@@ -23,7 +23,7 @@ func (s *search) round(ctx context.Context) error {
 				sum += 1 - givenUp[o]
 			}
 		}
-		s.knots.work += int64(len(orderings))
+		s.formulation.work += int64(len(orderings))
 		return sum
 	}
 	var list []int
@@ -34,7 +34,8 @@ func (s *search) round(ctx context.Context) error {
 				continue
 			}
 			const harmless = 0.05 // stands in for no harm at all
-			if merit := x * kept(s.knots.rightOn[c]) / (harmless + kept(s.knots.wrongOn[c])); merit > highest {
+			merit := x * kept(s.formulation.rightOn[c]) / (harmless + kept(s.formulation.wrongOn[c]))
+			if merit > highest {
 				best, highest = c, merit
 			}
 		}
@@ -42,7 +43,7 @@ func (s *search) round(ctx context.Context) error {
 			break
 		}
 		list = append(list, best)
-		open.AndNot(s.knots.outcomes[best].Decided)
+		open.AndNot(s.formulation.outcomes[best].Decided)
 		if err := s.offer(ctx, list); err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	fuzz = 1e-6 // values this close to an integer count as one
+	tolerance = 1e-6 // values this close to an integer count as one
 
 	// A round of cuts that gains less than slowGain is slow. A node branches
 	// after so many slow rounds; later if its point is integral, since branching
@@ -28,15 +28,15 @@ const (
 )
 
 type search struct {
-	p       *learner.Problem
-	run     *learner.Run
-	meter   *learner.Meter
-	checker *learner.Checker
-	knots   *knots
-	cutter  *cutter
-	lp      *simplex.LP
-	x       []float64 // the relaxation's last optimum
-	held    []int     // the variables fixed on the way to this node
+	p           *learner.Problem
+	run         *learner.Run
+	meter       *learner.Meter
+	checker     *learner.Checker
+	formulation *formulation
+	cutter      *cutter
+	lp          *simplex.LP
+	x           []float64 // the relaxation's last optimum
+	held        []int     // the variables fixed on the way to this node
 }
 
 func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) *search {
@@ -48,14 +48,14 @@ func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) *searc
 		costs = append(costs, float64(o.Penalty))
 	}
 	s := &search{
-		p:       p,
-		run:     run,
-		meter:   run.NewMeter(ctx),
-		checker: p.NewChecker(),
-		knots:   newKnots(p),
-		lp:      simplex.New(costs),
+		p:           p,
+		run:         run,
+		meter:       run.NewMeter(ctx),
+		checker:     p.NewChecker(),
+		formulation: newFormulation(p),
+		lp:          simplex.New(costs),
 	}
-	s.cutter = newCutter(p, s.knots)
+	s.cutter = newCutter(p, s.formulation)
 	for i, o := range p.Orderings {
 		if o.Hard() {
 			s.lp.Fix(len(p.Candidates)+i, 0)
@@ -64,25 +64,25 @@ func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) *searc
 	return s
 }
 
-// enough is the bound above which a node holds nothing better than the best.
-func (s *search) enough() float64 { return float64(s.run.Target() - 1) }
+// cutoff is the bound above which a node holds nothing better than the best.
+func (s *search) cutoff() float64 { return float64(s.run.Target() - 1) }
 
 // explore searches below the present fixings. Outside them, what is still to be
 // searched scores at least elsewhere.
 func (s *search) explore(ctx context.Context, root bool, elsewhere float64) error {
 	bound, err := s.tighten(ctx, root, elsewhere)
-	if err != nil || bound > s.enough() {
+	if err != nil || bound > s.cutoff() {
 		return err
 	}
 	defer s.release(len(s.held))
 	for v := range s.x {
-		if rise, value := s.lp.Rise(v); !s.lp.Fixed(v) && bound+rise > s.enough() {
+		if rise, value := s.lp.Rise(v); !s.lp.Fixed(v) && bound+rise > s.cutoff() {
 			s.hold(v, value)
 		}
 	}
 	v := s.branchVariable()
 	if v < 0 {
-		list, _ := s.knots.arrange(s.lp.Point())
+		list, _ := s.formulation.arrange(s.lp.Point())
 		return s.offer(ctx, list)
 	}
 	s.hold(v, 1)
@@ -109,7 +109,7 @@ func (s *search) release(keep int) {
 func (s *search) tighten(ctx context.Context, root bool, elsewhere float64) (bound float64, err error) {
 	for before, slow := math.Inf(-1), 0; ; before = bound {
 		bound, err = s.solve()
-		if err != nil || bound > s.enough() {
+		if err != nil || bound > s.cutoff() {
 			return bound, err
 		}
 		if bound > 0 {
@@ -123,7 +123,7 @@ func (s *search) tighten(ctx context.Context, root bool, elsewhere float64) (bou
 		if !(bound > before+slowGain) {
 			slow++
 		}
-		if bound > s.enough() || slow >= s.patience(root) {
+		if bound > s.cutoff() || slow >= s.patience(root) {
 			return bound, nil
 		}
 		rows := s.cutter.violated(s.x)
@@ -144,14 +144,14 @@ func (s *search) patience(root bool) int {
 	return slowBelow
 }
 
-func fractional(x float64) bool { return min(x, 1-x) > fuzz }
+func fractional(x float64) bool { return min(x, 1-x) > tolerance }
 
 func (s *search) solve() (float64, error) {
 	for {
-		bound, done := s.lp.Solve(s.enough(), workChunk)
-		s.meter.Count(s.lp.Work/2 + s.knots.work)
+		bound, done := s.lp.Solve(s.cutoff(), workChunk)
+		s.meter.Count(s.lp.Work/2 + s.formulation.work)
 		s.lp.Work = 0
-		s.knots.work = 0
+		s.formulation.work = 0
 		s.meter.Flush()
 		if done || s.meter.Stopped() {
 			return bound, s.meter.Err()

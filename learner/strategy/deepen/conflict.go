@@ -11,25 +11,26 @@ import (
 // adds one of some candidates in one of the slots from..to.
 type conflict struct {
 	ordering int
-	price    int64
-	repairs  *push
+	penalty  int64
+	repairs  *movers
 	from, to int
 }
 
 // cheapest is the least that resolving the conflict adds to the score.
-func (c *conflict) cheapest() int64 { return min(c.price, c.repairs.shortest) }
+func (c *conflict) cheapest() int64 { return min(c.penalty, c.repairs.shortest) }
 
 // conflictOf explains a row that came out as got in the slot with that index.
 //
 // A level's sum moves down only by a candidate that lowers it. A row that is
 // too high on one level can be saved there or, if it accepts Less, on one above.
 func (s *search) conflictOf(r *row, got learner.Relation, at int) conflict {
-	c := conflict{ordering: r.ordering, price: r.price, to: at}
+	c := conflict{ordering: r.ordering, penalty: r.penalty, to: at}
 	switch {
 	case got == learner.Equal && r.accept == learner.Less|learner.Greater:
 		c.repairs = s.either(r.lowers, r.raises)
 	case got == learner.Equal && r.accept == 0:
-		c.repairs, c.to = &r.lowers, -1
+		c.repairs = &r.lowers
+		c.to = -1 // no slot can mend it
 	case got == learner.Greater || got == learner.Equal && r.accept == learner.Less:
 		c.repairs = &r.lowers
 	default:
@@ -41,8 +42,8 @@ func (s *search) conflictOf(r *row, got learner.Relation, at int) conflict {
 	return c
 }
 
-func (s *search) either(a, b push) *push {
-	both := &push{candidates: make(bitset.Set, len(a.candidates))}
+func (s *search) either(a, b movers) *movers {
+	both := &movers{candidates: make(bitset.Set, len(a.candidates))}
 	for w := range both.candidates {
 		both.candidates[w] = a.candidates[w] | b.candidates[w]
 	}
@@ -55,7 +56,7 @@ func (s *search) either(a, b push) *push {
 func (s *search) rowConflicts(found []conflict, firstBlock, enough int) []conflict {
 	t := s.table
 	collect := func(b int, rows uint64, got learner.Relation, at int) {
-		for ; rows != 0; rows &= rows - 1 {
+		for ; rows != 0; rows &= rows - 1 { // each set bit, lowest first
 			if r := &t.rows[b*64+bits.TrailingZeros64(rows)]; !s.paid[r.ordering] {
 				found = append(found, s.conflictOf(r, got, at))
 			}
@@ -83,16 +84,17 @@ func (s *search) rowConflicts(found []conflict, firstBlock, enough int) []confli
 // the conflict of one that fails. A violating pair becomes a new row.
 func (s *search) solvedConflict() (c conflict, found bool, err error) {
 	h := s.hypothesis()
-	for _, exact := range []bool{false, true} { // so that no solver runs while a glance would do
+	for _, exact := range []bool{false, true} { // so that no solver runs while a quick check would do
 		for i, ordering := range s.open {
 			if s.paid[ordering] {
 				continue
 			}
 			verdict, sure := s.checker.Glance(h, ordering)
-			s.meter.Count(glanceWork)
+			s.meter.Count(quickCheckWork)
 			if !sure && exact {
 				s.meter.Count(solveWork)
-				if verdict, err = s.checker.Check(s.ctx, h, ordering); err != nil {
+				verdict, err = s.checker.Check(s.ctx, h, ordering)
+				if err != nil {
 					return c, false, err
 				}
 			}
@@ -116,7 +118,7 @@ func (s *search) explain(ordering int, verdict learner.Verdict) conflict {
 	// Less, nor bring one down to Equal; and the same upwards.
 	down := t.newRow(ordering, o.Accept, t.fromRanges(s.checker, o.First, o.Second))
 	up := t.newRow(ordering, o.Accept, t.fromRanges(s.checker, o.Second, o.First))
-	c := conflict{ordering: ordering, price: down.price, to: len(s.slots) - 1}
+	c := conflict{ordering: ordering, penalty: down.penalty, to: len(s.slots) - 1}
 	switch o.Accept &^ learner.Equal {
 	case learner.Less:
 		c.repairs = &down.lowers

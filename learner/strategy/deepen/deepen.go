@@ -41,7 +41,8 @@ func deepen(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 		return err
 	}
 	ceiling := highestScore(p)
-	step, lastWork := int64(1), int64(0)
+	step := int64(1)
+	lastWork := int64(0)
 	for !run.Closed() {
 		s.limit = min(run.LowerBound()+step, run.Target()) - 1
 		before := s.meter.Total()

@@ -17,12 +17,12 @@ type row struct {
 	first, second int     // for a Fixed ordering, differences are read from the matrix
 	own           []int64 // for any other, by column
 
-	lowers, raises push
-	price          int64 // what failing it costs
+	lowers, raises movers
+	penalty        int64 // what failing it costs
 }
 
-// push is the candidates that move a row one way.
-type push struct {
+// movers are the candidates that move a row one way.
+type movers struct {
 	candidates bitset.Set
 	count      int
 	shortest   int64
@@ -41,13 +41,14 @@ type signs struct{ less, greater uint64 }
 // table is all the rows found so far.
 type table struct {
 	problem *learner.Problem
-	columns [][]int64 // the matrix; nil for a level with no background
+	classes []lengthClass // shortest first
+	columns [][]int64     // the matrix; nil for a level with no background
 	rows    []row
 	blocks  []block
 }
 
 func newTable(p *learner.Problem) *table {
-	t := &table{problem: p}
+	t := &table{problem: p, classes: lengthClasses(p)}
 	for _, c := range p.Candidates {
 		t.columns = append(t.columns, c.Costs)
 	}
@@ -71,13 +72,15 @@ func (t *table) difference(r *row, column int) int64 {
 
 func (t *table) newRow(ordering int, accept learner.Relation, own []int64) row {
 	o := t.problem.Orderings[ordering]
-	r := row{ordering: ordering, accept: accept, first: o.First, second: o.Second, own: own, price: o.Penalty}
+	r := row{ordering: ordering, accept: accept, first: o.First, second: o.Second, own: own, penalty: o.Penalty}
 	if o.Hard() {
-		r.price = learner.Infinite
+		r.penalty = learner.Infinite
 	}
 	n := len(t.problem.Candidates)
-	r.lowers, r.raises = push{candidates: bitset.New(n)}, push{candidates: bitset.New(n)}
+	r.lowers.candidates = bitset.New(n)
+	r.raises.candidates = bitset.New(n)
 	for c := range n {
+		// The sign bits of d and -d say whether it is negative and positive, with no branch.
 		d := t.difference(&r, c)
 		r.lowers.candidates[c/64] |= uint64(d) >> 63 << (c % 64)
 		r.raises.candidates[c/64] |= uint64(-d) >> 63 << (c % 64)
@@ -87,12 +90,15 @@ func (t *table) newRow(ordering int, accept learner.Relation, own []int64) row {
 	return r
 }
 
-// measure relies on a simplified problem's candidates being shortest first.
-func (t *table) measure(p *push) {
-	p.count, p.shortest = p.candidates.Count(), learner.Infinite
-	for c := range p.candidates.All() {
-		p.shortest = t.problem.Candidates[c].Length
-		break
+// measure fills in the count and the least length of some movers.
+func (t *table) measure(m *movers) {
+	m.count = m.candidates.Count()
+	m.shortest = learner.Infinite
+	for _, class := range t.classes {
+		if class.intersects(m.candidates) {
+			m.shortest = class.length
+			return
+		}
 	}
 }
 
@@ -115,7 +121,8 @@ func (t *table) fromRanges(checker *learner.Checker, first, second int) []int64 
 		own[c] = checker.Range(first, c).Low - checker.Range(second, c).High
 	}
 	for level := range t.problem.Levels {
-		own[t.backgroundColumn(level)] = checker.BackgroundRange(first, level).Low - checker.BackgroundRange(second, level).High
+		lowest := checker.BackgroundRange(first, level).Low
+		own[t.backgroundColumn(level)] = lowest - checker.BackgroundRange(second, level).High
 	}
 	return own
 }
@@ -132,10 +139,12 @@ func (t *table) rowsOf(checker *learner.Checker, ordering int) []row {
 	}
 	var rows []row
 	if !o.Accept.Has(learner.Greater) {
-		rows = append(rows, t.newRow(ordering, o.Accept|learner.Less, t.fromRanges(checker, o.First, o.Second)))
+		lowest := t.fromRanges(checker, o.First, o.Second)
+		rows = append(rows, t.newRow(ordering, o.Accept|learner.Less, lowest))
 	}
 	if !o.Accept.Has(learner.Less) {
-		rows = append(rows, t.newRow(ordering, o.Accept.Mirror()|learner.Less, t.fromRanges(checker, o.Second, o.First)))
+		lowest := t.fromRanges(checker, o.Second, o.First)
+		rows = append(rows, t.newRow(ordering, o.Accept.Mirror()|learner.Less, lowest))
 	}
 	return rows
 }
@@ -144,7 +153,8 @@ func (t *table) add(r row) {
 	if len(t.rows)%64 == 0 {
 		t.blocks = append(t.blocks, block{signs: make([]signs, len(t.columns))})
 	}
-	b, bit := &t.blocks[len(t.blocks)-1], uint64(1)<<(len(t.rows)%64)
+	b := &t.blocks[len(t.blocks)-1]
+	bit := uint64(1) << (len(t.rows) % 64)
 	t.rows = append(t.rows, r)
 	b.rows |= bit
 	mark := func(word *uint64, yes bool) {
@@ -182,6 +192,7 @@ func (t *table) sum(blockIndex int, columns []int, among uint64) signs {
 		for _, column := range columns {
 			sum += t.difference(&t.rows[blockIndex*64+i], column)
 		}
+		// Row i leaves less unless sum is negative, and greater unless -sum is.
 		total.less &^= uint64(^sum) >> 63 << i
 		total.greater &^= uint64(^-sum) >> 63 << i
 	}

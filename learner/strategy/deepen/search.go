@@ -12,13 +12,13 @@ import (
 
 // Rough costs in the units of learner.Run.Spend.
 const (
-	cellWork     = 4 // one candidate in one row
-	nodeWork     = 150
-	blockWork    = 150
-	conflictWork = 30
-	glanceWork   = 500
-	solveWork    = 100_000
-	workPerCheck = 200_000 // between looks at the context and the budget
+	cellWork       = 4 // one candidate in one row
+	nodeWork       = 150
+	blockWork      = 150
+	conflictWork   = 30
+	quickCheckWork = 500
+	solveWork      = 100_000
+	workPerCheck   = 200_000 // between looks at the context and the budget
 )
 
 // Near the leaves a few conflicts are enough to end a branch; above them it
@@ -37,8 +37,6 @@ type search struct {
 	table   *table
 	open    []int // orderings that are not Fixed
 
-	classes []lengthClass
-
 	limit int64 // the highest score of interest
 
 	// The current node.
@@ -53,8 +51,13 @@ type repair struct{ candidate, slot int }
 
 func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) (*search, error) {
 	s := &search{
-		ctx: ctx, problem: p, run: run, meter: run.NewMeter(ctx), checker: p.NewChecker(), table: newTable(p), classes: lengthClasses(p),
-		paid: make([]bool, len(p.Orderings)),
+		ctx:     ctx,
+		problem: p,
+		run:     run,
+		meter:   run.NewMeter(ctx),
+		checker: p.NewChecker(),
+		table:   newTable(p),
+		paid:    make([]bool, len(p.Orderings)),
 	}
 	s.meter.Batch = workPerCheck
 	var rows []row
@@ -90,7 +93,7 @@ func (s *search) visit(score int64) error {
 	base := len(s.conflicts)
 	defer func() { s.conflicts = s.conflicts[:base] }()
 	enough := conflictsAbove
-	if n := len(s.classes); n == 0 || s.limit-score <= s.classes[n-1].length {
+	if classes := s.table.classes; len(classes) == 0 || s.limit-score <= classes[len(classes)-1].length {
 		enough = conflictsNearLeaf
 	}
 	s.conflicts = s.rowConflicts(s.conflicts, 0, base+enough)
@@ -146,11 +149,12 @@ func (s *search) narrowest(conflicts []conflict, budget int64) *conflict {
 				width += c.repairs.count
 			}
 		}
-		if c.price <= budget {
+		if c.penalty <= budget {
 			width += width/2 + 1 // paying leaves the search as wide as it was
 		}
 		if best == nil || width < fewest {
-			best, fewest = c, width
+			best = c
+			fewest = width
 		}
 	}
 	return best
@@ -173,12 +177,12 @@ func (s *search) branch(c conflict, conflicts []conflict, score int64) error {
 			return err
 		}
 	}
-	if score+c.price > s.limit {
+	if score+c.penalty > s.limit {
 		return nil
 	}
 	s.paid[c.ordering] = true
 	defer func() { s.paid[c.ordering] = false }()
-	return s.visit(score + c.price)
+	return s.visit(score + c.penalty)
 }
 
 // listRepairs pushes the repairs of c that fit the budget onto s.repairs.
@@ -186,7 +190,7 @@ func (s *search) branch(c conflict, conflicts []conflict, score int64) error {
 // After a rule is added, a conflict that the rest of the budget cannot resolve
 // must have been resolved by that rule. So the rule is among its repairs too.
 func (s *search) listRepairs(c conflict, conflicts []conflict, budget int64) {
-	for _, class := range s.classes {
+	for _, class := range s.table.classes {
 		if class.length > budget {
 			break
 		}
@@ -211,7 +215,7 @@ func (s *search) listRepairs(c conflict, conflicts []conflict, budget int64) {
 				if !s.hasRoom(at) {
 					continue
 				}
-				for free := word & s.slots[at].available[w]; free != 0; free &= free - 1 {
+				for free := word & s.slots[at].available[w]; free != 0; free &= free - 1 { // each set bit
 					s.repairs = append(s.repairs, repair{w*64 + bits.TrailingZeros64(free), at})
 				}
 			}

@@ -32,11 +32,12 @@ func newLayout(t *table) layout {
 	p := t.problem
 	l := layout{multiWC: p.MultiWC, nextTwin: twins(t)}
 	if p.LevelsAlike() {
-		l.slots, l.unopened = []*slot{{available: l.openings(p, 0), gap: true}}, len(p.Levels)
+		l.slots = []*slot{{available: l.firstChoices(p, 0), gap: true}}
+		l.unopened = len(p.Levels)
 		return l
 	}
 	for level := range p.Levels {
-		s := &slot{available: l.openings(p, level)}
+		s := &slot{available: l.firstChoices(p, level)}
 		if p.Levels[level].Background != nil {
 			s.columns = []int{t.backgroundColumn(level)}
 		}
@@ -45,8 +46,8 @@ func newLayout(t *table) layout {
 	return l
 }
 
-// openings returns the candidates that a level may take first.
-func (l *layout) openings(p *learner.Problem, level int) bitset.Set {
+// firstChoices returns the candidates that a level may take first.
+func (l *layout) firstChoices(p *learner.Problem, level int) bitset.Set {
 	set := bitset.New(len(p.Candidates))
 	for c := range p.Candidates {
 		if p.Candidates[c].Allows(level) {
@@ -80,7 +81,8 @@ func (l *layout) put(candidate, at int) int {
 		l.unopened--
 	}
 	s := l.slots[at]
-	s.columns, s.rules = append(s.columns, candidate), s.rules+1
+	s.columns = append(s.columns, candidate)
+	s.rules++
 	if twin := l.nextTwin[candidate]; twin != noTwin {
 		s.available.Add(twin)
 	}
@@ -90,7 +92,8 @@ func (l *layout) put(candidate, at int) int {
 // take undoes the latest put, which returned at.
 func (l *layout) take(candidate, at int) {
 	s := l.slots[at]
-	s.columns, s.rules = s.columns[:len(s.columns)-1], s.rules-1
+	s.columns = s.columns[:len(s.columns)-1]
+	s.rules--
 	if twin := l.nextTwin[candidate]; twin != noTwin {
 		s.available.Remove(twin)
 	}
@@ -108,7 +111,8 @@ func (l *layout) like(model *slot, gap bool) *slot {
 	}
 	s := l.spare[len(l.spare)-1]
 	l.spare = l.spare[:len(l.spare)-1]
-	s.available, s.gap = append(s.available[:0], model.available...), gap
+	s.available = append(s.available[:0], model.available...)
+	s.gap = gap
 	return s
 }
 

@@ -9,12 +9,15 @@ import (
 )
 
 // searchLists searches a problem that is a decision list, and returns the best hypothesis it met.
-func (s Strategy) searchLists(ctx context.Context, p *learner.Problem, run *learner.Run, start learner.Hypothesis) (learner.Hypothesis, error) {
-	b, err := decisionlist.New(ctx, p, run)
+func (s Strategy) searchLists(
+	ctx context.Context, p *learner.Problem, run *learner.Run, start learner.Hypothesis,
+) (learner.Hypothesis, error) {
+	table, err := decisionlist.New(ctx, p, run)
 	if err != nil {
 		return nil, err
 	}
-	return s.iterate(ctx, run, []learner.Hypothesis{start}, func(m *learner.Meter) climber { return listClimber{b, decisionlist.NewClimber(b, m)} })
+	newClimber := func(m *learner.Meter) climber { return listClimber{table, decisionlist.NewClimber(table, m)} }
+	return s.iterate(ctx, run, []learner.Hypothesis{start}, newClimber)
 }
 
 // listClimber weighs every candidate at once on bit sets.
@@ -29,5 +32,5 @@ func (c listClimber) climb(ctx context.Context, h learner.Hypothesis, rng *rand.
 		list = c.Kick(list, rng)
 	}
 	list, score := c.Descend(list)
-	return point{c.table.Hypothesis(list), score, score < c.table.Hard}, ctx.Err()
+	return point{rules: c.table.Hypothesis(list), score: score, solution: score < c.table.Hard}, ctx.Err()
 }

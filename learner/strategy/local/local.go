@@ -87,7 +87,9 @@ type path struct {
 }
 
 // iterate runs the beam from the starts, offers what it finds and returns the best.
-func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learner.Hypothesis, newClimber func(*learner.Meter) climber) (learner.Hypothesis, error) {
+func (s Strategy) iterate(
+	ctx context.Context, run *learner.Run, starts []learner.Hypothesis, newClimber func(*learner.Meter) climber,
+) (learner.Hypothesis, error) {
 	var (
 		paths     [beamWidth]path
 		beam      []point
@@ -130,7 +132,9 @@ func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learne
 				run.Offer(at.rules, at.score)
 			}
 			if at.score < best.score {
-				best, stale, staleWork = at, 0, 0
+				best = at
+				stale = 0
+				staleWork = 0
 			}
 		}
 		if err != nil {
@@ -146,6 +150,7 @@ func (s Strategy) iterate(ctx context.Context, run *learner.Run, starts []learne
 // that the search can cross worse ground.
 func nextBeam(best point, reached []point) []point {
 	slices.SortStableFunc(reached, func(a, b point) int { return cmp.Compare(a.score, b.score) })
-	beam := slices.CompactFunc(append([]point{best}, reached...), func(a, b point) bool { return a.score == b.score })
+	beam := append([]point{best}, reached...)
+	beam = slices.CompactFunc(beam, func(a, b point) bool { return a.score == b.score })
 	return beam[:min(len(beam), beamWidth)]
 }

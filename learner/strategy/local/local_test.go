@@ -31,21 +31,23 @@ func TestReachesTheHiddenTheoryAtAnyThreadCount(t *testing.T) {
 				t.Fatal(err)
 			}
 			made := family.Task(size.orderings, 5)
-			task, err := learner.Parse(made.Name, made.Text)
+			task, err := made.Parse()
 			if err != nil {
 				t.Fatal(err)
 			}
-			task.MultiWC = made.MultiWC
 			var results []*learner.Result
 			for _, threads := range []int{1, 3} {
-				r, err := learner.Learn(t.Context(), task, learner.Options{Strategy: local.Strategy{Patience: 20_000_000}, Threads: threads})
+				opts := learner.Options{Strategy: local.Strategy{Patience: 20_000_000}, Threads: threads}
+				r, err := learner.Learn(t.Context(), task, opts)
 				if err != nil {
 					t.Fatal(err)
 				}
 				results = append(results, r)
 			}
-			if one, many := results[0], results[1]; one.Score > made.HiddenScore || !slices.Equal(one.Rules, many.Rules) {
-				t.Errorf("one thread gives %v, which scores %d, and three give %v; the hidden theory scores %d", one.Rules, one.Score, many.Rules, made.HiddenScore)
+			one, many := results[0], results[1]
+			if one.Score > made.HiddenScore || !slices.Equal(one.Rules, many.Rules) {
+				t.Errorf("one thread gives %v, which scores %d, and three give %v; the hidden theory scores %d",
+					one.Rules, one.Score, many.Rules, made.HiddenScore)
 			}
 		})
 	}

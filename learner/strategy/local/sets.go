@@ -11,12 +11,12 @@ import (
 
 // setClimber takes any problem. It tests candidates one by one, ordering by ordering.
 type setClimber struct {
-	*trial
+	*additionFinder
 	uniform bool // all levels are alike, so only their order matters
 }
 
 func newSetClimber(p *learner.Problem, m *learner.Meter, seed uint64) *setClimber {
-	return &setClimber{newTrial(p, m, seed), p.LevelsAlike()}
+	return &setClimber{newAdditionFinder(p, m, seed), p.LevelsAlike()}
 }
 
 func (c *setClimber) climb(ctx context.Context, h learner.Hypothesis, rng *rand.Rand) (point, error) {
@@ -99,7 +99,8 @@ type opening struct {
 }
 
 func (o opening) takes(p *learner.Problem, candidate int) bool {
-	return p.Candidates[candidate].Allows(o.level) && !slices.Contains(o.rules, learner.Rule{Candidate: candidate, Level: o.level})
+	rule := learner.Rule{Candidate: candidate, Level: o.level}
+	return p.Candidates[candidate].Allows(o.level) && !slices.Contains(o.rules, rule)
 }
 
 func (o opening) with(candidate int) learner.Hypothesis {
@@ -123,7 +124,8 @@ func (c *setClimber) openings(h learner.Hypothesis) []opening {
 			}
 		}
 		if (c.problem.MultiWC || !at.shared) && !(c.uniform && seen[at]) {
-			openings, seen[at] = append(openings, o), true
+			openings = append(openings, o)
+			seen[at] = true
 		}
 	}
 	for level := range c.problem.Levels {
@@ -153,7 +155,8 @@ func (c *setClimber) vacate(h learner.Hypothesis, level, step int) (moved learne
 	moved = slices.Clone(h)
 	for i, r := range moved {
 		if min(level, free) <= r.Level && r.Level <= max(level, free) {
-			if moved[i].Level += step; !c.problem.Candidates[r.Candidate].Allows(moved[i].Level) {
+			moved[i].Level += step
+			if !c.problem.Candidates[r.Candidate].Allows(moved[i].Level) {
 				return nil, false
 			}
 		}

@@ -20,7 +20,8 @@ func TestEagerMatchesExhaustiveSearch(t *testing.T) {
 
 func TestProvesTheRecordedTasksOf45Pairs(t *testing.T) {
 	for name, ilaspScore := range map[string]int64{"nopca-45-u15": 10, "pca8-45-u15": 10, "noties-45-u15": 5} {
-		task, err := learner.ReadFiles(t.Context(), filepath.Join(sharedtest.Dir(t), "recipes", "recorded", name+".las"))
+		path := filepath.Join(sharedtest.Dir(t), "recipes", "recorded", name+".las")
+		task, err := learner.ReadFiles(t.Context(), path)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -35,13 +35,15 @@ type refiner struct {
 // the model wrongly claims. Those that need no SAT call come first.
 func (r *refiner) review(ctx context.Context) error {
 	h := r.space.Hypothesis(r.sat.Value)
-	score, before := r.p.Length(h), r.refined
+	score := r.p.Length(h)
+	before := r.refined
 	quota := 4 + before/8 // small while few orderings may do, but growing geometrically
 	note := func(i int, verdict learner.Verdict) error {
 		if verdict.Covered {
 			return nil
 		}
-		if score += r.p.Orderings[i].Penalty; r.p.Orderings[i].Hard() {
+		score += r.p.Orderings[i].Penalty
+		if r.p.Orderings[i].Hard() {
 			score = learner.Infinite
 		}
 		if !r.sat.Value(r.space.Covered[i]) || r.refined-before >= quota {
@@ -92,7 +94,8 @@ func (r *refiner) refine(ctx context.Context, h learner.Hypothesis, i int, verdi
 		return ctx.Err()
 	}
 	o := r.p.Orderings[i]
-	if size := cnf.CopySize(r.p, o.First) + cnf.CopySize(r.p, o.Second); r.failures[i] == 1+size/copySizePerFailure {
+	size := cnf.CopySize(r.p, o.First) + cnf.CopySize(r.p, o.Second)
+	if r.failures[i] == 1+size/copySizePerFailure {
 		add := func(p *ground.Program) (*solver.Copy, error) { return r.sat.AddProgram(p, solver.True), nil }
 		if err := r.space.RequireBrave(ctx, r.space.Covered[i], o, add); err != nil {
 			return err

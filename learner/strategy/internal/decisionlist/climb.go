@@ -46,7 +46,8 @@ func (c *Climber) charge(work int) { c.meter.Spend(int64(work)) }
 func (c *Climber) Score(list List) int64 {
 	t := c.table
 	for len(c.open) <= len(list) {
-		c.open, c.failed = append(c.open, t.NewSet()), append(c.failed, t.NewSet())
+		c.open = append(c.open, t.NewSet())
+		c.failed = append(c.failed, t.NewSet())
 	}
 	score := t.Floor
 	copy(c.open[0], t.All)
@@ -104,7 +105,8 @@ func (c *Climber) Kick(list List, rng *rand.Rand) List {
 // putting in at most one move gives. With rng, it puts in the best of a few random moves instead.
 func (c *Climber) exchange(list List, out int, rng *rand.Rand) (List, int64) {
 	t := c.table
-	rest, vacant := slices.Clone(list), -1
+	rest := slices.Clone(list)
+	vacant := -1 // a forced level that has lost its move
 	if out < len(list) {
 		if t.Moves[list[out]].Forced {
 			vacant = t.Level(list[out])
@@ -112,7 +114,9 @@ func (c *Climber) exchange(list List, out int, rng *rand.Rand) (List, int64) {
 		rest = slices.Delete(rest, out, out+1)
 	}
 	base := c.Score(rest)
-	best, bestAt, bestMove := base, -1, int32(0)
+	best := base
+	bestAt := -1
+	var bestMove int32
 	if vacant >= 0 || rng != nil {
 		best = math.MaxInt64
 	}
@@ -123,14 +127,16 @@ func (c *Climber) exchange(list List, out int, rng *rand.Rand) (List, int64) {
 			moves[i] = rng.Int32N(int32(len(c.moves)))
 		}
 	}
-	for at, room := range t.rooms(rest, vacant) {
-		if room.first > room.last || c.meter.Stopped() {
+	for at, levels := range t.freeLevels(rest, vacant) {
+		if levels.first > levels.last || c.meter.Stopped() {
 			continue
 		}
 		for i, change := range c.insertions(moves, at) {
 			m := moves[i]
-			if score := base + change; score < best && t.nextLevel(m, room.first-1, 1) <= room.last {
-				best, bestAt, bestMove = score, at, m
+			if score := base + change; score < best && t.nextLevel(m, levels.first-1, 1) <= levels.last {
+				best = score
+				bestAt = at
+				bestMove = m
 			}
 		}
 	}
@@ -157,24 +163,24 @@ func (c *Climber) insertions(moves []int32, at int) []int64 {
 	return changes
 }
 
-// A room is a range of levels, empty if first > last.
-type room struct{ first, last int }
+// A levelRange is empty if first > last.
+type levelRange struct{ first, last int }
 
-// rooms returns for each position in the list the levels that a move put in there could take.
+// freeLevels returns for each position in the list the levels that a move put in there could take.
 // If a forced level is vacant, only that one counts.
-func (t *Table) rooms(list List, vacant int) []room {
-	rooms := make([]room, len(list)+1)
-	rooms[len(list)].last = len(t.Forced) - 1
+func (t *Table) freeLevels(list List, vacant int) []levelRange {
+	free := make([]levelRange, len(list)+1)
+	free[len(list)].last = len(t.Forced) - 1
 	for i, m := range list {
-		rooms[i+1].first = t.nextLevel(m, rooms[i].first-1, 1) + 1
+		free[i+1].first = t.nextLevel(m, free[i].first-1, 1) + 1
 	}
 	for i, m := range slices.Backward(list) {
-		rooms[i].last = t.nextLevel(m, rooms[i+1].last+1, -1) - 1
+		free[i].last = t.nextLevel(m, free[i+1].last+1, -1) - 1
 	}
 	if vacant >= 0 {
-		for i, r := range rooms {
-			rooms[i] = room{max(r.first, vacant), min(r.last, vacant)}
+		for i, r := range free {
+			free[i] = levelRange{max(r.first, vacant), min(r.last, vacant)}
 		}
 	}
-	return rooms
+	return free
 }

@@ -12,7 +12,8 @@ func (t *Table) ListOf(h learner.Hypothesis) List {
 	for level, forced := range t.Forced {
 		candidate := NoCandidate
 		if len(h) > 0 && h[0].Level == level {
-			candidate, h = h[0].Candidate, h[1:]
+			candidate = h[0].Candidate
+			h = h[1:]
 		} else if !forced {
 			continue
 		}

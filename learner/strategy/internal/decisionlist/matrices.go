@@ -5,7 +5,7 @@ import (
 	"github.com/loas/loas/learner/bitset"
 )
 
-// Matrices has a row for each move in three matrices with the same columns, which stand for the orderings.
+// Matrices have a row for each move, and the same columns, which stand for the orderings.
 type Matrices struct {
 	Decided bitset.Matrix
 	Wrong   bitset.Matrix // decided, and wrongly
@@ -17,15 +17,19 @@ type Matrices struct {
 
 func newMatrices(moves int, weights []int64, tieFails bitset.Set) Matrices {
 	t := Matrices{Decided: *bitset.NewMatrix(moves, weights)}
-	t.Wrong, t.Fails = *t.Decided.Blank(moves), *t.Decided.Blank(moves)
-	t.All, t.TieFails = t.NewSet(), t.NewSet()
+	t.Wrong = *t.Decided.Blank(moves)
+	t.Fails = *t.Decided.Blank(moves)
+	t.All = t.NewSet()
+	t.TieFails = t.NewSet()
 	t.Decided.Pack(t.All, bitset.Full(len(weights)))
 	t.Decided.Pack(t.TieFails, tieFails)
 	return t
 }
 
 func (t *Matrices) setRow(m int, outcome learner.Outcome) {
-	decided, wrong, fails := t.Decided.Row(m), t.Wrong.Row(m), t.Fails.Row(m)
+	decided := t.Decided.Row(m)
+	wrong := t.Wrong.Row(m)
+	fails := t.Fails.Row(m)
 	t.Decided.Pack(decided, outcome.Decided)
 	t.Wrong.Pack(wrong, outcome.Wrong)
 	for w := range fails {

@@ -1,7 +1,7 @@
 // Package decisionlist lays out a decision-list problem for the searches that work on bit sets.
 //
-// With one rule per level, a hypothesis is a list of moves. Each move settles, rightly or
-// wrongly, the orderings that it decides, and leaves the others open for the levels below.
+// With one rule per level, a hypothesis is a list of moves. Each move decides some
+// orderings, rightly or wrongly, and leaves the others open for the levels below.
 package decisionlist
 
 import (
@@ -48,6 +48,7 @@ func Accepts(p *learner.Problem) error {
 	case !p.IsMatrix():
 		return errors.New("it needs examples whose answer sets all cost the same")
 	}
+	// Every hard ordering weighs more than all the rest, and sums of weights must not overflow.
 	over, total := bits.Mul64(uint64(AboveEveryScore(p)), uint64(hardOrderings(p)+1))
 	if over != 0 || total >= uint64(learner.Infinite) {
 		return errors.New("its hard orderings and its penalties together overflow 60 bits")
@@ -97,7 +98,8 @@ func New(ctx context.Context, p *learner.Problem, run *learner.Run) (*Table, err
 // listMoves fills in t.Moves and t.Forced, and returns the outcome of each move.
 func (t *Table) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Outcome, error) {
 	var outcomes []learner.Outcome
-	plain, aPlainLevel := bitset.New(len(p.Levels)), -1
+	plain := bitset.New(len(p.Levels))
+	aPlainLevel := -1
 	for l, level := range p.Levels {
 		if level.Background == nil {
 			plain.Add(l)
@@ -110,11 +112,12 @@ func (t *Table) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Ou
 		t.Forced[l] = true
 		only := bitset.New(len(p.Levels))
 		only.Add(l)
-		t.Moves = append(t.Moves, Move{NoCandidate, 0, only, true})
+		t.Moves = append(t.Moves, Move{Candidate: NoCandidate, Levels: only, Forced: true})
 		outcomes = append(outcomes, p.EmptyOutcome(l))
 		for c, outcome := range p.Outcomes(l) {
 			if p.Candidates[c].Allows(l) {
-				t.Moves = append(t.Moves, Move{c, p.Candidates[c].Length, only, true})
+				move := Move{Candidate: c, Length: p.Candidates[c].Length, Levels: only, Forced: true}
+				t.Moves = append(t.Moves, move)
 				outcomes = append(outcomes, outcome)
 			}
 		}
@@ -132,7 +135,7 @@ func (t *Table) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Ou
 			levels.And(plain)
 		}
 		if !levels.Empty() {
-			t.Moves = append(t.Moves, Move{c, p.Candidates[c].Length, levels, false})
+			t.Moves = append(t.Moves, Move{Candidate: c, Length: p.Candidates[c].Length, Levels: levels})
 			outcomes = append(outcomes, outcome)
 		}
 	}
@@ -142,7 +145,8 @@ func (t *Table) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Ou
 // weigh returns the weight of each ordering. One that ends alike under every hypothesis weighs
 // nothing and, if it fails, adds to t.Floor.
 func (t *Table) weigh(p *learner.Problem, outcomes []learner.Outcome, tieFails bitset.Set) []int64 {
-	canHold, canFail := bitset.Full(len(p.Orderings)), tieFails.Clone()
+	canFail := tieFails.Clone()
+	canHold := bitset.Full(len(p.Orderings))
 	canHold.AndNot(tieFails)
 	for _, outcome := range outcomes {
 		for w, wrong := range outcome.Wrong {
@@ -161,7 +165,8 @@ func (t *Table) weigh(p *learner.Problem, outcomes []learner.Outcome, tieFails b
 			t.Floor += weight
 		} else if canFail.Has(i) {
 			weights[i] = weight
-			sum, count = sum+weight, count+1
+			sum += weight
+			count++
 		}
 	}
 	t.MeanWeight = sum / max(count, 1)

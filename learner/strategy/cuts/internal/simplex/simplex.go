@@ -80,7 +80,8 @@ func New(costs []float64) *LP {
 func (lp *LP) restart() {
 	var rows []*Row
 	for _, b := range lp.basics {
-		rows, lp.spare = append(rows, b.row), append(lp.spare, b.rates)
+		rows = append(rows, b.row)
+		lp.spare = append(lp.spare, b.rates)
 	}
 	for k, cost := range lp.costs {
 		rows = append(rows, lp.nonbasics[k].row)

@@ -52,7 +52,8 @@ func satisfies(x []float64, rows []*Row) bool {
 }
 
 func leastIntegral(lp *LP, rows []*Row) float64 {
-	least, x := math.Inf(1), make([]float64, len(lp.costs))
+	least := math.Inf(1)
+	x := make([]float64, len(lp.costs))
 	for bits := range 1 << len(x) {
 		for v := range x {
 			x[v] = min(max(float64(bits>>v&1), lp.low[v]), lp.high[v])

@@ -71,7 +71,9 @@ func (lp *LP) leaving() (row int, shortfall float64) {
 		}
 		lp.Work += int64(len(b.rates))
 		if merit := change * change / (1 + floats.Dot(b.rates, b.rates)); merit > best {
-			row, shortfall, best = i, change, merit
+			row = i
+			shortfall = change
+			best = merit
 		}
 	}
 	return row, shortfall
@@ -80,7 +82,9 @@ func (lp *LP) leaving() (row int, shortfall float64) {
 // entering returns the nonbasic that mends row i at the lowest price, or -1.
 // Among nearly equal prices it takes the steepest, which is the most stable.
 func (lp *LP) entering(i int, shortfall float64) int {
-	column, lowest, steepest := -1, math.Inf(1), 0.0
+	column := -1
+	lowest := math.Inf(1)
+	steepest := 0.0
 	for pass := range 2 {
 		for k, rate := range lp.basics[i].rates {
 			size := math.Abs(rate)
@@ -94,7 +98,8 @@ func (lp *LP) entering(i int, shortfall float64) int {
 			if u.value > 0.5 {
 				rate, price = -rate, -price
 			}
-			switch price = max(price, 0); {
+			price = max(price, 0)
+			switch {
 			case rate*shortfall < 0:
 			case pass == 0:
 				lowest = min(lowest, (price+tolerance)/size)
@@ -114,7 +119,8 @@ func (lp *LP) pivot(i, k int) {
 	floats.Scale(-inverse, row.rates)
 	eliminate := func(rates []float64) {
 		factor := rates[k]
-		if rates[k] = 0; math.Abs(factor) > 1e-11 {
+		rates[k] = 0
+		if math.Abs(factor) > 1e-11 {
 			floats.AddScaled(rates, factor, row.rates)
 			lp.Work += int64(len(rates))
 		}
