@@ -28,7 +28,12 @@ func ScoreFile(ctx context.Context, task *Task, stdin io.Reader, path string) (*
 	if err != nil {
 		return nil, err
 	}
-	rules, err := theoryRules(path, program)
+	return ScoreProgram(ctx, task, path, program)
+}
+
+// ScoreProgram is Score for a theory that is already parsed. The name appears in messages.
+func ScoreProgram(ctx context.Context, task *Task, name string, program syntax.Program) (*Coverage, error) {
+	rules, err := theoryRules(name, program)
 	if err != nil {
 		return nil, err
 	}

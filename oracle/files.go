@@ -28,14 +28,16 @@ func Files(ctx context.Context, spec string) []string {
 
 var (
 	// A word also ends at "=", which finds the file in --weights=FILE.
-	shellWord  = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\\.|[^\s;|&<>()=])+`)
-	shellQuote = regexp.MustCompile(`"([^"]*)"|'([^']*)'|\\(.)`)
+	shellWord = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\\.|[^\s;|&<>()=])+`)
+	// What a command appends to or overwrites is its output, such as a log.
+	shellOutput = regexp.MustCompile(`>+\s*` + shellWord.String())
+	shellQuote  = regexp.MustCompile(`"([^"]*)"|'([^']*)'|\\(.)`)
 )
 
 // filesInCommand tries each word as written and as a shell would expand it. It runs nothing.
 func filesInCommand(line string) []string {
 	var files []string
-	for _, word := range shellWord.FindAllString(line, -1) {
+	for _, word := range shellWord.FindAllString(shellOutput.ReplaceAllString(line, " "), -1) {
 		unquoted := shellQuote.ReplaceAllString(word, "$1$2$3")
 		expanded := os.ExpandEnv(unquoted)
 		if rest, ok := strings.CutPrefix(expanded, "~/"); ok {

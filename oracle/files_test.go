@@ -29,6 +29,7 @@ func TestFiles(t *testing.T) {
 		"exec:python3 model.py --weights=w.bin": {"model.py", "w.bin"},
 		`exec:python3 "my model.py"<w.bin`:      {"my model.py", "w.bin"},
 		`exec:python3 my\ model.py $WEIGHTS`:    {"my model.py", "w.bin"},
+		"exec:python3 model.py 2>> w.bin":       {"model.py"},
 		"exec:serve *.bin .":                    {"w.bin"},
 		"model.py":                              nil,
 	} {

@@ -2,42 +2,77 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/loas/loas/internal/cancel"
+	"github.com/loas/loas/internal/safefile"
+	"github.com/loas/loas/learner"
 )
 
-func commands() []*cli.Command {
+const (
+	exitAnswer   = 0
+	exitBadInput = 1
+	exitNoAnswer = 3
+)
+
+// errNoAnswer ends a command that was stopped before it had anything to print.
+var errNoAnswer = errors.New("stopped before there was an answer")
+
+func commands(known strategies) []*cli.Command {
 	return []*cli.Command{
-		learnCommand(), scoreCommand(), solveCommand(), exportCommand(), compareCommand(),
-		fitCommand(), rankCommand(), explainCommand(), experimentCommand(), completionCommand(),
+		learnCommand(known), scoreCommand(), solveCommand(), exportCommand(), compareCommand(known),
+		fitCommand(known), rankCommand(), explainCommand(known), experimentCommand(), completionCommand(known),
 	}
 }
 
-// run executes a command line. Commands print to App.Writer without checking
-// each write: it is buffered, and a failure shows when it is flushed here.
-func run(ctx context.Context, args []string) error {
-	out := bufio.NewWriter(os.Stdout)
+// run executes a command line, and returns its exit code. Commands print to App.Writer
+// without checking each write: it is buffered, and a failure shows when it is flushed here.
+func run(ctx context.Context, args []string, extra []learner.Strategy) int {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	stdout := bufio.NewWriterSize(safefile.Stream(ctx, os.Stdout), safefile.BufferSize)
+	stderr := safefile.Stream(ctx, os.Stderr)
+	known, err := withBuiltIn(extra)
+	if err != nil {
+		return exitCode(stderr, err)
+	}
 	app := &cli.App{
 		Name:                      "loas",
 		Usage:                     "learn ASP weak constraints from ordering examples",
 		UsageText:                 "loas [learn] [flags] TASK.las...\nloas COMMAND [flags] [arguments]\nloas --version",
-		Commands:                  commands(),
-		Writer:                    out,
+		Commands:                  commands(known),
+		Writer:                    stdout,
+		ErrWriter:                 stderr,
 		HideVersion:               true, // --version=N is ILASP's choice of algorithm
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              usageError,
 	}
-	setUsageErrors(app.Commands)
-	err := dispatch(ctx, app, args)
-	if flushErr := out.Flush(); flushErr != nil {
-		return flushErr
+	prepare(app.Commands, stop)
+	err = dispatch(ctx, app, args)
+	return exitCode(stderr, cmp.Or(stdout.Flush(), err))
+}
+
+// exitCode also reports the error.
+func exitCode(stderr io.Writer, err error) int {
+	if err == nil {
+		return exitAnswer
 	}
-	return err
+	if !errors.Is(err, errStderrIsInput) {
+		fmt.Fprintln(stderr, "loas:", err)
+	}
+	if errors.Is(err, errNoAnswer) {
+		return exitNoAnswer
+	}
+	return exitBadInput
 }
 
 func dispatch(ctx context.Context, app *cli.App, args []string) error {
@@ -52,11 +87,36 @@ func dispatch(ctx context.Context, app *cli.App, args []string) error {
 	return app.RunContext(ctx, append([]string{args[0]}, arranged...))
 }
 
-func setUsageErrors(commands []*cli.Command) {
+// prepare gives every command what all share. The function stop ends the whole run, as Ctrl-C does.
+func prepare(commands []*cli.Command, stop context.CancelFunc) {
 	for _, command := range commands {
 		command.OnUsageError = usageError
 		command.HideHelpCommand = true // or a file named "help" or "h" could not be read
-		setUsageErrors(command.Subcommands)
+		command.Action = supervised(command.Action, stop)
+		prepare(command.Subcommands, stop)
+	}
+}
+
+// supervised runs an action once its files are known to be safe, with a c.Context that ends at --time-limit.
+func supervised(action cli.ActionFunc, stop context.CancelFunc) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if err := guardNamedFiles(c); err != nil {
+			return err
+		}
+		if limit := timeLimit(c); limit > 0 {
+			limited, release := context.WithTimeout(c.Context, limit)
+			c.Context = limited
+			// The limit outlasts the action, since the last of the output may still block.
+			context.AfterFunc(limited, func() {
+				release()
+				stop()
+			})
+		}
+		err := action(c)
+		if cancel.Only(c.Context, err) {
+			return errNoAnswer
+		}
+		return err
 	}
 }
 

@@ -13,10 +13,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/loas/loas/experiments/compare"
-	"github.com/loas/loas/learner/auto"
 )
 
-func compareCommand() *cli.Command {
+func compareCommand(known strategies) *cli.Command {
 	return &cli.Command{
 		Name:      "compare",
 		Usage:     "time the strategies, ILASP and clingo on the same tasks",
@@ -28,21 +27,21 @@ stands in for ILASP, with its time from another machine. Ctrl-C keeps the finish
 Example:
    loas compare --strategy auto,maxsat --clingo clingo --out results tasks/`,
 		Flags: append([]cli.Flag{
-			&cli.StringSliceFlag{Name: "strategy", DefaultText: "all", Usage: "run the strategies with these `NAMES`, separated by commas"},
+			&cli.StringSliceFlag{Name: "strategy", DefaultText: allStrategies, Usage: "run the strategies `NAMES`, separated by commas: " + known.String()},
 			&cli.StringFlag{Name: "ilasp", TakesFile: true, Usage: "also run the ILASP at `PATH`"},
 			&cli.StringFlag{Name: "clingo", TakesFile: true, Usage: "also run the clingo at `PATH` on the exported problem"},
 			&cli.StringSliceFlag{Name: "clingo-flags", Usage: "give clingo these `FLAGS`; each use makes a row, and \"\" one with none"},
 			&cli.IntFlag{Name: "repeat", Aliases: []string{"repeats"}, Base: 10, Value: 3, Usage: "take the median of `N` runs"},
 			&cli.DurationFlag{Name: "time-limit", Value: 10 * time.Second, Usage: "end each run after this `TIME`; 0 means never"},
-			&cli.StringFlag{Name: "out", TakesFile: true, Usage: "write the tables, the plots and report.html into `FOLDER`"},
+			&cli.StringFlag{Name: "out", Usage: "write the tables, the plots and report.html into `FOLDER`"},
 			&cli.StringFlag{Name: "format", Value: "text", Usage: "print `text`, csv or json"},
 			threadsFlag(), seedFlag(),
 		}, taskFlags()...),
-		Action: runCompare,
+		Action: known.action(runCompare),
 	}
 }
 
-func runCompare(c *cli.Context) error {
+func runCompare(c *cli.Context, known strategies) error {
 	write := map[string]func(*compare.Results, io.Writer) error{
 		"text": (*compare.Results).WriteText, "csv": (*compare.Results).WriteCSV, "json": (*compare.Results).WriteJSON,
 	}[c.String("format")]
@@ -56,35 +55,36 @@ func runCompare(c *cli.Context) error {
 	case c.Duration("time-limit") < 0:
 		return fmt.Errorf("--time-limit %v is negative", c.Duration("time-limit"))
 	}
-	solvers, err := comparedSolvers(c)
+	solvers, err := comparedSolvers(c, known)
 	if err != nil {
 		return err
 	}
 	folder := c.String("out")
-	if folder != "" {
-		if err := os.MkdirAll(folder, 0o777); err != nil {
-			return err
-		}
-	}
 	results, err := compare.Run(c.Context, compare.Config{
 		Solvers: solvers, Limit: c.Duration("time-limit"), Repeats: c.Int("repeat"),
 		Flags: givenTaskFlags(c),
+		OnPlan: func(plan compare.Plan) error {
+			if folder == "" {
+				return guard(c, plan.Inputs)
+			}
+			return makeFolder(c, plan.Inputs, plan.Files(folder))
+		},
 		OnRow: func(results *compare.Results) error {
 			note(c, results.Rows[len(results.Rows)-1].String())
 			if folder == "" {
 				return nil
 			}
-			return results.SaveTables(folder)
+			return results.SaveTables(c.Context, folder)
 		},
 	}, c.Args().Slice()...)
 	if results == nil {
 		return err
 	}
 	if err == nil && len(results.Rows) == 0 {
-		return errNoHypothesis
+		return errNoAnswer
 	}
 	if err == nil && folder != "" {
-		err = errors.Join(results.SaveTables(folder), results.SavePlots(folder))
+		err = errors.Join(results.SaveTables(c.Context, folder), results.SavePlots(c.Context, folder))
 	}
 	if c.String("format") != "text" {
 		for _, warning := range results.Warnings() {
@@ -113,18 +113,18 @@ func distinct(all []string) (kept []string) {
 	return kept
 }
 
-func comparedSolvers(c *cli.Context) ([]compare.Solver, error) {
+func comparedSolvers(c *cli.Context, known strategies) ([]compare.Solver, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	names := auto.Names()
-	if given := strings.Join(c.StringSlice("strategy"), ","); given != "" && given != "all" {
-		names = strings.Fields(strings.ReplaceAll(given, ",", " "))
+	names := splitList(c.StringSlice("strategy")...)
+	if len(names) == 0 || slices.Equal(names, []string{allStrategies}) {
+		names = known.names()
 	}
 	var solvers []compare.Solver
 	for _, name := range distinct(names) {
-		if _, err := auto.ByName(name); err != nil {
+		if _, err := known.byName(name); err != nil {
 			return nil, err
 		}
 		solvers = append(solvers, compare.Loas{Path: self, Strategy: name, Flags: passOn(c, "threads", "seed")})

@@ -3,12 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
-
-	"github.com/loas/loas/learner/auto"
 )
 
 // Each script asks the binary for commands and flags, and falls back on file names.
@@ -21,15 +22,16 @@ const (
     while IFS= read -r file; do COMPREPLY+=("$file"); done < <(compgen -f -- "$word")
   fi
 }
-complete -o default -o filenames -F _loas loas
+complete -o default -o filenames -F _loas PROGRAM
 `
 	zshCompletion = "autoload -Uz bashcompinit && bashcompinit\n" + bashCompletion
 
-	fishCompletion = `complete -c loas -a '(loas completion --after (string join " " -- "" (commandline -opc)[2..]) --word (commandline -ct)"")'
+	fishCompletion = `complete -c PROGRAM -a '(PROGRAM completion ` +
+		`--after (string join " " -- "" (commandline -opc)[2..]) --word (commandline -ct)"")'
 `
 )
 
-func completionCommand() *cli.Command {
+func completionCommand(known strategies) *cli.Command {
 	return &cli.Command{
 		Name:      "completion",
 		Usage:     "print a script for completion in bash, zsh or fish",
@@ -37,27 +39,37 @@ func completionCommand() *cli.Command {
 		Description: `Example:
    source <(loas completion bash)`,
 		Flags:  []cli.Flag{&cli.StringFlag{Name: "after", Hidden: true}, &cli.StringFlag{Name: "word", Hidden: true}},
-		Action: completion,
+		Action: known.action(completion),
 	}
 }
 
-func completion(c *cli.Context) error {
+func completion(c *cli.Context, known strategies) error {
 	if c.IsSet("word") {
-		for _, offer := range offers(c.App.Commands, strings.Fields(c.String("after")), c.String("word")) {
+		for _, offer := range offers(c.App.Commands, known, strings.Fields(c.String("after")), c.String("word")) {
 			fmt.Fprintln(c.App.Writer, offer)
 		}
 		return nil
 	}
-	script, known := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}[c.Args().First()]
-	if !known {
+	scripts := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}
+	script, ok := scripts[c.Args().First()]
+	if !ok {
 		return errors.New("name a shell: bash, zsh or fish")
 	}
-	fmt.Fprint(c.App.Writer, script)
+	fmt.Fprint(c.App.Writer, strings.ReplaceAll(script, "PROGRAM", programName()))
 	return nil
 }
 
+// programName is the name to complete, which is not loas in a program with strategies of its own.
+func programName() string {
+	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
+	if safeInShell, _ := regexp.MatchString(`^\w[\w.+-]*$`, name); !safeInShell {
+		return "loas"
+	}
+	return name
+}
+
 // offers returns the commands, flags or values that begin with word and may follow before.
-func offers(commands []*cli.Command, before []string, word string) []string {
+func offers(commands []*cli.Command, known strategies, before []string, word string) []string {
 	command, path, rest := route(commands, before)
 	var all []string
 	switch {
@@ -70,7 +82,7 @@ func offers(commands []*cli.Command, before []string, word string) []string {
 	case len(rest) == 0 && len(path) == len(before):
 		all = commandNames(command.Subcommands)
 	case before[len(before)-1] == "--strategy":
-		all = auto.Names()
+		all = known.names()
 	}
 	return slices.DeleteFunc(all, func(offer string) bool { return !strings.HasPrefix(offer, word) })
 }

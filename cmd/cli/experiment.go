@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -51,14 +52,15 @@ Example:
 			if opts.Queries == 0 {
 				return errors.New("--queries must be at least 1")
 			}
-			for _, text := range commaSeparated(c.String("users")) {
+			for _, text := range splitList(c.String("users")) {
 				id, err := strconv.Atoi(text)
 				if err != nil {
 					return fmt.Errorf("--users takes numbers, not %q", text)
 				}
 				opts.Users = append(opts.Users, id)
 			}
-			experiment, err := recipes.New(c.Context, opts)
+			// This takes milliseconds, and a run that is stopped needs it to say how far it got.
+			experiment, err := recipes.New(context.WithoutCancel(c.Context), opts)
 			if err != nil {
 				return err
 			}
@@ -90,19 +92,17 @@ func experimentFlags(name string) []cli.Flag {
 	}
 }
 
-func commaSeparated(lists ...string) []string {
-	return strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(lists, ","), ",", " ")))
-}
-
 func runExperiment(c *cli.Context, experiment *grid.Experiment) error {
 	if c.NArg() > 0 {
 		return fmt.Errorf("unexpected argument %q; choose parts with --only", c.Args().First())
 	}
-	ctx, cancel := limitedContext(c)
-	defer cancel()
+	ctx := c.Context
+	if err := makeFolder(c, nil, experiment.Files(c.String("out"))); err != nil {
+		return err
+	}
 	progress := cellProgress{c: c, terminal: term.IsTerminal(int(os.Stderr.Fd()))}
 	result, err := experiment.Run(ctx, grid.Options{
-		Dir: c.String("out"), Only: commaSeparated(c.StringSlice("only")...), Threads: c.Int("threads"), Progress: progress.show})
+		Dir: c.String("out"), Only: splitList(strings.ToLower(strings.Join(c.StringSlice("only"), ","))), Threads: c.Int("threads"), Progress: progress.show})
 	if progress.terminal && progress.total > 0 {
 		fmt.Fprintln(c.App.ErrWriter)
 	}

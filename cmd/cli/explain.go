@@ -14,13 +14,12 @@ import (
 
 	"github.com/loas/loas/experiments/explain"
 	"github.com/loas/loas/experiments/report"
-	"github.com/loas/loas/internal/safefile"
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/learner/table/sheet"
 	"github.com/loas/loas/oracle"
 )
 
-func explainCommand() *cli.Command {
+func explainCommand(known strategies) *cli.Command {
 	return &cli.Command{
 		Name:  "explain",
 		Usage: "describe a black-box preference model with a few readable rules",
@@ -31,24 +30,20 @@ units, without the ids, and a higher score is preferred.
 Example:
    loas explain --items examples/hiring/candidates.csv --oracle mlp:examples/hiring/biased.csv --report hiring.html
    loas explain --items examples/hiring/candidates.csv --oracle mlp:examples/hiring/biased.csv --local c01,c02`,
-		Flags:  slices.Concat(itemFlags(), explainFlags(), modelFlags(), searchFlags()),
+		Flags:  slices.Concat(itemFlags(), explainFlags(), modelFlags(), searchFlags(known)),
 		Before: noArguments,
-		Action: func(c *cli.Context) error {
-			ctx, cancel := limitedContext(c)
-			defer cancel()
-			err := runExplain(ctx, c)
-			if err != nil && ctx.Err() != nil {
-				return errNoHypothesis
-			}
-			return err
-		},
+		Action: known.action(runExplain),
 	}
 }
 
-func runExplain(ctx context.Context, c *cli.Context) error {
+func runExplain(c *cli.Context, known strategies) error {
+	ctx := c.Context
 	began := time.Now()
-	request, err := readExplainFlags(c)
+	request, err := readExplainFlags(c, known)
 	if err != nil {
+		return err
+	}
+	if err := guard(c, oracle.Files(ctx, c.String("oracle"))); err != nil {
 		return err
 	}
 	items, _, err := readScoredItems(ctx, c, nil, "")
@@ -181,5 +176,5 @@ func saveReport(c *cli.Context, page func(model string) report.Page) error {
 	case "mlp":
 		model = "a network trained on " + filepath.Base(path)
 	}
-	return safefile.Write(c.String("report"), page(model).WriteHTML)
+	return save(c, "report", page(model).WriteHTML)
 }

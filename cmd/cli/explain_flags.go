@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -29,7 +27,7 @@ func explainFlags() []cli.Flag {
 		whereFlag(),
 		&cli.StringSliceFlag{Name: "local", Usage: "explain the choice between the items `A,B`; may be repeated"},
 		&cli.StringFlag{Name: "queries", TakesFile: true, Usage: "explain each pair in this `FILE`, which has the columns first and second"},
-		&cli.StringFlag{Name: "report", TakesFile: true, Usage: "also write a self-contained HTML page to this `FILE`"},
+		newOutputFlag("report", "also write a self-contained HTML page to this `FILE`"),
 		switchFlag("quiet", "print the rules only", "q"),
 		&cli.StringFlag{Name: "sampling", Value: "random", Usage: "`HOW` to choose training pairs: random, paper or, if not local, balanced or mmd"},
 		&cli.IntFlag{Name: "samples", Base: 10, DefaultText: "as many as help", Usage: "train on `N` pairs"},
@@ -57,9 +55,9 @@ type explainRequest struct {
 	local  explain.LocalOptions
 }
 
-func readExplainFlags(c *cli.Context) (r explainRequest, err error) {
+func readExplainFlags(c *cli.Context, known strategies) (r explainRequest, err error) {
 	opts := explain.Options{Resamples: c.Int("resamples")}
-	if opts.Fit, err = fitOptions(c); err != nil {
+	if opts.Fit, err = fitOptions(c, known); err != nil {
 		return r, err
 	}
 	if opts.Features, err = readFeatureFlags(c); err != nil {
@@ -78,10 +76,10 @@ func readExplainFlags(c *cli.Context) (r explainRequest, err error) {
 		opts.Fit.Model = "" // each kind of explanation has its own default
 	}
 	name := strings.ToLower(c.String("sampling"))
-	sampling, known := map[string]explain.Sampling{
+	sampling, ok := map[string]explain.Sampling{
 		"random": explain.Random, "paper": explain.Clique, "balanced": explain.Balanced, "mmd": explain.ByMMD,
 	}[name]
-	if !known {
+	if !ok {
 		return r, fmt.Errorf("--sampling is random, paper, balanced or mmd, not %q", name)
 	}
 	r.global = explain.GlobalOptions{Options: opts, Sampling: sampling, Pairs: c.Int("samples")}
@@ -89,7 +87,7 @@ func readExplainFlags(c *cli.Context) (r explainRequest, err error) {
 	if sampling == explain.Clique || c.IsSet("sigma") {
 		r.local.Sigma = c.Float64("sigma")
 	}
-	return r, cmp.Or(checkExplainFlags(c, sampling), checkReportPath(c))
+	return r, checkExplainFlags(c, sampling)
 }
 
 func readFeatureFlags(c *cli.Context) (explain.Features, error) {
@@ -116,6 +114,8 @@ func checkExplainFlags(c *cli.Context, sampling explain.Sampling) error {
 	switch {
 	case c.String("oracle") == "":
 		return missingFlag(c, "oracle")
+	case c.IsSet("report") && c.String("report") == "":
+		return errors.New("--report needs the name of a file")
 	case c.IsSet("where") && kind != "mlp":
 		return errors.New("--where filters the pairs of an mlp: oracle")
 	case c.Duration("oracle-timeout") <= 0 || !(c.Float64("sigma") > 0) || c.IsSet("samples") && c.Int("samples") < 1:
@@ -124,20 +124,6 @@ func checkExplainFlags(c *cli.Context, sampling explain.Sampling) error {
 		return errors.New("--sigma is for --local or --queries, with the paper's sampling")
 	case isLocal(c) && sampling != explain.Random && sampling != explain.Clique:
 		return fmt.Errorf("--sampling %s is not for a local explanation", c.String("sampling"))
-	}
-	return nil
-}
-
-func checkReportPath(c *cli.Context) error {
-	if c.IsSet("report") && c.String("report") == "" {
-		return errors.New("--report needs the name of a file")
-	}
-	_, model := oracleSpec(c)
-	target, err := os.Stat(c.String("report"))
-	for _, input := range []string{c.String("items"), c.String("queries"), model} {
-		if source, _ := os.Stat(input); err == nil && target.Mode().IsRegular() && os.SameFile(source, target) {
-			return fmt.Errorf("--report would overwrite %s", input)
-		}
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/loas/loas/internal/safefile"
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/export"
 )
@@ -26,7 +26,8 @@ Example:
    loas export --to wcnf --out journeys.wcnf examples/journeys.las`,
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "to", Usage: "write this `FORMAT`: wcnf or asp"},
-			&cli.StringFlag{Name: "out", Usage: "write to `FILE` instead of standard output"},
+			newOutputFlag("out", "write to `FILE` instead of standard output"),
+			timeLimitFlag(),
 		}, taskFlags()...),
 		Action: exportTask,
 	}
@@ -49,13 +50,13 @@ func exportTask(c *cli.Context) error {
 	if task.MaxPenalty != nil {
 		note(c, "#max_penalty is not part of the export")
 	}
-	problem, err := task.Problem(c.Context)
+	problem, err := cancel.Await(c.Context, func() (*learner.Problem, error) { return task.Problem(c.Context) })
 	if err != nil {
 		return err
 	}
 	fill := func(w io.Writer) error { return write(c.Context, w, problem) }
-	if path := c.String("out"); path != "" {
-		return safefile.Write(path, fill)
+	if c.String("out") != "" {
+		return save(c, "out", fill)
 	}
 	return fill(c.App.Writer)
 }

@@ -2,21 +2,21 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/loas/loas/internal/safefile"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/table"
 )
 
-func fitCommand() *cli.Command {
+func fitCommand(known strategies) *cli.Command {
 	return &cli.Command{
 		Name:  "fit",
 		Usage: "learn a theory from a table of items and preferences between them",
@@ -27,12 +27,12 @@ Example:
    loas fit --items examples/recipes/recipes.csv --pairs examples/recipes/preferences.csv --where user=4
    loas fit --items examples/tables/resumes.csv --score-column score --out theory.lp`,
 		Flags: slices.Concat(itemFlags(), preferenceFlags(), modelFlags(), []cli.Flag{
-			&cli.StringFlag{Name: "out", Aliases: []string{"o"}, TakesFile: true, Usage: "also save the theory in this `FILE`"},
-			&cli.StringFlag{Name: "emit-task", TakesFile: true, Usage: "also write the equivalent learning task to this `FILE`"},
+			newOutputFlag("out", "also save the theory in this `FILE`", "o"),
+			newOutputFlag("emit-task", "also write the equivalent learning task to this `FILE`"),
 			switchFlag("quiet", "print the rules only", "q"),
-		}, searchFlags()),
+		}, searchFlags(known)),
 		Before: noArguments,
-		Action: fit,
+		Action: known.action(fit),
 	}
 }
 
@@ -47,18 +47,15 @@ type fitSummary struct {
 	HeldOut   []table.Trial `json:"held_out,omitempty"`
 }
 
-func fit(c *cli.Context) error {
+func fit(c *cli.Context, known strategies) error {
 	began := time.Now()
-	ctx, cancel := limitedContext(c)
-	defer cancel()
-	opts, err := fitOptions(c)
-	if err = cmp.Or(err, keepInputs(c)); err != nil {
+	ctx := c.Context
+	opts, err := fitOptions(c, known)
+	if err != nil {
 		return err
 	}
 	items, pairs, err := readPreferences(ctx, c, nil)
-	if err != nil && ctx.Err() != nil {
-		return errNoHypothesis
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	result, err := table.Fit(ctx, items, pairs, opts)
@@ -76,22 +73,6 @@ func fit(c *cli.Context) error {
 	summary.Seconds = time.Since(began).Seconds()
 	// The theory is printed first, so that a file that cannot be written does not lose it.
 	return cmp.Or(printFit(c, summary), saveFit(c, result))
-}
-
-// keepInputs refuses to write over a file that the command reads.
-func keepInputs(c *cli.Context) error {
-	for _, output := range []string{"out", "emit-task"} {
-		target, err := os.Stat(c.String(output))
-		for _, input := range []string{"items", "pairs", "rankings"} {
-			if source, _ := os.Stat(c.String(input)); err == nil && target.Mode().IsRegular() && os.SameFile(source, target) {
-				return fmt.Errorf("--%s would overwrite the file of --%s", output, input)
-			}
-		}
-	}
-	if path := c.String("out"); path != "" && path == c.String("emit-task") {
-		return fmt.Errorf("--out and --emit-task both name %s", path)
-	}
-	return nil
 }
 
 func printFit(c *cli.Context, s fitSummary) error {
@@ -127,13 +108,11 @@ func printFit(c *cli.Context, s fitSummary) error {
 }
 
 func saveFit(c *cli.Context, result *table.Result) error {
-	if path := c.String("out"); path != "" {
-		if err := safefile.WriteBytes(path, []byte(result.Theory.String())); err != nil {
-			return err
-		}
+	writeTheory := func(w io.Writer) error {
+		_, err := io.WriteString(w, result.Theory.String())
+		return err
 	}
-	if path := c.String("emit-task"); path != "" {
-		return safefile.Write(path, func(w io.Writer) error { return result.WriteTask(c.Context, w) })
-	}
-	return nil
+	// A fit that was stopped still gets its task.
+	writeTask := func(w io.Writer) error { return result.WriteTask(context.WithoutCancel(c.Context), w) }
+	return errors.Join(save(c, "out", writeTheory), save(c, "emit-task", writeTask))
 }

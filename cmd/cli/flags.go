@@ -1,17 +1,15 @@
 package cli
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/auto"
 )
 
 func formatFlag() cli.Flag {
@@ -36,33 +34,31 @@ func jsonEncoder(w io.Writer) *json.Encoder {
 	return encoder
 }
 
-func strategyFlag() cli.Flag {
-	return &cli.StringFlag{Name: "strategy", Value: "auto", Usage: "search with the strategy of this `NAME`"}
-}
+// runLimitFlag is a --time-limit for the whole run, unlike that of compare.
+type runLimitFlag struct{ *cli.DurationFlag }
 
 func timeLimitFlag() cli.Flag {
-	return &cli.DurationFlag{
-		Name: "time-limit", DefaultText: "none", Usage: "stop after this `TIME`, such as 10s, with the best answer so far",
-		Action: func(_ *cli.Context, limit time.Duration) error {
-			if limit < 0 {
-				return fmt.Errorf("--time-limit %v is negative", limit)
-			}
-			return nil
-		},
-	}
+	return runLimitFlag{&cli.DurationFlag{
+		Name:        "time-limit",
+		DefaultText: "none",
+		Usage:       "stop after this `TIME`, such as 10s, with the best answer so far",
+		Action:      checkTimeLimit,
+	}}
 }
 
-// limitedContext ends at --time-limit or on Ctrl-C.
-func limitedContext(c *cli.Context) (context.Context, context.CancelFunc) {
-	if limit := c.Duration("time-limit"); limit > 0 {
-		return context.WithTimeout(c.Context, limit)
+func checkTimeLimit(_ *cli.Context, limit time.Duration) error {
+	if limit < 0 {
+		return fmt.Errorf("--time-limit %v is negative", limit)
 	}
-	return context.WithCancel(c.Context)
+	return nil
 }
 
-// interrupted reports whether err only says that ctx has ended.
-func interrupted(ctx context.Context, err error) bool {
-	return ctx.Err() != nil && errors.Is(err, ctx.Err())
+// timeLimit is 0 for a run that has none.
+func timeLimit(c *cli.Context) time.Duration {
+	if flag, ok := findFlag(c.Command, "time-limit").(runLimitFlag); ok {
+		return flag.Get(c)
+	}
+	return 0
 }
 
 // maxThreads is above any machine's cores; each thread has its own memory.
@@ -85,8 +81,8 @@ func seedFlag() cli.Flag {
 }
 
 // searchFlags are shared by the commands that learn a theory.
-func searchFlags() []cli.Flag {
-	return []cli.Flag{strategyFlag(), timeLimitFlag(), threadsFlag(), seedFlag(), formatFlag()}
+func searchFlags(known strategies) []cli.Flag {
+	return []cli.Flag{known.flag(), timeLimitFlag(), threadsFlag(), seedFlag(), formatFlag()}
 }
 
 // note tells the user something that is not part of the answer.
@@ -97,7 +93,12 @@ func switchFlag(name, usage string, aliases ...string) cli.Flag {
 }
 
 // searchOptions reads searchFlags, but for the time limit.
-func searchOptions(c *cli.Context) (learner.Options, error) {
-	strategy, err := auto.ByName(c.String("strategy"))
+func searchOptions(c *cli.Context, known strategies) (learner.Options, error) {
+	strategy, err := known.byName(c.String("strategy"))
 	return learner.Options{Strategy: strategy, Threads: c.Int("threads"), Seed: c.Uint64("seed")}, err
+}
+
+// splitList splits the values of a flag at commas and spaces.
+func splitList(values ...string) []string {
+	return strings.Fields(strings.ReplaceAll(strings.Join(values, ","), ",", " "))
 }

@@ -10,12 +10,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/internal/ilaspflag"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/auto"
 )
 
-func learnCommand() *cli.Command {
+func learnCommand(known strategies) *cli.Command {
 	return &cli.Command{
 		Name:      "learn",
 		Usage:     "learn the best theory for a task (the default command)",
@@ -27,23 +28,22 @@ Ctrl-C prints the best theory so far.
 Example:
    loas examples/journeys.las
    loas --multi-wc --time-limit 10s --format json task.las`,
-		Flags:  slices.Concat(ilaspFlags(ilaspflag.Output), taskFlags(), searchFlags()),
-		Action: learn,
+		Flags:  slices.Concat(ilaspFlags(ilaspflag.Output), taskFlags(), searchFlags(known)),
+		Action: known.action(learn),
 	}
 }
 
-func learn(c *cli.Context) error {
+func learn(c *cli.Context, known strategies) error {
 	began := time.Now()
-	ctx, cancel := limitedContext(c)
-	defer cancel()
-	opts, err := searchOptions(c)
+	ctx := c.Context
+	opts, err := searchOptions(c, known)
 	if err != nil {
 		return err
 	}
 	result := &learner.Result{Status: learner.Unknown, Strategy: opts.Strategy.Name()}
 	task, err := readTask(ctx, c, c.Args().Slice()...)
 	switch {
-	case err != nil && !interrupted(ctx, err):
+	case err != nil && !cancel.Only(ctx, err):
 		return err
 	case err != nil: // stopped while reading
 	case c.Bool("search-space"):
@@ -133,7 +133,7 @@ func printSummary(w io.Writer, result *learner.Result) {
 func reportUnproven(c *cli.Context, result *learner.Result) error {
 	switch result.Status {
 	case learner.Unknown:
-		return errNoHypothesis
+		return errNoAnswer
 	case learner.Feasible:
 		note(c, fmt.Sprintf("this theory is unproven: its score is %d, and none is below %d", result.Score, result.LowerBound))
 	}
@@ -144,8 +144,8 @@ func reportUnproven(c *cli.Context, result *learner.Result) error {
 const diagnosisTime = 3 * time.Second
 
 func explainUnsatisfiable(ctx context.Context, c *cli.Context, task *learner.Task, opts learner.Options) error {
-	ctx, cancel := context.WithTimeout(ctx, diagnosisTime)
-	defer cancel()
+	ctx, release := context.WithTimeout(ctx, diagnosisTime)
+	defer release()
 	opts.Strategy = auto.Strategy{} // the chosen one may not take the variants
 	diagnosis, err := learner.Diagnose(ctx, task, opts)
 	if err != nil {

@@ -1,24 +1,26 @@
-// Package cli is the command line of loas, as a library.
+// Package cli is the command line of loas, as a library. A program that calls
+// [Main] has all of its commands, and may add strategies of its own.
 package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
 	"runtime/debug"
 	"syscall"
+
+	"github.com/loas/loas/learner"
 )
 
-// errNoHypothesis ends a command that was stopped before it had anything to print.
-var errNoHypothesis = errors.New("stopped before there was an answer")
-
-const (
-	exitBadInput     = 1
-	exitNoHypothesis = 3
-)
+// Main runs the command that os.Args names, and exits if it fails. The extra
+// strategies join the built-in ones in --strategy, compare, help and completion.
+func Main(extra ...learner.Strategy) {
+	delayFirstCollection()
+	if code := run(stopOnSignal(), os.Args, extra); code != exitAnswer {
+		os.Exit(code)
+	}
+}
 
 // delayFirstCollection lets the heap grow to four times its usual first limit.
 // Most runs take milliseconds, and then end without collecting at all.
@@ -27,24 +29,15 @@ func delayFirstCollection() {
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
-// Main runs the command that os.Args names, and exits if it fails.
-func Main() {
-	delayFirstCollection()
-
-	// The first signal asks for the best answer so far; a second one kills.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+// stopOnSignal returns a context that the first signal ends, to ask for the best answer so far. A second one kills.
+func stopOnSignal() context.Context {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if underNohup := signal.Ignored(syscall.SIGHUP); !underNohup {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, stop)
 	// A closed pipe then fails the write, so that child processes are still ended.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-
-	if err := run(ctx, os.Args); err != nil {
-		if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-			err = errNoHypothesis
-		}
-		fmt.Fprintln(os.Stderr, "loas:", err)
-		if errors.Is(err, errNoHypothesis) {
-			os.Exit(exitNoHypothesis)
-		}
-		os.Exit(exitBadInput)
-	}
+	return ctx
 }

@@ -10,10 +10,32 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/loas/loas/internal/clingotest"
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/auto"
+	"github.com/loas/loas/learner/strategy/deepen"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"loas": func() { Main() }})
+	testscript.Main(m, map[string]func(){
+		"loas":       func() { Main() },
+		"loas-extra": func() { Main(renamed{deepen.Strategy{}, "mine"}) },
+	})
+}
+
+// renamed stands for a strategy from outside.
+type renamed struct {
+	learner.Strategy
+	name string
+}
+
+func (r renamed) Name() string { return r.name }
+
+func TestExtraStrategiesNeedUsableNames(t *testing.T) {
+	for _, name := range []string{"", "all", "bnb", "a,b", "a b"} {
+		if _, err := withBuiltIn([]learner.Strategy{renamed{name: name}}); err == nil {
+			t.Errorf("the name %q was taken", name)
+		}
+	}
 }
 
 // TestScripts runs testdata/script. A script finds the repository at $ROOT, and
@@ -47,5 +69,5 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 			check(command.Subcommands)
 		}
 	}
-	check(commands())
+	check(commands(auto.All()))
 }

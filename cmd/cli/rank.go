@@ -31,6 +31,7 @@ Example:
 			&cli.StringFlag{Name: "theory", TakesFile: true, Usage: "the theory: a `FILE` of weak constraints"},
 			switchFlag("why", "say which rule puts each item above the next"),
 			&cli.StringFlag{Name: "between", Usage: "only compare the two items `A,B`, rule by rule"},
+			timeLimitFlag(),
 			&cli.StringFlag{Name: "format", Value: "text", Usage: "print `text`, csv or json"},
 		}),
 		Before: noArguments,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/learner"
 )
 
@@ -46,17 +47,21 @@ func score(c *cli.Context) error {
 	if !c.IsSet("theory") {
 		return errors.New("name the theory with --theory (see loas score --help)")
 	}
-	ctx, cancel := limitedContext(c)
-	defer cancel()
+	ctx := c.Context
 	if slices.ContainsFunc(scoreTableFlags(), func(f cli.Flag) bool { return c.IsSet(f.Names()[0]) }) {
-		c.Context = ctx
 		return scoreTable(c)
 	}
 	task, err := readTask(ctx, c, c.Args().Slice()...)
 	if err != nil {
 		return err
 	}
-	coverage, err := learner.ScoreFile(ctx, task, c.App.Reader, c.String("theory"))
+	theory, err := readProgram(c, c.String("theory"))
+	if err != nil {
+		return err
+	}
+	coverage, err := cancel.Await(ctx, func() (*learner.Coverage, error) {
+		return learner.ScoreProgram(ctx, task, c.String("theory"), theory)
+	})
 	if err != nil {
 		return err
 	}

@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/loas/loas/ground"
-	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/solver"
 )
 
@@ -60,11 +59,10 @@ func solve(c *cli.Context) error {
 	if c.NArg() == 0 {
 		return errors.New("name a program file, or - for standard input (see loas solve --help)")
 	}
-	ctx, cancel := limitedContext(c)
-	defer cancel()
+	ctx := c.Context
 	report := solveReport{Version: 1, Status: "unknown", AnswerSets: []answerSet{}}
 	err := report.fill(ctx, c)
-	if err != nil && !interrupted(ctx, err) {
+	if err != nil && !cancel.Only(ctx, err) {
 		return err
 	}
 	if report.count > 0 {
@@ -78,7 +76,7 @@ func solve(c *cli.Context) error {
 		return err
 	}
 	if err != nil && report.count == 0 {
-		return errNoHypothesis
+		return errNoAnswer
 	}
 	if err != nil {
 		note(c, "stopped early: there may be more answer sets")
@@ -87,7 +85,7 @@ func solve(c *cli.Context) error {
 }
 
 func (r *solveReport) fill(ctx context.Context, c *cli.Context) error {
-	program, err := syntax.ReadProgram(ctx, os.Stdin, c.Args().Slice()...)
+	program, err := readProgram(c, c.Args().Slice()...)
 	if err != nil {
 		return err
 	}

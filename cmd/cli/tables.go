@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/loas/loas/learner/auto"
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/learner/table/sheet"
 )
@@ -54,7 +53,7 @@ func modelFlags() []cli.Flag {
 }
 
 // fitOptions reads modelFlags and searchFlags.
-func fitOptions(c *cli.Context) (table.Options, error) {
+func fitOptions(c *cli.Context, known strategies) (table.Options, error) {
 	opts := table.Options{
 		Model: table.Model(c.String("model")), Bias: table.Bias(c.String("bias")), Levels: c.Int("levels"),
 		Effort: c.Float64("effort"), Seed: c.Uint64("seed"), Threads: c.Int("threads"),
@@ -69,24 +68,8 @@ func fitOptions(c *cli.Context) (table.Options, error) {
 		return opts, errors.New("--max-rules, --levels and --effort must be above 0")
 	}
 	var err error
-	opts.Strategy, err = auto.ByName(c.String("strategy"))
+	opts.Strategy, err = known.byName(c.String("strategy"))
 	return opts, err
-}
-
-// readInput gives read the named file, or standard input for "-".
-func readInput[T any](c *cli.Context, path string, read func(name string, r io.Reader) (T, []string, error)) (result T, err error) {
-	name, r := "<stdin>", c.App.Reader
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return result, err
-		}
-		defer file.Close()
-		name, r = path, file
-	}
-	result, notes, err := read(name, r)
-	noteAll(c, notes)
-	return result, err
 }
 
 func noteAll(c *cli.Context, notes []string) {
@@ -179,17 +162,21 @@ func readTheory(c *cli.Context) (*table.Theory, error) {
 	if c.String("theory") == "" {
 		return nil, missingFlag(c, "theory")
 	}
-	return readInput(c, c.String("theory"), func(name string, r io.Reader) (*table.Theory, []string, error) {
+	theory, err := readInput(c, c.String("theory"), func(name string, r io.Reader) (*table.Theory, []string, error) {
 		theory, err := table.ReadTheory(c.Context, name, r)
 		if err == nil && len(theory.Rules) == 0 {
 			return theory, []string{name + " has no weak constraints, so all items tie"}, nil
 		}
 		return theory, nil, err
 	})
+	if err != nil {
+		return nil, err
+	}
+	return theory, guard(c, theory.Included)
 }
 
 func applyTheory(c *cli.Context, theory *table.Theory, items *table.Items) (*table.Ranking, error) {
-	ranking, err := theory.Apply(c.Context, items)
+	ranking, err := cancel.Await(c.Context, func() (*table.Ranking, error) { return theory.Apply(c.Context, items) })
 	if err == nil {
 		noteAll(c, ranking.Notes)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/internal/ilaspflag"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/space"
@@ -46,8 +47,13 @@ func readTask(ctx context.Context, c *cli.Context, paths ...string) (*learner.Ta
 	if len(paths) == 0 {
 		return nil, fmt.Errorf("name a task file, or - for standard input (see %s --help)", c.Command.HelpName)
 	}
-	task, err := learner.ReadTask(ctx, c.App.Reader, givenTaskFlags(c), paths...)
+	task, err := cancel.Await(ctx, func() (*learner.Task, error) {
+		return learner.ReadTask(ctx, c.App.Reader, givenTaskFlags(c), paths...)
+	})
 	if err != nil {
+		return nil, err
+	}
+	if err := guard(c, task.Files); err != nil {
 		return nil, err
 	}
 	for _, n := range task.Notes {

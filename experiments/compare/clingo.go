@@ -26,6 +26,8 @@ type Clingo struct {
 // Name returns "clingo" and the flags.
 func (c Clingo) Name() string { return strings.Join(append([]string{"clingo"}, c.Flags...), " ") }
 
+func (c Clingo) file(*subject) string { return programFile(c.Path) }
+
 func (c Clingo) solve(ctx context.Context, s *subject, limit time.Duration) (*answer, error) {
 	began := time.Now()
 	var program bytes.Buffer

@@ -18,6 +18,9 @@ import (
 type Solver interface {
 	Name() string
 
+	// file is the program that it runs on a task, or the record that it reads. It may be empty.
+	file(s *subject) string
+
 	// solve runs it once. An error is the solver's failure, and becomes a row.
 	solve(ctx context.Context, s *subject, limit time.Duration) (*answer, error)
 }
@@ -44,6 +47,10 @@ type Config struct {
 	Limit   time.Duration // for each run; 0 means none
 	Repeats int           // runs for each row, of which the median counts; one that hits the limit is the last
 
+	// OnPlan, if set, is called once the tasks are read, before any solver runs.
+	// An error from it ends the comparison.
+	OnPlan func(Plan) error
+
 	// OnRow, if set, is called with the results so far whenever a row is added.
 	// An error from it ends the comparison.
 	OnRow func(*Results) error
@@ -52,23 +59,21 @@ type Config struct {
 // Run compares the solvers on task files and folders of them, one run at a time.
 // If ctx ends, it returns the finished rows and no error.
 func Run(ctx context.Context, config Config, paths ...string) (*Results, error) {
-	entries, err := tasklist.Find(paths...)
-	if err != nil {
-		return nil, err
-	}
 	results := &Results{
 		Version: resultsVersion, Rows: []Row{}, LimitSeconds: config.Limit.Seconds(), Repeats: max(config.Repeats, 1),
 		Machine: fmt.Sprintf("%s/%s, %d processors", runtime.GOOS, runtime.GOARCH, runtime.NumCPU()),
 	}
-	// A fault in the last task should not come to light after hours.
-	for _, entry := range entries {
-		if _, err := readSubject(ctx, entry, config.Flags); cancel.Only(ctx, err) {
-			return results, nil
-		} else if err != nil {
-			return nil, err
-		}
+	plan, err := cancel.Await(ctx, func() (Plan, error) { return makePlan(ctx, config, paths) })
+	if cancel.Only(ctx, err) {
+		return results, nil
 	}
-	for _, entry := range entries {
+	if err == nil && config.OnPlan != nil {
+		err = config.OnPlan(plan)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range plan.entries {
 		if ctx.Err() != nil {
 			break
 		}

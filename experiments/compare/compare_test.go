@@ -41,6 +41,8 @@ func says(name string, answers ...answer) *canned { return &canned{name: name, a
 
 func (c *canned) Name() string { return c.name }
 
+func (*canned) file(*subject) string { return "" }
+
 func (c *canned) solve(context.Context, *subject, time.Duration) (*answer, error) {
 	if c.before != nil {
 		c.before()

@@ -21,6 +21,8 @@ type ILASP struct{ Path string }
 // Name returns "ILASP".
 func (ILASP) Name() string { return "ILASP" }
 
+func (i ILASP) file(*subject) string { return programFile(i.Path) }
+
 func (i ILASP) solve(ctx context.Context, s *subject, limit time.Duration) (*answer, error) {
 	var p process
 	if err := p.run(ctx, limit, i.Path, append(s.ilaspFlags(), operand(s.Path))...); err != nil {
@@ -49,15 +51,23 @@ type RecordedILASP struct{}
 // Name returns "ILASP (recorded)".
 func (RecordedILASP) Name() string { return "ILASP (recorded)" }
 
-func (RecordedILASP) solve(ctx context.Context, s *subject, _ time.Duration) (*answer, error) {
-	if s.altered {
+// file passes over an empty record, such as the shell makes for "> NAME.out".
+func (RecordedILASP) file(s *subject) string {
+	path := strings.TrimSuffix(s.Path, filepath.Ext(s.Path)) + ".out"
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return ""
+	}
+	return path
+}
+
+func (r RecordedILASP) solve(ctx context.Context, s *subject, _ time.Duration) (*answer, error) {
+	path := r.file(s)
+	if s.altered || path == "" {
 		return nil, errAbsent
 	}
-	path := strings.TrimSuffix(s.Path, filepath.Ext(s.Path)) + ".out"
 	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errAbsent
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	defer file.Close()

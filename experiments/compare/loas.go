@@ -26,6 +26,8 @@ type Loas struct {
 // Name returns "loas" and the strategy.
 func (l Loas) Name() string { return "loas " + l.Strategy }
 
+func (l Loas) file(*subject) string { return programFile(l.Path) }
+
 func (l Loas) solve(ctx context.Context, s *subject, limit time.Duration) (*answer, error) {
 	args := slices.Concat([]string{"learn", "-d", "--format=json", "--strategy=" + l.Strategy, "--time-limit=" + limit.String()},
 		l.Flags, s.Flags, []string{operand(s.Path)})

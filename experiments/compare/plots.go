@@ -1,10 +1,10 @@
 package compare
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/loas/loas/experiments/report"
 	"github.com/loas/loas/internal/safefile"
@@ -69,16 +69,16 @@ func curves(rows []Row) (plot report.Plot, drawn bool) {
 
 // SavePlots writes cactus.svg, curve-TASK.svg for each task, and report.html,
 // which holds the tables and all the plots.
-func (r *Results) SavePlots(folder string) error {
+func (r *Results) SavePlots(ctx context.Context, folder string) error {
 	cactus := r.cactus()
-	errs := []error{safefile.Write(filepath.Join(folder, "cactus.svg"), cactus.WriteSVG)}
+	errs := []error{safefile.Write(ctx, filepath.Join(folder, cactusFile), cactus.WriteSVG)}
 	overTime := report.Section{Title: "Score against time", Blocks: []report.Block{
 		report.Text("A curve ends where its solver did. ILASP gives only its final theory, so it has one mark."),
 	}}
 	for _, rows := range r.byTask() {
 		if plot, drawn := curves(rows); drawn {
-			name := "curve-" + strings.NewReplacer("/", "_", `\`, "_", ":", "_").Replace(rows[0].Task) + ".svg"
-			errs = append(errs, safefile.Write(filepath.Join(folder, name), plot.WriteSVG))
+			name := curveFile(rows[0].Task)
+			errs = append(errs, safefile.Write(ctx, filepath.Join(folder, name), plot.WriteSVG))
 			overTime.Blocks = append(overTime.Blocks, plot)
 		}
 	}
@@ -90,5 +90,5 @@ func (r *Results) SavePlots(folder string) error {
 	for _, warning := range r.Warnings() {
 		page.Summary = append(page.Summary, report.Warning(warning))
 	}
-	return errors.Join(append(errs, safefile.Write(filepath.Join(folder, "report.html"), page.WriteHTML))...)
+	return errors.Join(append(errs, safefile.Write(ctx, filepath.Join(folder, reportFile), page.WriteHTML))...)
 }

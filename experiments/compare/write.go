@@ -2,6 +2,7 @@ package compare
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -166,10 +167,10 @@ func (r *Results) WriteJSON(w io.Writer) error {
 }
 
 // SaveTables writes results.txt, results.csv and results.json into a folder.
-func (r *Results) SaveTables(folder string) error {
+func (r *Results) SaveTables(ctx context.Context, folder string) error {
 	return errors.Join(
-		safefile.Write(filepath.Join(folder, "results.txt"), r.WriteText),
-		safefile.Write(filepath.Join(folder, "results.csv"), r.WriteCSV),
-		safefile.Write(filepath.Join(folder, "results.json"), r.WriteJSON),
+		safefile.Write(ctx, filepath.Join(folder, textFile), r.WriteText),
+		safefile.Write(ctx, filepath.Join(folder, csvFile), r.WriteCSV),
+		safefile.Write(ctx, filepath.Join(folder, jsonFile), r.WriteJSON),
 	)
 }

@@ -89,12 +89,6 @@ type Conclusion struct {
 	// Headline also goes to the top of the report.
 	Headline string
 	Findings []string
-	Figures  []Figure
+	Plot     *report.Plot // also written to a file with the part's name; may be nil
 	More     []report.Block
-}
-
-// Figure is a plot that is also written to NAME.svg.
-type Figure struct {
-	Name string
-	Plot report.Plot
 }

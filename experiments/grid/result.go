@@ -3,7 +3,6 @@ package grid
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/loas/loas/experiments/report"
-	"github.com/loas/loas/internal/safefile"
 )
 
 // Result is a finished run. Its JSON form covers the parts that were asked for.
@@ -196,8 +194,8 @@ func (r *Result) page() report.Page {
 			blocks = append(blocks, report.List(findings))
 		}
 		blocks = append(blocks, r.outcomes.table(part.Part))
-		for _, figure := range part.Figures {
-			blocks = append(blocks, figure.Plot)
+		if part.Plot != nil {
+			blocks = append(blocks, *part.Plot)
 		}
 		page.Sections = append(page.Sections, report.Section{Title: part.Title, Blocks: append(blocks, part.More...)})
 		if part.Headline != "" {
@@ -210,24 +208,6 @@ func (r *Result) page() report.Page {
 	}
 	page.Sections = append(page.Sections, e.Closing...)
 	return page
-}
-
-func (r *Result) write(dir string) error {
-	for _, part := range r.parts {
-		if err := safefile.Write(filepath.Join(dir, part.Name+".csv"), r.outcomes.cellTable(part.Part, r.experiment.Subject).WriteCSV); err != nil {
-			return err
-		}
-		for _, figure := range part.Figures {
-			if err := safefile.Write(filepath.Join(dir, figure.Name+".svg"), figure.Plot.WriteSVG); err != nil {
-				return err
-			}
-		}
-	}
-	if err := safefile.Write(filepath.Join(dir, "summary.csv"), r.summaryTable().WriteCSV); err != nil {
-		return err
-	}
-	r.Report = filepath.Join(dir, "report.html")
-	return safefile.Write(r.Report, r.page().WriteHTML)
 }
 
 // WriteText writes the tables and findings of the parts that were asked for.

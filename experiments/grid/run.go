@@ -58,7 +58,7 @@ func (e *Experiment) Run(ctx context.Context, opts Options) (*Result, error) {
 	if len(opts.Only) == 0 {
 		opts.Only = e.PartNames()
 	}
-	dir := filepath.Join(opts.Dir, "cells", fmt.Sprintf("%s-seed%d", e.Name, e.Seed))
+	dir := e.cellFolder(opts.Dir)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func (e *Experiment) Run(ctx context.Context, opts Options) (*Result, error) {
 	}
 	result := e.conclude(outcomes, opts.Only)
 	result.Computed, result.Reused = len(missing), len(wanted)-len(missing)
-	return result, result.write(opts.Dir)
+	return result, result.write(ctx, opts.Dir)
 }
 
 // cells lists each cell of the named parts once.
@@ -138,5 +138,5 @@ func compute(ctx context.Context, dir string, cell Cell) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, fmt.Errorf("%s: %w", cell.Key, err)
 	}
-	return outcome, safefile.WriteBytes(cell.path(dir), append(content, '\n'))
+	return outcome, safefile.WriteBytes(ctx, cell.path(dir), append(content, '\n'))
 }

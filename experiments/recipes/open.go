@@ -141,7 +141,7 @@ func (s *survey) pcaPart() grid.Part {
 			plot.Series = append(plot.Series, report.Series{Name: "loas default, all pairs", Style: report.Reference,
 				Points: []report.Point{{X: float64(sizes[0]), Y: level}, {X: float64(most), Y: level}}})
 			c.Headline = fmt.Sprintf("With %d pairs, against no PCA: %s.", most, strings.Join(verdicts, "; "))
-			c.Figures = []grid.Figure{{Name: "pca", Plot: plot}}
+			c.Plot = &plot
 			return c
 		},
 	}, append(crossed(pcaSizes(), variants...), ours)...)

@@ -96,7 +96,7 @@ func (s *survey) sweepPart() grid.Part {
 				ours := s.series(o, fmt.Sprint(pairs, " pairs"), fidelity, func(t setting) float64 { return float64(t.levels) }, sweep(pairs))
 				plot.Series = append(plot.Series, withPaper(ours, fidelity, recordedSweep, sweep(pairs))...)
 			}
-			return grid.Conclusion{Figures: []grid.Figure{{Name: "maxp", Plot: plot}}}
+			return grid.Conclusion{Plot: &plot}
 		},
 	}
 	for _, pairs := range paperSizes() {
@@ -201,7 +201,7 @@ func (s *survey) localPart() grid.Part {
 				Headline: fmt.Sprintf("At σ = 1 with 190 copies, which ILASP could not finish, local theories agree on %.1f%% of the queries, and %.0f of %.0f are proven optimal.",
 					100*o.Mean(hardest, agreement), o.Total(hardest, proven), o.Total(hardest, fits)),
 				Findings: []string{s.provenAmong(o, localSettings())},
-				Figures:  []grid.Figure{{Name: "local", Plot: plot}},
+				Plot:     &plot,
 			}
 		},
 	}, localSettings()...)
@@ -247,7 +247,7 @@ func (s *survey) timePart() grid.Part {
 			for _, curve := range curves {
 				plot.Series = append(plot.Series, withPaper(s.series(o, curve[0].method(), grid.Seconds(), byPairs, curve), grid.Seconds(), published, curve)...)
 			}
-			return grid.Conclusion{Figures: []grid.Figure{{Name: "time", Plot: plot}}}
+			return grid.Conclusion{Plot: &plot}
 		},
 	}, settings...)
 }

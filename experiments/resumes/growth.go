@@ -55,7 +55,7 @@ func growth(seed uint64) grid.Part {
 		return grid.Conclusion{
 			Headline: fmt.Sprintf("With %s attributes and %s of the labels wrong, scorecards agree with the true ranking on %.1f%% of unseen pairs, and %.0f of %d have the true weights.",
 				hardest.Labels[1], hardest.Labels[0], 100*o.Mean(hardest, agreement), o.Total(hardest, recovered), repeats),
-			Figures: []grid.Figure{{Name: "growth", Plot: plot}},
+			Plot: &plot,
 		}
 	}
 	return part

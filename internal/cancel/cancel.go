@@ -1,4 +1,4 @@
-// Package cancel tells work that was stopped from work that failed.
+// Package cancel stops work that is waiting, and tells work that was stopped from work that failed.
 package cancel
 
 import (

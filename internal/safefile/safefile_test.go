@@ -12,11 +12,11 @@ import (
 func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "theory.lp")
-	if err := WriteBytes(path, []byte("old")); err != nil {
+	if err := WriteBytes(t.Context(), path, []byte("old")); err != nil {
 		t.Fatal(err)
 	}
 	broken := errors.New("broken")
-	err := Write(path, func(w io.Writer) error {
+	err := Write(t.Context(), path, func(w io.Writer) error {
 		io.WriteString(w, strings.Repeat("new", 10_000))
 		return broken
 	})
@@ -37,7 +37,7 @@ func TestWritesThroughALink(t *testing.T) {
 	if err := errors.Join(os.WriteFile(target, nil, 0o600), os.Symlink(target, link)); err != nil {
 		t.Skip(err)
 	}
-	if err := WriteBytes(link, []byte("new")); err != nil {
+	if err := WriteBytes(t.Context(), link, []byte("new")); err != nil {
 		t.Fatal(err)
 	}
 	if content, _ := os.ReadFile(target); string(content) != "new" {
@@ -49,7 +49,7 @@ func TestFullDiskIsAnError(t *testing.T) {
 	if _, err := os.Stat("/dev/full"); err != nil {
 		t.Skip(err)
 	}
-	if err := WriteBytes("/dev/full", []byte("x")); err == nil || !strings.Contains(err.Error(), "no space") {
+	if err := WriteBytes(t.Context(), "/dev/full", []byte("x")); err == nil || !strings.Contains(err.Error(), "no space") {
 		t.Errorf("error is %v", err)
 	}
 }

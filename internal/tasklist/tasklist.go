@@ -18,6 +18,9 @@ type Entry struct {
 	Indexed bool // an index has a row for it
 }
 
+// IndexPath is where an index of the task would be.
+func (e Entry) IndexPath() string { return filepath.Join(filepath.Dir(e.Path), indexName) }
+
 // Find lists the given files, and the .las files in the given folders, once each.
 func Find(paths ...string) ([]Entry, error) {
 	var entries []Entry

@@ -19,6 +19,9 @@ import (
 // scales for columns. Any other is plain: it takes those of the table that it
 // is applied to, and its numbers are that table's scaled integers.
 type Theory struct {
+	// Included lists the files that ReadTheory read for an #include.
+	Included []string
+
 	// Rules are in reading order: highest level first.
 	Rules []rule.Rule
 	// Noun is the plural that English uses for the items; "" means "items".

@@ -63,7 +63,7 @@ func ReadTheory(ctx context.Context, name string, r io.Reader) (*Theory, error) 
 	if len(program.Weaks) > MaxTheoryRules {
 		return nil, fmt.Errorf("%s: a theory may have at most %d weak constraints", name, MaxTheoryRules)
 	}
-	t := &Theory{Noun: h.Noun, ownScales: h.Versioned, encodings: h.Encodings}
+	t := &Theory{Included: program.Files, Noun: h.Noun, ownScales: h.Versioned, encodings: h.Encodings}
 	t.Rules, t.background, err = asp.Rules(program, h.Encodings)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -91,8 +92,8 @@ func save(folder string, task *generate.Task) error {
 	}
 	stem := filepath.Join(folder, task.Name)
 	return errors.Join(
-		safefile.WriteBytes(stem+".las", []byte(task.Text)),
-		safefile.WriteBytes(stem+".hidden.lp", []byte(task.Hidden)),
-		safefile.WriteBytes(indexPath, index),
+		safefile.WriteBytes(context.Background(), stem+".las", []byte(task.Text)),
+		safefile.WriteBytes(context.Background(), stem+".hidden.lp", []byte(task.Hidden)),
+		safefile.WriteBytes(context.Background(), indexPath, index),
 	)
 }
