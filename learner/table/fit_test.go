@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/loas/loas/learner"
@@ -228,6 +229,44 @@ func BenchmarkFit(b *testing.B) {
 				}
 				b.ReportMetric(float64(r.Score), "score")
 			})
+		}
+	}
+}
+
+// endingContext ends when it has been asked so many times whether it has.
+type endingContext struct {
+	context.Context
+	stop  context.CancelFunc
+	polls atomic.Int64
+}
+
+func (c *endingContext) Err() error {
+	if c.polls.Add(-1) < 0 {
+		c.stop()
+	}
+	return c.Context.Err()
+}
+
+func TestFitStoppedAtAnyPointIsScoredRight(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 9))
+	items := catalogue(t, rng, 40, 4, 9)
+	pairs := noisyPairs(rng, mustApply(t, mustRead(t, plantedCard), items), 200, 0.2)
+	for _, model := range []Model{Auto, Lexicographic, Scorecard} {
+		for polls := int64(0); polls < 3000; polls += 1 + polls/3 {
+			ctx := &endingContext{}
+			ctx.Context, ctx.stop = context.WithCancel(t.Context())
+			ctx.polls.Store(polls)
+			r, err := Fit(ctx, items, pairs, Options{Model: model, Effort: 0.02, Threads: 1, Curve: true})
+			ctx.stop()
+			if err != nil {
+				t.Fatalf("%s, after %d polls: %v", model, polls, err)
+			}
+			grounded := mustRead(t, r.Theory.String()+"unused.")
+			_, penalty := mustApply(t, grounded, items).Uncovered(pairs)
+			if r.Score != penalty+int64(grounded.Length()) || len(r.BySize) != len(r.Theory.Rules)+1 {
+				t.Fatalf("%s, after %d polls: score %d in %d sizes for\n%s",
+					model, polls, r.Score, len(r.BySize), r.Theory)
+			}
 		}
 	}
 }

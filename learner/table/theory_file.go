@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/internal/textfile"
 	"github.com/loas/loas/learner/table/internal/asp"
@@ -46,7 +47,7 @@ func (t *Theory) Annotated(remarks []string) string {
 // ReadTheory reads a theory that loas saved, or any ASP program with weak
 // constraints over the facts of an item. The name appears in messages.
 func ReadTheory(ctx context.Context, name string, r io.Reader) (*Theory, error) {
-	text, err := textfile.Read(r, 0, MaxTheorySize)
+	text, err := cancel.Await(ctx, func() (string, error) { return textfile.Read(r, 0, MaxTheorySize) })
 	if errors.Is(err, textfile.ErrTooLarge) {
 		return nil, fmt.Errorf("%s: a theory may have at most %d MB", name, MaxTheorySize>>20)
 	} else if err != nil {

@@ -2,14 +2,12 @@ package sheet
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/loas/loas/learner/table"
-	"github.com/loas/loas/learner/table/internal/naming"
 )
 
 // PairOptions steer the readers of preferences.
@@ -25,113 +23,80 @@ type PairOptions struct {
 // ReadPairs reads a table with the columns first, second, label (or op) and
 // perhaps penalty. A label is 1, 0 or -1, or else <, = or >; 1 and < mean that
 // the first item is preferred. The name appears in messages.
-func ReadPairs(ctx context.Context, name string, r io.Reader, items *table.Items, opts PairOptions) (pairs []table.Pair, notes []string, err error) {
-	g, filtered, err := readPreferences(ctx, name, r, opts)
+func ReadPairs(
+	ctx context.Context, name string, r io.Reader, items *table.Items, opts PairOptions,
+) (pairs []table.Pair, notes []string, err error) {
+	return read(ctx, name, r, opts.Decimal, func(g *grid) ([]table.Pair, error) { return g.pairs(ctx, items, opts) })
+}
+
+func (g *grid) pairs(ctx context.Context, items *table.Items, opts PairOptions) ([]table.Pair, error) {
+	filtered, err := g.filter(opts.Where)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	first, second, label, penalty := g.find("first"), g.find("second"), g.find("label", "op"), g.find("penalty")
+	first := g.find("first")
+	second := g.find("second")
+	label := g.find("label", "op")
+	penalty := g.find("penalty")
 	needed := "first, second and label"
 	if opts.Unlabelled {
-		needed, label = "first and second", -1
+		needed = "first and second"
+		label = -1
 	}
 	if first < 0 || second < 0 || label < 0 && !opts.Unlabelled {
-		return nil, nil, g.errorf(g.header.line, "the header must name the columns %s, but it has %s", needed, list(g.header.cells))
+		return nil, g.missingColumns(needed)
 	}
-	pairs = make([]table.Pair, len(g.rows))
+	pairs := make([]table.Pair, len(g.rows))
 	for i, r := range g.rows {
-		if i%4096 == 0 && ctx.Err() != nil {
-			return nil, nil, context.Cause(ctx)
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
 		}
-		p := &pairs[i]
-		if p.First, err = g.item(items, r, first); err != nil {
-			return nil, nil, err
-		}
-		if p.Second, err = g.item(items, r, second); err != nil {
-			return nil, nil, err
-		}
-		if label < 0 {
-			continue
-		}
-		var ok bool
-		if p.Label, ok = parseLabel(r.cells[label]); !ok {
-			return nil, nil, g.errorf(r.line, "the label is %.60q, not 1, 0, -1, <, = or >", r.cells[label])
+		pairs[i], err = g.pair(items, r, first, second, label)
+		if err != nil {
+			return nil, err
 		}
 	}
 	if penalty >= 0 {
 		if err := g.setPenalties(pairs, penalty, opts.Decimal); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
-	if label >= 0 && !slices.ContainsFunc(pairs, func(p table.Pair) bool { return p.Label == table.Second }) &&
-		slices.ContainsFunc(g.rows, func(r row) bool { return r.cells[label] == "0" }) {
-		g.notef("no label is -1; mind that 0 means a tie, not that the second item is preferred")
+	if label >= 0 {
+		g.noteBinaryLabels(pairs, label)
 	}
 	g.noteUnused(append(filtered, first, second, label, penalty))
-	return pairs, g.notes, nil
+	return pairs, nil
 }
 
-// readPreferences also returns the columns that the filters used.
-func readPreferences(ctx context.Context, name string, r io.Reader, opts PairOptions) (g *grid, filtered []int, err error) {
-	if err := opts.Decimal.check(); err != nil {
-		return nil, nil, err
-	}
-	if g, err = readGrid(ctx, name, r); err != nil {
-		return nil, nil, err
-	}
-	wanted := map[int][]string{}
-	for _, filter := range opts.Where {
-		heading, value, ok := strings.Cut(filter, "=")
-		if !ok {
-			return nil, nil, fmt.Errorf("a filter is written as COLUMN=VALUE, not %q", filter)
-		}
-		column, err := g.named(strings.TrimSpace(heading))
-		if err != nil {
-			return nil, nil, err
-		}
-		values := g.distinct(column)
-		i, ok := naming.NewIndex(values).Find(code(strings.TrimSpace(value)))
-		if !ok {
-			return nil, nil, fmt.Errorf("%s: no row has %s; the values of that column are %s", name, filter, list(values))
-		}
-		filtered, wanted[column] = append(filtered, column), append(wanted[column], values[i])
-	}
-	g.rows = slices.DeleteFunc(g.rows, func(r row) bool {
-		return slices.ContainsFunc(filtered, func(column int) bool { return !slices.Contains(wanted[column], code(r.cells[column])) })
-	})
-	if len(g.rows) == 0 {
-		return nil, nil, fmt.Errorf("%s: no row has all of %s", name, list(opts.Where))
-	}
-	return g, filtered, nil
+func (g *grid) missingColumns(needed string) error {
+	return g.errorf(g.header.line, "the header must name the columns %s, but it has %s", needed, list(g.header.cells))
 }
 
-func (g *grid) distinct(column int) []string {
-	var values []string
-	seen := map[string]bool{}
-	for _, r := range g.rows {
-		if value := code(r.cells[column]); !seen[value] {
-			seen[value], values = true, append(values, value)
-		}
+// pair reads these columns of a row. The label's is -1 if it is not wanted.
+func (g *grid) pair(items *table.Items, r row, first, second, label int) (p table.Pair, err error) {
+	p.First, err = g.item(items, r, first)
+	if err != nil {
+		return p, err
 	}
-	return values
+	p.Second, err = g.item(items, r, second)
+	if err != nil || label < 0 {
+		return p, err
+	}
+	var ok bool
+	p.Label, ok = parseLabel(r.cells[label])
+	if !ok {
+		return p, g.errorf(r.line, "the label is %.60q, not 1, 0, -1, <, = or >", r.cells[label])
+	}
+	return p, nil
 }
 
-// noteUnused warns above all of a column that splits the rows into groups,
-// such as one for each user, since their preferences are being mixed.
-func (g *grid) noteUnused(used []int) {
-	var unused []string
-	for column, name := range g.header.cells {
-		if slices.Contains(used, column) {
-			continue
-		}
-		if values := g.distinct(column); len(values) > 1 && 2*len(values) <= len(g.rows) {
-			g.notef("the rows of all %d values of column %q are pooled; --where %q would keep one", len(values), name, name+"="+values[0])
-		} else {
-			unused = append(unused, name)
-		}
+// noteBinaryLabels warns of a file that may use 0 for "the second is preferred".
+func (g *grid) noteBinaryLabels(pairs []table.Pair, label int) {
+	if slices.ContainsFunc(pairs, func(p table.Pair) bool { return p.Label == table.Second }) {
+		return
 	}
-	if len(unused) > 0 {
-		g.notef("no use is made of %s", list(unused))
+	if slices.ContainsFunc(g.rows, func(r row) bool { return r.cells[label] == "0" }) {
+		g.notef("no label is -1; mind that 0 means a tie, not that the second item is preferred")
 	}
 }
 
@@ -139,7 +104,7 @@ func (g *grid) item(items *table.Items, r row, column int) (int, error) {
 	id := r.cells[column]
 	i, ok := items.Index(id)
 	if !ok {
-		i, ok = items.Index(code(id))
+		i, ok = items.Index(trimZeroFraction(id))
 	}
 	if !ok {
 		return 0, g.errorf(r.line, "no item has the id %.60q, which is in column %q", id, g.header.cells[column])
@@ -177,7 +142,8 @@ func (g *grid) setPenalties(pairs []table.Pair, column int, decimal Decimal) err
 			continue
 		}
 		if x != math.Trunc(x) || x < 1 || x > table.MaxPenalty {
-			return g.errorf(g.rows[i].line, "the penalty is %s, not a whole number from 1 to %d", g.rows[i].cells[column], table.MaxPenalty)
+			return g.errorf(g.rows[i].line, "the penalty is %s, not a whole number from 1 to %d",
+				g.rows[i].cells[column], table.MaxPenalty)
 		}
 		pairs[i].Penalty = int(x)
 	}

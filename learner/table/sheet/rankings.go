@@ -20,22 +20,31 @@ import (
 //   - a single column of ids, best first.
 //
 // The name appears in messages.
-func ReadRankings(ctx context.Context, name string, r io.Reader, items *table.Items, opts PairOptions) (rankings [][]table.Scored, notes []string, err error) {
-	g, used, err := readPreferences(ctx, name, r, opts)
+func ReadRankings(
+	ctx context.Context, name string, r io.Reader, items *table.Items, opts PairOptions,
+) (rankings [][]table.Scored, notes []string, err error) {
+	return read(ctx, name, r, opts.Decimal, func(g *grid) ([][]table.Scored, error) {
+		return g.rankings(ctx, items, opts)
+	})
+}
+
+func (g *grid) rankings(ctx context.Context, items *table.Items, opts PairOptions) ([][]table.Scored, error) {
+	filtered, err := g.filter(opts.Where)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	var columns []int
-	if columns = g.placeColumns(); len(columns) > 1 {
-		rankings, err = g.rankingsAcross(items, columns)
+	var rankings [][]table.Scored
+	used := g.placeColumns()
+	if len(used) > 1 {
+		rankings, err = g.wideRankings(ctx, items, used)
 	} else {
-		rankings, columns, err = g.rankingsDown(items, opts.Decimal)
+		rankings, used, err = g.longRankings(ctx, items, opts.Decimal)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	g.noteUnused(slices.Concat(used, columns, g.groupColumns(groupNames...)))
-	return rankings, g.notes, nil
+	g.noteUnused(slices.Concat(filtered, used, g.groupColumns(groupNames...)))
+	return rankings, nil
 }
 
 // groupNames head the columns that number rankings.
@@ -47,16 +56,21 @@ func (g *grid) placeColumns() []int {
 	var columns []int
 	for column, name := range g.header.cells {
 		if place, err := strconv.Atoi(strings.TrimPrefix(naming.Fold(name), "rank")); err == nil {
-			places[column], columns = place, append(columns, column)
+			places[column] = place
+			columns = append(columns, column)
 		}
 	}
 	slices.SortStableFunc(columns, func(a, b int) int { return places[a] - places[b] })
 	return columns
 }
 
-func (g *grid) rankingsAcross(items *table.Items, columns []int) ([][]table.Scored, error) {
+// wideRankings reads one ranking from each row.
+func (g *grid) wideRankings(ctx context.Context, items *table.Items, columns []int) ([][]table.Scored, error) {
 	rankings := make([][]table.Scored, len(g.rows))
 	for i, r := range g.rows {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		for place, column := range columns {
 			if r.cells[column] == "" {
 				continue
@@ -74,36 +88,47 @@ func (g *grid) rankingsAcross(items *table.Items, columns []int) ([][]table.Scor
 	return rankings, nil
 }
 
-func (g *grid) rankingsDown(items *table.Items, decimal Decimal) (rankings [][]table.Scored, used []int, err error) {
-	id, rank, score := g.find("id", "itemid", "item"), g.find("rank", "position", "place"), g.find("score", "rating")
+// longRankings reads one item from each row, and also returns the columns that it used.
+func (g *grid) longRankings(ctx context.Context, items *table.Items, decimal Decimal) ([][]table.Scored, []int, error) {
 	if len(g.header.cells) == 1 {
-		if _, isItem := items.Index(g.header.cells[0]); isItem {
-			g.rows = slices.Insert(g.rows, 0, g.header) // a bare list has no header
-		} else if g.find("id", "itemid", "item") < 0 {
-			g.notef("%q on line %d is no item's id, and is taken as the header", g.header.cells[0], g.header.line)
-		}
-		id, rank, score = 0, -1, -1
-	} else if id < 0 || max(rank, score) < 0 {
-		return nil, nil, g.errorf(g.header.line, "the header must name the columns rank1, rank2 and so on, or id and rank, or id and score, but it has %s", list(g.header.cells))
+		ranking, err := g.listedRanking(ctx, items)
+		return ranking, []int{0}, err
 	}
-	scores, sign := make([]float64, len(g.rows)), -1.0
-	switch used = []int{id}; {
-	case rank >= 0:
-		scores, err = g.onlyNumbers(rank, decimal)
-		used = append(used, rank)
-	case score >= 0:
-		scores, err = g.onlyNumbers(score, decimal)
-		used, sign = append(used, score), 1
-	default:
-		for i := range scores {
-			scores[i] = float64(i)
-		}
+	id := g.find(idNames...)
+	rank := g.find("rank", "position", "place")
+	column := rank
+	if rank < 0 {
+		column = g.find("score", "rating")
 	}
+	if id < 0 || column < 0 {
+		return nil, nil, g.missingColumns("rank1, rank2 and so on, or id and rank, or id and score")
+	}
+	scores, err := g.onlyNumbers(column, decimal)
 	if err != nil {
 		return nil, nil, err
 	}
-	rankings, err = g.group(items, id, scores, sign)
-	return rankings, used, err
+	if rank >= 0 {
+		for i := range scores {
+			scores[i] = -scores[i]
+		}
+	}
+	groups := g.groupColumns(append([]string{"user"}, groupNames...)...)
+	rankings, err := g.group(ctx, items, id, groups, scores)
+	return rankings, []int{id, column}, err
+}
+
+// listedRanking reads a single column of ids, which needs no header.
+func (g *grid) listedRanking(ctx context.Context, items *table.Items) ([][]table.Scored, error) {
+	if _, isItem := items.Index(g.header.cells[0]); isItem {
+		g.rows = slices.Insert(g.rows, 0, g.header)
+	} else if g.find(idNames...) < 0 {
+		g.notef("%q on line %d is no item's id, and is taken as the header", g.header.cells[0], g.header.line)
+	}
+	scores := make([]float64, len(g.rows))
+	for i := range scores {
+		scores[i] = -float64(i)
+	}
+	return g.group(ctx, items, 0, nil, scores)
 }
 
 func (g *grid) groupColumns(names ...string) []int {
@@ -116,31 +141,38 @@ func (g *grid) groupColumns(names ...string) []int {
 	return columns
 }
 
-// group never compares the items of different users or lists.
-func (g *grid) group(items *table.Items, id int, scores []float64, sign float64) (rankings [][]table.Scored, err error) {
+// group makes a ranking of the rows that agree in the given columns, so that the
+// items of different users or lists are never compared.
+func (g *grid) group(
+	ctx context.Context, items *table.Items, id int, columns []int, scores []float64,
+) ([][]table.Scored, error) {
 	type entry struct{ ranking, item int }
-	columns := g.groupColumns(append([]string{"user"}, groupNames...)...)
-	if len(g.header.cells) == 1 {
-		columns = nil
-	}
-	numbers, lines := map[string]int{}, map[entry]int{}
+	var rankings [][]table.Scored
+	rankingOf := map[string]int{}
+	lines := map[entry]int{}
 	for i, r := range g.rows {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		var key string
 		for _, column := range columns {
 			key += r.cells[column] + "\x00"
 		}
-		if _, seen := numbers[key]; !seen {
-			numbers[key], rankings = len(rankings), append(rankings, nil)
+		if _, seen := rankingOf[key]; !seen {
+			rankingOf[key] = len(rankings)
+			rankings = append(rankings, nil)
 		}
-		e := entry{ranking: numbers[key]}
-		if e.item, err = g.item(items, r, id); err != nil {
+		item, err := g.item(items, r, id)
+		if err != nil {
 			return nil, err
 		}
+		e := entry{ranking: rankingOf[key], item: item}
 		if line, seen := lines[e]; seen {
-			return nil, g.errorf(r.line, `%q is on line %d too; a column called "ranking" tells several rankings apart`, items.ID(e.item), line)
+			return nil, g.errorf(r.line, `%q is on line %d too; a column called "ranking" tells several rankings apart`,
+				items.ID(item), line)
 		}
 		lines[e] = r.line
-		rankings[e.ranking] = append(rankings[e.ranking], table.Scored{Item: e.item, Score: sign * scores[i]})
+		rankings[e.ranking] = append(rankings[e.ranking], table.Scored{Item: item, Score: scores[i]})
 	}
 	return rankings, nil
 }

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -33,7 +34,8 @@ func describe(text string, opts ItemOptions) (outcome, notes string) {
 
 func TestSavedFormsReadAlike(t *testing.T) {
 	const clean = "id,price,colour\na,1234.5,red\nb,-0.25,\nc,,dark blue\n"
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))
+	encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	utf16, err := encoder.String(strings.ReplaceAll(clean, ",", "\t"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +55,8 @@ func TestSavedFormsReadAlike(t *testing.T) {
 		"blank columns":   ",id,price,,colour,\n,a,1234.5,,red,\n,b,-0.25,,,\n,c,,,dark blue,\n",
 		"frame index":     ",id,price,colour\n0,a,1.2345e3,red\n1,b,-0.25,\n2,c,NaN,dark blue\n",
 	} {
-		if got, _ := describe(text, ItemOptions{}); got != `a b c price=[1234.5 -0.25 NaN] colour=["red" "" "dark blue"]` {
+		got, _ := describe(text, ItemOptions{})
+		if got != `a b c price=[1234.5 -0.25 NaN] colour=["red" "" "dark blue"]` {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}
@@ -67,7 +70,8 @@ func TestItems(t *testing.T) {
 	}{
 		{"id,category\na,1\nb,2.0", ItemOptions{}, `category=["1" "2"]`, "taken as categories"},
 		{"id,category\na,1\nb,2", ItemOptions{Numeric: []string{"Category"}}, "category=[1 2]", ""},
-		{"id,zip,x\na,007,1\nb,7,2", ItemOptions{Categorical: []string{"zip"}, Ignore: []string{"x"}}, `a b zip=["007" "7"]`, ""},
+		{"id,zip,x\na,007,1\nb,7,2", ItemOptions{Categorical: []string{"zip"}, Ignore: []string{"x"}},
+			`a b zip=["007" "7"]`, ""},
 		{"x,name\n1,a\n1,b", ItemOptions{ID: "name"}, "a b x=[1 1]", ""},
 		{"sku,x\n7,1\n8,2", ItemOptions{}, "7 8 x=[1 2]", "ids are taken from the first column"},
 		{"id,c\na,Red\nb,red", ItemOptions{}, `c=["Red" "red"]`, "different categories"},
@@ -79,7 +83,8 @@ func TestItems(t *testing.T) {
 
 		{"id;x\na;1,234", ItemOptions{}, `i.csv:2: "1,234" in column "x" could be 1234 or 1.234`, ""},
 		{"id;x\na;1.234", ItemOptions{}, "--decimal point or --decimal comma", ""},
-		{"id;x\na;1,5\nb;2.5", ItemOptions{}, `i.csv:2: column "x" has a decimal comma in "1,5", but a decimal point in "2.5" on line 3`, ""},
+		{"id;x\na;1,5\nb;2.5", ItemOptions{},
+			`i.csv:2: column "x" has a decimal comma in "1,5", but a decimal point in "2.5" on line 3`, ""},
 		{"id,x\na,1.5", ItemOptions{Decimal: Comma}, "not a number with a decimal comma", ""},
 		{"id,x\na,1\n\nb,l2\nc,3", ItemOptions{}, `i.csv:4: column "x" holds numbers, but this row has "l2"`, ""},
 		{"id,x\na,5%\nb,0.1", ItemOptions{}, "use one unit", ""},
@@ -111,9 +116,14 @@ func threeItems(t testing.TB) *table.Items {
 
 type preferenceCase struct{ text, where, want string }
 
-func checkPreferences[T any](t *testing.T, read func(context.Context, string, io.Reader, *table.Items, PairOptions) (T, []string, error), cases []preferenceCase) {
+func checkPreferences[T []table.Pair | [][]table.Scored](
+	t *testing.T,
+	read func(context.Context, string, io.Reader, *table.Items, PairOptions) (T, []string, error),
+	cases []preferenceCase,
+) {
 	for _, c := range cases {
-		result, notes, err := read(t.Context(), "p.csv", strings.NewReader(c.text), threeItems(t), PairOptions{Where: strings.Fields(c.where)})
+		opts := PairOptions{Where: strings.Fields(c.where)}
+		result, notes, err := read(t.Context(), "p.csv", strings.NewReader(c.text), threeItems(t), opts)
 		if got := fmt.Sprint(result, notes, err); !strings.Contains(got, c.want) {
 			t.Errorf("%q: got %s, want %s", c.text, got, c.want)
 		}
@@ -167,4 +177,45 @@ func FuzzReaders(f *testing.F) {
 		_, _, _ = ReadPairs(t.Context(), "p.csv", strings.NewReader(text), items, PairOptions{})
 		_, _, _ = ReadRankings(t.Context(), "p.csv", strings.NewReader(text), items, PairOptions{})
 	})
+}
+
+// stalled is input that never comes. It ends the context once it is waited for.
+type stalled struct {
+	stop     func()
+	released <-chan struct{}
+}
+
+func (s stalled) Read([]byte) (int, error) {
+	s.stop()
+	<-s.released
+	return 0, io.EOF
+}
+
+func TestReadersStopWhileInputIsAwaited(t *testing.T) {
+	items := threeItems(t)
+	for name, read := range map[string]func(context.Context, io.Reader) error{
+		"items": func(ctx context.Context, r io.Reader) error {
+			_, _, err := ReadItems(ctx, "-", r, ItemOptions{})
+			return err
+		},
+		"pairs": func(ctx context.Context, r io.Reader) error {
+			_, _, err := ReadPairs(ctx, "-", r, items, PairOptions{})
+			return err
+		},
+		"rankings": func(ctx context.Context, r io.Reader) error {
+			_, _, err := ReadRankings(ctx, "-", r, items, PairOptions{})
+			return err
+		},
+		"theory": func(ctx context.Context, r io.Reader) error {
+			_, err := table.ReadTheory(ctx, "-", r)
+			return err
+		},
+	} {
+		cause := errors.New("time is up")
+		ctx, stop := context.WithCancelCause(t.Context())
+		input := stalled{stop: func() { stop(cause) }, released: t.Context().Done()}
+		if err := read(ctx, input); !errors.Is(err, cause) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
 }

@@ -47,6 +47,10 @@ func Lexicographic(ctx context.Context, table *body.Table, pairs []body.Pair, op
 		found.Score = result.Score
 	}
 	for size := 1; opts.Curve && size < len(best); size++ {
+		if ctx.Err() != nil {
+			found.BySize[size] = best[:size] // where a search would start
+			continue
+		}
 		search.Work = (search.Work + 1) / 2
 		found.BySize[size], _, err = list.solve(ctx, size, best, search)
 		if err != nil {

@@ -38,18 +38,11 @@ type column struct {
 }
 
 func newData(ctx context.Context, whole *body.Table, pairs []body.Pair) *data {
-	d := &data{pairs: slices.Clone(pairs), weights: make([]float64, len(pairs))}
-	numbers := make([]int32, whole.Items) // from 1
+	d := &data{weights: make([]float64, len(pairs))}
 	var rows []int32
+	d.pairs, rows = renumber(pairs, whole.Items)
 	var total float64
-	for i, p := range pairs {
-		for _, item := range [2]*int32{&d.pairs[i].First, &d.pairs[i].Second} {
-			if numbers[*item] == 0 {
-				rows = append(rows, *item)
-				numbers[*item] = int32(len(rows))
-			}
-			*item = numbers[*item] - 1
-		}
+	for _, p := range pairs {
 		total += float64(p.Penalty)
 	}
 	d.meanPenalty = total / float64(len(pairs))
@@ -57,17 +50,45 @@ func newData(ctx context.Context, whole *body.Table, pairs []body.Pair) *data {
 		d.weights[i] = float64(p.Penalty) / d.meanPenalty
 	}
 	d.table = &body.Table{Items: len(rows), Rich: whole.Rich, Columns: slices.Clone(whole.Columns)}
-	for i, c := range whole.Columns {
-		d.largest = append(d.largest, largest(c.Values))
+	d.columns = make([]column, len(whole.Columns))
+	d.largest = make([]int64, len(whole.Columns))
+	for i := range d.table.Columns {
+		c := &d.table.Columns[i]
+		if c.Ignored || ctx.Err() != nil {
+			*c = body.Column{Ignored: true}
+			continue
+		}
+		d.largest[i] = largest(c.Values)
 		values := make([]int32, len(rows))
 		for item, row := range rows {
 			values[item] = c.Values[row]
 		}
-		d.table.Columns[i].Values = values
-		d.table.Columns[i].Ignored = c.Ignored || slices.Min(values) == slices.Max(values) || ctx.Err() != nil
-		d.addColumn(i)
+		c.Values = values
+		c.Ignored = slices.Min(values) == slices.Max(values)
+		if !c.Ignored {
+			d.addColumn(i)
+		}
 	}
 	return d
+}
+
+// renumber numbers the items in the order in which the pairs mention them, and
+// returns the row that each had.
+func renumber(pairs []body.Pair, items int) (renumbered []body.Pair, rows []int32) {
+	numbers := slices.Repeat([]int32{-1}, items)
+	number := func(row int32) int32 {
+		if numbers[row] < 0 {
+			numbers[row] = int32(len(rows))
+			rows = append(rows, row)
+		}
+		return numbers[row]
+	}
+	renumbered = slices.Clone(pairs)
+	for i, p := range pairs {
+		renumbered[i].First = number(p.First)
+		renumbered[i].Second = number(p.Second)
+	}
+	return renumbered, rows
 }
 
 func largest(values []int32) int64 {
@@ -80,53 +101,35 @@ func largest(values []int32) int64 {
 	return int64(most)
 }
 
+// addColumn bins a column, and adds its bodies of one literal to the bases.
 func (d *data) addColumn(index int) {
 	source := d.table.Columns[index]
-	if source.Ignored {
-		d.columns = append(d.columns, column{})
-		return
-	}
 	values := append(slices.Clone(source.Values), body.Absent)
 	slices.Sort(values)
 	values = slices.Compact(values)
-	// A test passes, or fails, one run of the sorted values.
-	var c column
-	edges := []int32{0, 1}
+	c := &d.columns[index]
+	var runs []binRange // of values, by test
 	for _, t := range d.table.Tests(index, maxCuts) {
-		from, _ := slices.BinarySearch(values, t.Value)
-		to, _ := slices.BinarySearch(values, t.Value+1)
-		if t.Op == rule.Present || t.Op == rule.AtMost {
-			from = 1
-		}
-		if t.Op == rule.Present || t.Op == rule.AtLeast {
-			to = len(values)
-		}
-		if from < to {
-			c.tests, c.ranges = append(c.tests, t), append(c.ranges, binRange{int32(from), int32(to)})
-			edges = append(edges, int32(from), int32(to))
+		if run := runOf(t, values); run.from < run.to {
+			c.tests = append(c.tests, t)
+			runs = append(runs, run)
 		}
 	}
-	edges = append(edges, int32(len(values)))
-	slices.Sort(edges)
-	edges = slices.Compact(edges)
-	binOf := make([]int32, len(values)+1)
-	for bin, edge := range edges[1:] {
-		for i := edges[bin]; i < edge; i++ {
-			binOf[i] = int32(bin)
-		}
-	}
-	c.count = len(edges) - 1
-	binOf[len(values)] = int32(c.count)
+	binOf := binValues(len(values), runs)
+	end := binOf[len(values)]
+	c.count = int(end)
 	for i, t := range c.tests {
-		from, to := binOf[c.ranges[i].from], binOf[c.ranges[i].to]
+		bins := binRange{from: binOf[runs[i].from], to: binOf[runs[i].to]}
 		if t.Op == rule.IsNot && source.Categories == 0 {
-			from, to = to, int32(c.count) // 0 is the least value, and no cell is empty
+			bins = binRange{from: bins.to, to: end} // 0 is the least value, and no cell is empty
 		} else if t.Op == rule.IsNot {
-			from, to, c.wraps = to, from+int32(c.count), true
+			bins = binRange{from: bins.to, to: end + bins.from}
+			c.wraps = true
 		}
-		c.ranges[i] = binRange{from, to}
+		c.ranges = append(c.ranges, bins)
 		if b := body.Of(t); b.Length() == 1 {
-			d.bases, c.short = append(d.bases, b), i+1
+			d.bases = append(d.bases, b)
+			c.short = i + 1
 		}
 	}
 	c.bins = make([]int32, len(source.Values))
@@ -138,10 +141,42 @@ func (d *data) addColumn(index int) {
 		c.span = int64(values[len(values)-1]) - int64(values[1])
 		d.bases = append(d.bases, body.Value(index))
 	}
-	d.columns = append(d.columns, c)
 	for len(d.counting) < max(2*c.count, len(c.tests)) {
 		d.counting = append(d.counting, int32(len(d.counting)))
 	}
+}
+
+// runOf returns the run of the sorted values that pass a test or, for IsNot,
+// that fail it. The first value is body.Absent.
+func runOf(t body.Test, values []int32) binRange {
+	from, _ := slices.BinarySearch(values, t.Value)
+	to, _ := slices.BinarySearch(values, t.Value+1)
+	if t.Op == rule.Present || t.Op == rule.AtMost {
+		from = 1
+	}
+	if t.Op == rule.Present || t.Op == rule.AtLeast {
+		to = len(values)
+	}
+	return binRange{from: int32(from), to: int32(to)}
+}
+
+// binValues returns the bin of each of so many values, and then the number of
+// bins. A bin starts wherever a run starts or ends.
+func binValues(values int, runs []binRange) []int32 {
+	edges := []int32{0, 1, int32(values)}
+	for _, run := range runs {
+		edges = append(edges, run.from, run.to)
+	}
+	slices.Sort(edges)
+	edges = slices.Compact(edges)
+	binOf := make([]int32, values+1)
+	for bin, edge := range edges[1:] {
+		for i := edges[bin]; i < edge; i++ {
+			binOf[i] = int32(bin)
+		}
+	}
+	binOf[values] = int32(len(edges) - 1)
+	return binOf
 }
 
 // usable returns the first few bodies that the bias allows, each once.
@@ -167,7 +202,7 @@ func (d *data) newTerm(b body.Body) term {
 	t := term{body: b, values: make([]float64, d.table.Items), unit: 1}
 	body.Evaluate(d.table, b, t.values)
 	if _, scaled := b.Times(); scaled {
-		t.unit = max(2*spread(t.values), 1)
+		t.unit = max(2*standardDeviation(t.values), 1)
 		for i := range t.values {
 			t.values[i] /= t.unit
 		}
@@ -175,8 +210,7 @@ func (d *data) newTerm(b body.Body) term {
 	return t
 }
 
-// spread is the standard deviation.
-func spread[T int64 | float64](values []T) float64 {
+func standardDeviation[T int64 | float64](values []T) float64 {
 	var mean, squares float64
 	for _, v := range values {
 		mean += float64(v)

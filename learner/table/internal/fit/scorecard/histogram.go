@@ -11,7 +11,7 @@ import (
 	"github.com/loas/loas/learner/table/rule"
 )
 
-// prepare finds the basis by Gram-Schmidt.
+// prepare sets each item's vector. It finds the basis by Gram-Schmidt.
 func (c *chain) prepare(m *model) {
 	n := c.table.Items
 	roots := make([]float64, n)
@@ -57,12 +57,14 @@ func resize(s []float64, n int) []float64 { return slices.Grow(s[:0], n)[:n] }
 // gather sets the support and its vectors from c.values.
 func (c *chain) gather() {
 	w := c.width
-	c.support, c.bySupport = c.support[:0], resize(c.bySupport, c.table.Items*w)
+	c.support = c.support[:0]
+	c.bySupport = resize(c.bySupport, c.table.Items*w)
 	for item, x := range c.values {
 		if x == 0 {
 			continue
 		}
-		vector, own := c.bySupport[len(c.support)*w:][:w], c.byItem[item*w:][:w]
+		vector := c.bySupport[len(c.support)*w:][:w]
+		own := c.byItem[item*w:][:w]
 		if x == 1 {
 			copy(vector, own)
 		} else {
@@ -77,7 +79,8 @@ func (c *chain) gather() {
 // scanValues tries each column's value on its own.
 func (c *chain) scanValues(ctx context.Context) {
 	sums := make([]float64, 2*c.width)
-	vector, x := sums[c.width:], c.values
+	vector := sums[c.width:]
+	x := c.values
 	for _, b := range c.bases {
 		if _, scaled := b.Times(); !scaled || ctx.Err() != nil {
 			continue
@@ -96,11 +99,12 @@ func (c *chain) scanValues(ctx context.Context) {
 	}
 }
 
+// scanBase tries the base with each further test.
 func (c *chain) scanBase(ctx context.Context, base body.Body) {
 	body.Evaluate(c.table, base, c.values)
 	c.gather()
 	length := base.Length()
-	short := c.price(length + 1)
+	shortPrice := c.price(length + 1)
 	for index := range c.columns {
 		column := &c.columns[index]
 		longer := length + base.Growth(body.Test{Column: int32(index), Op: rule.AtLeast})
@@ -110,21 +114,23 @@ func (c *chain) scanBase(ctx context.Context, base body.Body) {
 		}
 		if len(tests) == 0 {
 			continue
-		} else if ctx.Err() != nil {
+		}
+		if ctx.Err() != nil {
 			return
 		}
 		gains := c.gains[:len(tests)]
 		estimate(gains, c.prefixSums(column), column.ranges[:len(tests)], c.width)
 		c.spent += int64(len(tests) * (c.width/2 + 6))
-		price, bar := short, c.bar()
-		for i, twice := range gains {
+		price := shortPrice
+		cutoff := c.cutoff()
+		for i, twiceGain := range gains {
 			if i == column.short {
 				price = c.price(longer)
 			}
-			if gain := twice/2 - price; gain > bar && twice > 0 {
+			if gain := twiceGain/2 - price; gain > cutoff && twiceGain > 0 {
 				if b, ok := base.With(tests[i]); ok {
 					c.propose(b, gain)
-					bar = c.bar()
+					cutoff = c.cutoff()
 				}
 			}
 		}
@@ -133,7 +139,8 @@ func (c *chain) scanBase(ctx context.Context, base body.Body) {
 
 // prefixSums returns, for each bin, the sum of the support's vectors up to it.
 func (c *chain) prefixSums(column *column) []float64 {
-	w, bins := c.width, column.count
+	w := c.width
+	bins := column.count
 	c.histogram = resize(c.histogram, (2*bins+1)*w)
 	sums := c.histogram
 	clear(sums[:(bins+1)*w])
@@ -142,6 +149,7 @@ func (c *chain) prefixSums(column *column) []float64 {
 		copy(sums[(bins+1)*w:], sums[w:(bins+1)*w])
 		bins *= 2
 	}
+	// Adding each row to the next, in order, gives the running totals.
 	scatter(sums[w:], sums, c.counting[:bins], c.counting, w)
 	c.spent += int64((len(c.support)+2*bins)*w/2 + 100)
 	return sums

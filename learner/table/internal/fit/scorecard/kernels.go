@@ -19,12 +19,14 @@ func scatterGo(sums, rows []float64, items, bins []int32, width int) {
 	}
 }
 
-// bendGo adds curvature × (the first's row − the second's) to the first's row
-// of bent, and takes it from the second's, for each pair.
-func bendGo(bent, rows []float64, pairs []body.Pair, curvature []float64, width int) {
+// hessianProductGo adds curvature × (the first's row − the second's) to the
+// first's row of products, and takes it from the second's, for each pair.
+func hessianProductGo(products, rows []float64, pairs []body.Pair, curvature []float64, width int) {
 	for i, p := range pairs {
-		first, second := rows[int(p.First)*width:][:width], rows[int(p.Second)*width:][:width]
-		toFirst, toSecond := bent[int(p.First)*width:][:width], bent[int(p.Second)*width:][:width]
+		first := rows[int(p.First)*width:][:width]
+		second := rows[int(p.Second)*width:][:width]
+		toFirst := products[int(p.First)*width:][:width]
+		toSecond := products[int(p.Second)*width:][:width]
 		for j := range first {
 			d := float64(curvature[i] * (first[j] - second[j]))
 			toFirst[j] += d
@@ -44,13 +46,15 @@ const shareFloor, sizeFloor = 1e-4, 1e-6
 // comment on scanner derives.
 func estimateGo(gains, sums []float64, ranges []binRange, width int) {
 	for i, r := range ranges {
-		upper, lower := sums[int(r.to)*width:][:width], sums[int(r.from)*width:][:width]
+		upper := sums[int(r.to)*width:][:width]
+		lower := sums[int(r.from)*width:][:width]
 		var squares [lanes]float64
 		for j := 2; j < width; j++ {
 			d := upper[j] - lower[j]
 			squares[j%lanes] += float64(d * d)
 		}
-		slope, own := upper[0]-lower[0], upper[1]-lower[1]
+		slope := upper[0] - lower[0]
+		own := upper[1] - lower[1]
 		unexplained := max(own-((squares[0]+squares[2])+(squares[1]+squares[3])), 0)
 		gains[i] = slope * slope / (unexplained + float64(shareFloor*own) + sizeFloor)
 	}

@@ -21,11 +21,11 @@ func scatter(sums, rows []float64, items, bins []int32, width int) {
 	}
 }
 
-func bend(bent, rows []float64, pairs []body.Pair, curvature []float64, width int) {
+func hessianProduct(products, rows []float64, pairs []body.Pair, curvature []float64, width int) {
 	if cpu.X86.HasAVX {
-		bendAVX(bent, rows, pairs, curvature, width)
+		hessianProductAVX(products, rows, pairs, curvature, width)
 	} else {
-		bendGo(bent, rows, pairs, curvature, width)
+		hessianProductGo(products, rows, pairs, curvature, width)
 	}
 }
 
@@ -41,7 +41,7 @@ func estimate(gains, sums []float64, ranges []binRange, width int) {
 func scatterAVX(sums, rows []float64, items, bins []int32, width int)
 
 //go:noescape
-func bendAVX(bent, rows []float64, pairs []body.Pair, curvature []float64, width int)
+func hessianProductAVX(products, rows []float64, pairs []body.Pair, curvature []float64, width int)
 
 //go:noescape
 func estimateAVX(gains, sums []float64, ranges []binRange, width int, share, size float64)

@@ -39,9 +39,9 @@ more:
 	VZEROUPPER
 	RET
 
-// func bendAVX(bent, rows []float64, pairs []body.Pair, curvature []float64, width int)
-TEXT ·bendAVX(SB), NOSPLIT, $0-104
-	MOVQ bent_base+0(FP), DI
+// func hessianProductAVX(products, rows []float64, pairs []body.Pair, curvature []float64, width int)
+TEXT ·hessianProductAVX(SB), NOSPLIT, $0-104
+	MOVQ products_base+0(FP), DI
 	MOVQ rows_base+24(FP), SI
 	MOVQ pairs_base+48(FP), R9
 	MOVQ pairs_len+56(FP), CX

@@ -8,8 +8,8 @@ func scatter(sums, rows []float64, items, bins []int32, width int) {
 	scatterGo(sums, rows, items, bins, width)
 }
 
-func bend(bent, rows []float64, pairs []body.Pair, curvature []float64, width int) {
-	bendGo(bent, rows, pairs, curvature, width)
+func hessianProduct(products, rows []float64, pairs []body.Pair, curvature []float64, width int) {
+	hessianProductGo(products, rows, pairs, curvature, width)
 }
 
 func estimate(gains, sums []float64, ranges []binRange, width int) {

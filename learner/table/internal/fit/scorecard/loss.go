@@ -7,42 +7,45 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// The stand-in for the score is the likelihood that a pair's label is a
-// logistic function of its difference in cost, or now and then a slip. Slips
-// bound the loss of a hopeless pair, as counting wrong pairs does. A tie is
+// The surrogate for the score is the likelihood that a pair's label is a
+// logistic function of its difference in cost, or now and then noise. Noise
+// bounds the loss of a hopeless pair, as counting wrong pairs does. A tie is
 // half a vote for each side.
 const (
-	slip = 0.08
-	// Differences are looked up in steps, out to where the curves are flat.
+	labelNoise = 0.08
+	// Differences are looked up in steps, out to where the lossTable are flat.
 	stepsPerUnit = 32
-	reach        = 12 * stepsPerUnit
+	halfRange    = 12 * stepsPerUnit
 )
 
-// knot is a pair's loss near one difference in cost. The curvature is the
+// lossPoint is a pair's loss near one difference in cost. The curvature is the
 // expected one, which unlike the true one is never negative.
-type knot struct {
+type lossPoint struct {
 	loss, slope, slopeChange, curvature float64
 }
 
-// curves holds knots by label, then by difference.
-var curves = sync.OnceValue(func() *[3][2*reach + 1]knot {
-	var knots [3][2*reach + 1]knot
-	for step := range 2*reach + 1 {
-		logistic := 1 / (1 + math.Exp(float64(reach-step)/stepsPerUnit))
-		chance := slip + (1-2*slip)*logistic
-		rise := (1 - 2*slip) * logistic * (1 - logistic)
+// lossTable holds points by label, then by difference.
+var lossTable = sync.OnceValue(func() *[3][2*halfRange + 1]lossPoint {
+	var points [3][2*halfRange + 1]lossPoint
+	for step := range 2*halfRange + 1 {
+		logistic := 1 / (1 + math.Exp(float64(halfRange-step)/stepsPerUnit))
+		chance := labelNoise + (1-2*labelNoise)*logistic
+		rise := (1 - 2*labelNoise) * logistic * (1 - logistic)
 		ratio := rise / (chance * (1 - chance))
-		first, second := -math.Log(chance), -math.Log(1-chance)
+		first := -math.Log(chance)
+		second := -math.Log(1 - chance)
 		for label, loss := range [3]float64{second, (first+second)/2 - math.Ln2, first} {
-			k := &knots[label][step]
-			k.loss, k.slope, k.curvature = loss, (chance-float64(label)/2)*ratio, rise*ratio
+			point := &points[label][step]
+			point.loss = loss
+			point.slope = (chance - float64(label)/2) * ratio
+			point.curvature = rise * ratio
 			if step > 0 {
-				before := &knots[label][step-1]
-				before.slopeChange = (k.slope - before.slope) * stepsPerUnit
+				before := &points[label][step-1]
+				before.slopeChange = (point.slope - before.slope) * stepsPerUnit
 			}
 		}
 	}
-	return &knots
+	return &points
 })
 
 // measure sets the loss and its derivatives at the terms' weights.
@@ -55,21 +58,26 @@ func (c *chain) measure(m *model) {
 		loss += ridge * t.weight * t.weight / 2
 	}
 	clear(m.slope)
-	knots, slopes, curvature, weights := curves(), m.slope, m.curvature[:len(c.pairs)], c.weights[:len(c.pairs)]
+	points := lossTable()
+	slopes := m.slope
+	curvature := m.curvature[:len(c.pairs)]
+	weights := c.weights[:len(c.pairs)]
 	for i, p := range c.pairs {
-		position := costs[p.Second] - costs[p.First] + reach
+		position := costs[p.Second] - costs[p.First] + halfRange
 		step := int(position)
-		past := (position - float64(step)) / stepsPerUnit
-		if uint(step) >= 2*reach {
-			step, past = min(max(step, 0), 2*reach), 0
+		offset := (position - float64(step)) / stepsPerUnit
+		if uint(step) >= 2*halfRange { // a negative step is large as a uint
+			step = min(max(step, 0), 2*halfRange)
+			offset = 0
 		}
-		k, w := &knots[p.Label+1][step], weights[i]
-		change := past * k.slopeChange
-		loss += w * (k.loss + past*(k.slope+change/2))
-		slope := w * (k.slope + change)
+		point := &points[p.Label+1][step]
+		w := weights[i]
+		change := offset * point.slopeChange
+		loss += w * (point.loss + offset*(point.slope+change/2))
+		slope := w * (point.slope + change)
 		slopes[p.Second] += slope
 		slopes[p.First] -= slope
-		curvature[i] = w * k.curvature
+		curvature[i] = w * point.curvature
 	}
 	m.loss = loss
 	c.spent += int64(12*len(c.pairs) + len(m.terms)*len(costs))

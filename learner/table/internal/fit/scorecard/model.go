@@ -29,8 +29,8 @@ type model struct {
 	// The loss to second order in the items' costs.
 	slope     []float64 // by item
 	curvature []float64 // by pair
-	width     int       // of a row of bent
-	bent      []float64 // by item, then term: the Hessian times the term's values
+	width     int       // of a row of products
+	products  []float64 // by item, then term: the Hessian times the term's values
 	factor    cholesky  // of the Hessian in the weights
 }
 
@@ -49,7 +49,8 @@ func (c *chain) fitted(bodies []body.Body) *model {
 // fit runs Newton's method from the terms' weights, which it changes. The last
 // step is small, so its effect is predicted rather than measured.
 func (c *chain) fit(terms []term) *model {
-	n, k := c.table.Items, len(terms)
+	n := c.table.Items
+	k := len(terms)
 	m := c.newModel(terms)
 	c.rows = resize(c.rows, n*m.width)
 	clear(c.rows)
@@ -72,7 +73,7 @@ func (c *chain) fit(terms []term) *model {
 		if fall < smallFall {
 			m.loss -= fall
 			for i := range m.slope {
-				m.slope[i] += floats.Dot(m.bent[i*m.width:][:k], step)
+				m.slope[i] += floats.Dot(m.products[i*m.width:][:k], step)
 			}
 			move(terms, 1, step)
 			return m
@@ -88,10 +89,14 @@ func (c *chain) newModel(terms []term) *model {
 	m := &model{terms: terms, width: padded(len(terms))}
 	if last := len(c.spare) - 1; last >= 0 {
 		old := c.spare[last]
-		m.slope, m.curvature, m.bent, c.spare = old.slope, old.curvature, old.bent, c.spare[:last]
+		m.slope = old.slope
+		m.curvature = old.curvature
+		m.products = old.products
+		c.spare = c.spare[:last]
 	}
-	m.slope, m.curvature = resize(m.slope, c.table.Items), resize(m.curvature, len(c.pairs))
-	m.bent = resize(m.bent, c.table.Items*m.width)
+	m.slope = resize(m.slope, c.table.Items)
+	m.curvature = resize(m.curvature, len(c.pairs))
+	m.products = resize(m.products, c.table.Items*m.width)
 	if c.made != nil {
 		c.made = append(c.made, m)
 	}
@@ -118,9 +123,11 @@ func move(terms []term, distance float64, step []float64) {
 // descend halves the step until the loss falls, and reports whether it has.
 func (c *chain) descend(m *model, step []float64) bool {
 	before := m.loss
+	// After the first, each move goes half of the way back.
 	for distance := 1.0; math.Abs(distance) > 1e-3; distance = -math.Abs(distance) / 2 {
 		move(m.terms, distance, step)
-		if c.measure(m); m.loss < before {
+		c.measure(m)
+		if m.loss < before {
 			return true
 		}
 	}
@@ -129,8 +136,8 @@ func (c *chain) descend(m *model, step []float64) bool {
 
 func (c *chain) setHessian(m *model) {
 	k := len(m.terms)
-	clear(m.bent)
-	bend(m.bent, c.rows, c.pairs, m.curvature, m.width)
+	clear(m.products)
+	hessianProduct(m.products, c.rows, c.pairs, m.curvature, m.width)
 	m.factor = make(cholesky, k)
 	for j, t := range m.terms {
 		m.factor[j] = m.cross(t.values)[:j+1]
@@ -145,7 +152,7 @@ func (m *model) cross(values []float64) []float64 {
 	entries := make([]float64, len(m.terms))
 	for i, v := range values {
 		if v != 0 {
-			for j, b := range m.bent[i*m.width:][:len(entries)] {
+			for j, b := range m.products[i*m.width:][:len(entries)] {
 				entries[j] += v * b
 			}
 		}
@@ -156,7 +163,9 @@ func (m *model) cross(values []float64) []float64 {
 // predict returns how far the loss would fall with t as a further term, and the
 // change in the other weights for each unit of its weight, which it sets.
 func (c *chain) predict(m *model, t *term) (fall float64, offset []float64) {
-	own, values, curvature := ridge, t.values, m.curvature[:len(c.pairs)]
+	own := ridge
+	values := t.values
+	curvature := m.curvature[:len(c.pairs)]
 	for i, p := range c.pairs {
 		d := values[p.First] - values[p.Second]
 		own += curvature[i] * d * d
@@ -170,9 +179,9 @@ func (c *chain) predict(m *model, t *term) (fall float64, offset []float64) {
 	return -slope * t.weight / 2, offset
 }
 
-// influence returns a column of the inverse Hessian: how the other weights make
-// up for a change in one.
-func (m *model) influence(index int) []float64 {
+// inverseColumn returns a column of the inverse Hessian: how the other weights
+// make up for a change in one.
+func (m *model) inverseColumn(index int) []float64 {
 	column := make([]float64, len(m.terms))
 	column[index] = 1
 	m.factor.forward(column)
@@ -185,15 +194,17 @@ func (m *model) influence(index int) []float64 {
 func (c *chain) weakest(m *model) (index int, rise float64) {
 	rise = math.Inf(1)
 	for j, t := range m.terms {
-		if r := t.weight*t.weight/m.influence(j)[j]/2 - c.price(t.body.Length()); r < rise {
-			index, rise = j, r
+		if r := t.weight*t.weight/m.inverseColumn(j)[j]/2 - c.price(t.body.Length()); r < rise {
+			index = j
+			rise = r
 		}
 	}
 	return index, rise
 }
 
 func (c *chain) without(m *model, index int) *model {
-	terms, column := slices.Clone(m.terms), m.influence(index)
+	terms := slices.Clone(m.terms)
+	column := m.inverseColumn(index)
 	move(terms, -terms[index].weight/column[index], column)
 	return c.fit(slices.Delete(terms, index, index+1))
 }

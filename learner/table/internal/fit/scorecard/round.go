@@ -8,14 +8,13 @@ import (
 
 	"github.com/loas/loas/internal/integer"
 	"github.com/loas/loas/learner/table/internal/body"
-	"github.com/loas/loas/learner/table/rule"
 )
 
 // MaxWeight is the greatest size of a weight.
 const MaxWeight = 50
 
-// draft is a card with integer weights, and what is needed to change it cheaply.
-type draft struct {
+// integerCard is a card with integer weights, and what is needed to change it cheaply.
+type integerCard struct {
 	*chain
 	rules  []body.Rule
 	values [][]int64 // by rule, then item
@@ -26,7 +25,7 @@ type draft struct {
 // round tries many scales for the terms' weights, from coarse to fine, and
 // polishes the coarsest that is about as good as any.
 func (c *chain) round(ctx context.Context, terms []term) Card {
-	d := &draft{chain: c, costs: make([]int64, c.table.Items)}
+	d := &integerCard{chain: c, costs: make([]int64, c.table.Items)}
 	widest := 0.0
 	for _, t := range terms {
 		values := make([]int64, c.table.Items)
@@ -34,16 +33,19 @@ func (c *chain) round(ctx context.Context, terms []term) Card {
 		d.values = append(d.values, values)
 		widest = max(widest, math.Abs(t.weight)*max(1, slices.Max(t.values)-slices.Min(t.values)))
 	}
-	var tried, sharp []Card
-	for scale, growth := 1/widest, 1.05; widest > 0 && scale*widest < 1e7; scale *= growth {
+	var tried, precise []Card
+	growth := 1.05
+	for scale := 1 / widest; widest > 0 && scale*widest < 1e7; scale *= growth {
 		rules, ok := c.scaled(terms, scale)
 		if !ok {
 			break
 		}
 		if len(tried) == 0 || !slices.Equal(rules, tried[len(tried)-1].Rules) {
 			d.set(rules)
-			if tried = append(tried, Card{rules, d.score}); !d.blurred() {
-				sharp = append(sharp, Card{rules, d.score})
+			card := Card{Rules: rules, Score: d.score}
+			tried = append(tried, card)
+			if !d.losesPrecision() {
+				precise = append(precise, card)
 			}
 		}
 		if ctx.Err() != nil {
@@ -57,18 +59,19 @@ func (c *chain) round(ctx context.Context, terms []term) Card {
 	best := slices.MinFunc(tried, func(a, b Card) int { return cmp.Compare(a.Score, b.Score) })
 	// A finer scale that wins by less than chance would is not worth its digits.
 	margin := int64(math.Sqrt(float64(best.Score)*c.meanPenalty) / 8)
-	if i := slices.IndexFunc(sharp, func(t Card) bool { return t.Score <= best.Score+margin }); i >= 0 {
-		best = sharp[i]
+	if i := slices.IndexFunc(precise, func(t Card) bool { return t.Score <= best.Score+margin }); i >= 0 {
+		best = precise[i]
 	}
 	d.set(best.Rules)
 	d.polish(ctx)
 	return d.card()
 }
 
-// blurred reports whether division drops enough to tie new items that differ.
-func (d *draft) blurred() bool {
+// losesPrecision reports whether division drops enough to tie new items that differ.
+func (d *integerCard) losesPrecision() bool {
 	const enoughPoints = 30
-	return slices.ContainsFunc(d.rules, func(r body.Rule) bool { return r.Divisor > 1 }) && spread(d.costs) < enoughPoints
+	divides := slices.ContainsFunc(d.rules, func(r body.Rule) bool { return r.Divisor > 1 })
+	return divides && standardDeviation(d.costs) < enoughPoints
 }
 
 // scaled cuts a weight down to its limit, since one that outweighs the others
@@ -80,8 +83,10 @@ func (c *chain) scaled(terms []term, scale float64) (rules []body.Rule, ok bool)
 		weight := scale * t.weight / t.unit
 		if column, scaled := t.body.Times(); scaled {
 			// A column of large numbers is counted in tens, hundreds and so on.
-			for math.Abs(10*weight) < float64(c.weightLimit(r))+0.5 && 40*r.Divisor <= max(c.columns[column].span, c.largest[column]/2) {
-				weight, r.Divisor = 10*weight, 10*r.Divisor
+			size := max(c.columns[column].span, c.largest[column]/2)
+			for math.Abs(10*weight) < float64(c.weightLimit(r))+0.5 && 40*r.Divisor <= size {
+				weight *= 10
+				r.Divisor *= 10
 			}
 		}
 		limit := float64(c.weightLimit(r))
@@ -104,7 +109,7 @@ func (c *chain) weightLimit(r body.Rule) int64 {
 	return MaxWeight
 }
 
-func (d *draft) set(rules []body.Rule) {
+func (d *integerCard) set(rules []body.Rule) {
 	d.rules = slices.Clone(rules)
 	clear(d.costs)
 	for i, r := range rules {
@@ -113,7 +118,7 @@ func (d *draft) set(rules []body.Rule) {
 	d.score = d.scoreOf(d.costs)
 }
 
-func (d *draft) scoreOf(costs []int64) int64 {
+func (d *integerCard) scoreOf(costs []int64) int64 {
 	var score int64
 	for _, r := range d.rules {
 		if r.Weight != 0 {
@@ -121,74 +126,21 @@ func (d *draft) scoreOf(costs []int64) int64 {
 		}
 	}
 	for _, p := range d.pairs {
-		difference := costs[p.Second] - costs[p.First]
-		mismatch := (difference>>63 - -difference>>63) ^ int64(p.Label)
-		score += int64(p.Penalty) & -(mismatch&1 | mismatch>>1&1)
+		// The pairs come in no order, so this is written to compile without branches.
+		penalty := int64(p.Penalty)
+		if sign(costs[p.Second]-costs[p.First]) == int64(p.Label) {
+			penalty = 0
+		}
+		score += penalty
 	}
 	return score
 }
 
-// polish changes one rule at a time for as long as that lowers the score.
-func (d *draft) polish(ctx context.Context) {
-	const maxPasses = 12
-	costs, spare := make([]int64, len(d.costs)), make([]int64, len(d.costs))
-	for pass, improved := 0, true; improved && pass < maxPasses; pass++ {
-		improved = false
-		for i := range d.rules {
-			for _, r := range d.variations(d.rules[i]) {
-				if ctx.Err() != nil {
-					return
-				}
-				old := d.rules[i]
-				body.Evaluate(d.table, r.Body, spare)
-				copy(costs, d.costs)
-				body.AddCosts(costs, -old.Weight, old.Divisor, d.values[i])
-				body.AddCosts(costs, r.Weight, r.Divisor, spare)
-				d.rules[i] = r
-				if score := d.scoreOf(costs); score < d.score {
-					d.score, improved = score, true
-					d.costs, costs, d.values[i], spare = costs, d.costs, spare, d.values[i]
-				} else {
-					d.rules[i] = old
-				}
-			}
-		}
-	}
-}
-
-// variations are r with no weight or a nearby one, without one of its tests, or
-// with a threshold moved by a place or two.
-func (d *draft) variations(r body.Rule) []body.Rule {
-	var all []body.Rule
-	add := func(b body.Body, weight int64) {
-		v := body.Rule{Body: b, Weight: weight, Divisor: r.Divisor, Level: 1}
-		repeats := b != r.Body && slices.ContainsFunc(d.rules, func(other body.Rule) bool { return other.Body == b })
-		if v != r && !repeats && max(weight, -weight) <= d.weightLimit(v) && d.table.Allows(b) {
-			all = append(all, v)
-		}
-	}
-	for _, weight := range [...]int64{0, r.Weight - 1, r.Weight + 1, r.Weight - 2, r.Weight + 2} {
-		add(r.Body, weight)
-	}
-	for i, t := range r.Body.Tests() {
-		rest := r.Body.Without(i)
-		add(rest, r.Weight)
-		if t.Op != rule.AtLeast && t.Op != rule.AtMost {
-			continue
-		}
-		tests := d.columns[t.Column].tests
-		at := slices.IndexFunc(tests, func(other body.Test) bool { return other.Op == t.Op && other.Value >= t.Value })
-		for _, other := range tests[max(at-2, 0):min(at+3, len(tests))] {
-			if b, ok := rest.With(other); ok && other.Op == t.Op {
-				add(b, r.Weight)
-			}
-		}
-	}
-	return all
-}
+// sign is -1, 0 or 1. A shift by 63 gives -1 for a negative number, and 0 for any other.
+func sign(n int64) int64 { return n>>63 - (-n)>>63 }
 
 // card writes the rules as simply as their ranking allows.
-func (d *draft) card() Card {
+func (d *integerCard) card() Card {
 	influence := map[body.Rule]float64{}
 	var rules []body.Rule
 	var common int64
@@ -197,10 +149,12 @@ func (d *draft) card() Card {
 			continue
 		}
 		for r.Weight%10 == 0 && r.Divisor > 1 {
-			r.Weight, r.Divisor = r.Weight/10, r.Divisor/10
+			r.Weight /= 10
+			r.Divisor /= 10
 		}
-		influence[r] = math.Abs(float64(r.Weight)) / float64(r.Divisor) * spread(d.values[i])
-		if common = integer.GCD(common, r.Weight); r.Divisor > 1 {
+		influence[r] = math.Abs(float64(r.Weight)) / float64(r.Divisor) * standardDeviation(d.values[i])
+		common = integer.GCD(common, r.Weight)
+		if r.Divisor > 1 {
 			common = 1
 		}
 		rules = append(rules, r)
@@ -209,5 +163,5 @@ func (d *draft) card() Card {
 	for i := range rules {
 		rules[i].Weight /= common
 	}
-	return Card{rules, d.score}
+	return Card{Rules: rules, Score: d.score}
 }

@@ -18,7 +18,7 @@ import (
 // Every product in it is a sum over the items that pass the body's tests, so
 // one histogram of a column gives it for all the tests of that column.
 type scanner struct {
-	hints         []body.Body // rules lately removed, whose parts are worth a look
+	removed       []body.Body // rules lately removed, whose parts are worth a look
 	width         int         // of the vectors below: slope·x, x·x, then each q·x
 	byEntry       [][]float64 // each entry of the vectors, by item
 	byItem        []float64   // the vector of each item, for x = 1
@@ -49,7 +49,9 @@ func (c *chain) extend(ctx context.Context, m *model, banned []body.Body) *model
 		t := c.newTerm(p.body)
 		fall, offset := c.predict(m, &t)
 		if gain := fall - c.price(p.body.Length()); gain > most+1e-9 {
-			best, bestOffset, most = t, offset, gain
+			best = t
+			bestOffset = offset
+			most = gain
 		}
 	}
 	if best.values == nil || ctx.Err() != nil {
@@ -88,7 +90,7 @@ func (c *chain) scan(ctx context.Context, m *model, banned []body.Body) {
 			try(b.Unscaled())
 		}
 	}
-	for _, b := range c.hints {
+	for _, b := range c.removed {
 		around(b)
 	}
 	follow := func(most int) {
@@ -109,8 +111,10 @@ func (c *chain) scan(ctx context.Context, m *model, banned []body.Body) {
 
 func (c *chain) beginScan(m *model, banned []body.Body) {
 	c.prepare(m)
-	c.values, c.gains = resize(c.values, c.table.Items), resize(c.gains, len(c.counting))
-	c.shortlist, c.excluded = c.shortlist[:0], append(c.excluded[:0], banned...)
+	c.values = resize(c.values, c.table.Items)
+	c.gains = resize(c.gains, len(c.counting))
+	c.shortlist = c.shortlist[:0]
+	c.excluded = append(c.excluded[:0], banned...)
 	for _, t := range m.terms {
 		c.excluded = append(c.excluded, t.body)
 	}
@@ -121,8 +125,8 @@ func (c *chain) beginScan(m *model, banned []body.Body) {
 	c.seen[body.Body{}] = true
 }
 
-// bar is the gain that a body must pass to be shortlisted.
-func (c *chain) bar() float64 {
+// cutoff is the gain that a body must pass to be shortlisted.
+func (c *chain) cutoff() float64 {
 	if len(c.shortlist) < shortlisted {
 		return math.Inf(-1)
 	}
@@ -131,15 +135,16 @@ func (c *chain) bar() float64 {
 
 // propose takes bodies of equal gain for one and the same set of items.
 func (c *chain) propose(b body.Body, gain float64) {
-	if !(gain > c.bar()) || !c.table.Allows(b) || slices.Contains(c.excluded, b) {
+	if !(gain > c.cutoff()) || !c.table.Allows(b) || slices.Contains(c.excluded, b) {
 		return
 	}
+	tolerance := 1e-9 * (1 + math.Abs(gain))
 	at := 0
-	for ; at < len(c.shortlist) && c.shortlist[at].gain > gain-1e-9*(1+math.Abs(gain)); at++ {
-		if c.shortlist[at].gain < gain+1e-9*(1+math.Abs(gain)) {
+	for ; at < len(c.shortlist) && c.shortlist[at].gain > gain-tolerance; at++ {
+		if c.shortlist[at].gain < gain+tolerance {
 			return
 		}
 	}
-	c.shortlist = slices.Insert(c.shortlist, at, proposal{b, gain})
+	c.shortlist = slices.Insert(c.shortlist, at, proposal{body: b, gain: gain})
 	c.shortlist = c.shortlist[:min(len(c.shortlist), shortlisted)]
 }

@@ -2,7 +2,7 @@
 // weights, whose summed costs order pairs of items as labelled.
 //
 // Counting wrong pairs gives a search nothing to follow, so the bodies are
-// chosen under a smooth stand-in, a logistic model of the difference in cost:
+// chosen under a smooth surrogate, a logistic model of the difference in cost:
 // first greedily, then by exchanges. Its real weights are then rounded and
 // polished against the true score, which is length plus penalties.
 package scorecard
@@ -61,7 +61,7 @@ func Search(ctx context.Context, table *body.Table, pairs []body.Pair, opts Opti
 	return first.cards(ctx, slices.MinFunc(best, compareModels), opts.Curve)
 }
 
-// chain is one thread's search, with its scratch space.
+// chain is one thread's annealing chain, with its scratch space.
 type chain struct {
 	*data
 	maxRules int
@@ -100,7 +100,10 @@ func (c *chain) grow(ctx context.Context, m *model, banned []body.Body) *model {
 // exchange anneals: it takes a few rules out and puts the best others in, and
 // accepts a worse model less often as the work runs out.
 func (c *chain) exchange(ctx context.Context, start *model, work int64) *model {
-	const heat, progress = 0.75, 0.05
+	const (
+		initialTemperature = 0.75
+		leastProgress      = 0.05
+	)
 	best, current := start, start
 	c.made = []*model{}
 	// A small table has few models to go through.
@@ -108,12 +111,13 @@ func (c *chain) exchange(ctx context.Context, start *model, work int64) *model {
 	for idle := 0; c.spent < work && idle < patience && ctx.Err() == nil; idle++ {
 		next := c.neighbour(ctx, current)
 		// Chance alone moves a sum of losses by about its square root.
-		temperature := heat * math.Sqrt(max(current.loss, 0)) * (1 - float64(c.spent)/float64(work))
+		temperature := initialTemperature * math.Sqrt(max(current.loss, 0)) * (1 - float64(c.spent)/float64(work))
 		if next.objective()-current.objective() < temperature*c.rng.ExpFloat64() {
 			current = next
 		}
-		if current.objective() < best.objective()-progress {
-			best, idle = current, 0
+		if current.objective() < best.objective()-leastProgress {
+			best = current
+			idle = 0
 		}
 		c.keepOnly(best, current)
 	}
@@ -129,12 +133,13 @@ func (c *chain) neighbour(ctx context.Context, m *model) *model {
 		}
 		return m
 	}
-	c.hints = c.hints[:0]
-	for len(c.hints) == 0 || len(m.terms) > 0 && c.rng.IntN(4) == 0 {
+	c.removed = c.removed[:0]
+	for len(c.removed) == 0 || len(m.terms) > 0 && c.rng.IntN(4) == 0 {
 		i := c.rng.IntN(len(m.terms))
-		c.hints, m = append(c.hints, m.terms[i].body), c.without(m, i)
+		c.removed = append(c.removed, m.terms[i].body)
+		m = c.without(m, i)
 	}
-	return c.prune(c.grow(ctx, m, c.hints[:1]))
+	return c.prune(c.grow(ctx, m, c.removed[:1]))
 }
 
 // prune drops the weakest rule while it does not pay for its length.

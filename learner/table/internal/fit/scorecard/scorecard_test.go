@@ -24,21 +24,29 @@ func TestKernelsMatchPortableCode(t *testing.T) {
 	const rows = 9
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 300 {
-		n, width := rng.IntN(rows+1), lanes*(1+rng.IntN(5))
-		source, curvature := randomFloats(rng, rows*width), randomFloats(rng, n)
-		items, bins, pairs, ranges := make([]int32, n), make([]int32, n), make([]body.Pair, n), make([]binRange, n)
+		n := rng.IntN(rows + 1)
+		width := lanes * (1 + rng.IntN(5))
+		source := randomFloats(rng, rows*width)
+		curvature := randomFloats(rng, n)
+		items := make([]int32, n)
+		bins := make([]int32, n)
+		pairs := make([]body.Pair, n)
+		ranges := make([]binRange, n)
 		for i := range n {
-			items[i], bins[i] = rng.Int32N(int32(n)), rng.Int32N(rows)
-			pairs[i], ranges[i] = body.Pair{First: items[i], Second: bins[i]}, binRange{items[i], bins[i]}
+			items[i] = rng.Int32N(int32(n))
+			bins[i] = rng.Int32N(rows)
+			pairs[i] = body.Pair{First: items[i], Second: bins[i]}
+			ranges[i] = binRange{items[i], bins[i]}
 			source[int(bins[i])*width+1] += 20
 		}
 		fast := randomFloats(rng, rows*width)
 		plain := slices.Clone(fast)
 		scatter(fast, source, items, bins, width)
 		scatterGo(plain, source, items, bins, width)
-		bend(fast, source, pairs, curvature, width)
-		bendGo(plain, source, pairs, curvature, width)
-		fastGains, plainGains := make([]float64, n), make([]float64, n)
+		hessianProduct(fast, source, pairs, curvature, width)
+		hessianProductGo(plain, source, pairs, curvature, width)
+		fastGains := make([]float64, n)
+		plainGains := make([]float64, n)
 		estimate(fastGains, source, ranges, width)
 		estimateGo(plainGains, source, ranges, width)
 		if !slices.Equal(fast, plain) || !slices.Equal(fastGains, plainGains) {
@@ -64,7 +72,8 @@ func randomData(rng *rand.Rand, items int) (*body.Table, []body.Pair) {
 		}
 		table.Columns = append(table.Columns, c)
 	}
-	hidden, pairs := randomFloats(rng, items), make([]body.Pair, 8*items)
+	hidden := randomFloats(rng, items)
+	pairs := make([]body.Pair, 8*items)
 	for i := range pairs {
 		a, b := rng.Int32N(int32(items)), rng.Int32N(int32(items))
 		label := preference.ByScore(math.Round(3*(hidden[a]-hidden[b])), 0)
@@ -88,14 +97,16 @@ func TestHistogramsMatchDirectSums(t *testing.T) {
 			got := make([]float64, len(column.tests))
 			estimate(got, c.prefixSums(column), column.ranges, c.width)
 			for j, test := range column.tests {
-				sums, want := make([]float64, 2*c.width), []float64{0}
+				sums := make([]float64, 2*c.width)
+				want := []float64{0}
 				for item, x := range c.values {
 					if vector := c.byItem[item*c.width:][:c.width]; test.Holds(c.table.Columns[i].Values[item]) {
 						floats.AddScaled(sums[c.width:], x, vector)
 						sums[c.width+1] += (x*x - x) * vector[1]
 					}
 				}
-				if estimateGo(want, sums, []binRange{{0, 1}}, c.width); math.Abs(got[j]-want[0]) > 1e-4*(1+want[0]) {
+				estimateGo(want, sums, []binRange{{0, 1}}, c.width)
+				if math.Abs(got[j]-want[0]) > 1e-4*(1+want[0]) {
 					t.Fatalf("seed %d: %v and %v: gain %v, want %v", seed, base, test, got[j], want[0])
 				}
 			}
@@ -126,15 +137,18 @@ func TestCardsAreScoredRightAndFitClingo(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 4))
 		table, pairs := randomData(rng, 2+rng.IntN(40))
 		table.Rich = seed%3 > 0
-		for size, card := range Search(t.Context(), table, pairs, Options{MaxRules: 1 + rng.IntN(16), Work: 2e6, Threads: 1}) {
+		opts := Options{MaxRules: 1 + rng.IntN(16), Work: 2e6, Threads: 1}
+		for size, card := range Search(t.Context(), table, pairs, opts) {
 			var score int64
-			costs, values := make([]int64, table.Items), make([]int64, table.Items)
+			costs := make([]int64, table.Items)
+			values := make([]int64, table.Items)
 			for _, r := range card.Rules {
 				score += int64(r.Body.Length())
 				body.Evaluate(table, r.Body, values)
 				for i, v := range values {
 					costs[i] += r.Weight * v / r.Divisor
-					if max(r.Weight*v, -r.Weight*v, costs[i], -costs[i]) > math.MaxInt32 || max(r.Weight, -r.Weight) > MaxWeight ||
+					overflows := max(r.Weight*v, -r.Weight*v, costs[i], -costs[i]) > math.MaxInt32
+					if overflows || max(r.Weight, -r.Weight) > MaxWeight ||
 						r.Body.Length() > body.MaxLength || !table.Allows(r.Body) {
 						t.Fatalf("seed %d: %+v is out of bounds", seed, r)
 					}

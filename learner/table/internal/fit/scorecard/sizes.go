@@ -3,15 +3,18 @@ package scorecard
 import (
 	"context"
 	"slices"
+
+	"github.com/loas/loas/internal/preference"
 )
 
-// shelf holds, for each k, the best card so far with at most k rules.
-type shelf []Card
+// bestBySize holds, for each k, the best card so far with at most k rules.
+type bestBySize []Card
 
 // offer reports whether the card is now the best of all.
-func (s shelf) offer(card Card) bool {
+func (s bestBySize) offer(card Card) bool {
 	for size := len(card.Rules); size < len(s); size++ {
-		if card.Score < s[size].Score || card.Score == s[size].Score && len(card.Rules) < len(s[size].Rules) {
+		best := s[size]
+		if card.Score < best.Score || card.Score == best.Score && len(card.Rules) < len(best.Rules) {
 			s[size] = card
 		}
 	}
@@ -20,14 +23,15 @@ func (s shelf) offer(card Card) bool {
 
 // cards rounds m, and drops its weakest rule for as long as that does no harm.
 func (c *chain) cards(ctx context.Context, m *model, curve bool) []Card {
-	cards := shelf(slices.Repeat([]Card{c.round(ctx, nil)}, len(m.terms)+1))
+	cards := bestBySize(slices.Repeat([]Card{c.round(ctx, nil)}, len(m.terms)+1))
 	if len(m.terms) == c.maxRules {
 		c.offerFull(ctx, cards, m)
 	} else {
 		cards.offer(c.round(ctx, m.terms))
 	}
 	for smaller := m; len(smaller.terms) > 1 && ctx.Err() == nil; {
-		if smaller = c.withoutWeakest(smaller); !cards.offer(c.round(ctx, smaller.terms)) {
+		smaller = c.withoutWeakest(smaller)
+		if !cards.offer(c.round(ctx, smaller.terms)) {
 			break
 		}
 	}
@@ -44,21 +48,25 @@ func (c *chain) withoutWeakest(m *model) *model {
 }
 
 // fillCurve tries each size both cut down from m and grown from nothing.
-func (c *chain) fillCurve(ctx context.Context, cards shelf, m *model) {
+func (c *chain) fillCurve(ctx context.Context, cards bestBySize, m *model) {
 	for ; len(m.terms) > 0 && ctx.Err() == nil; m = c.withoutWeakest(m) {
 		if len(m.terms) < len(cards) {
 			c.offerFull(ctx, cards, m)
 		}
 	}
-	for m = c.extend(ctx, c.fit(nil), nil); m != nil && len(m.terms) < len(cards); m = c.extend(ctx, m, nil) {
-		c.offerFull(ctx, cards, m)
+	for grown := c.fit(nil); ctx.Err() == nil; {
+		grown = c.extend(ctx, grown, nil)
+		if grown == nil || len(grown.terms) >= len(cards) {
+			return
+		}
+		c.offerFull(ctx, cards, grown)
 	}
 }
 
 // offerFull is for a model that may have no more rules. A few tests leave many
 // pairs tied, which the logistic loss takes for half right and the score for
 // wrong. So it also tries a plain value in place of the weakest rule.
-func (c *chain) offerFull(ctx context.Context, cards shelf, m *model) {
+func (c *chain) offerFull(ctx context.Context, cards bestBySize, m *model) {
 	const manyTies = 0.03
 	cards.offer(c.round(ctx, m.terms))
 	if c.tiedShare(m) < manyTies || ctx.Err() != nil {
@@ -68,7 +76,11 @@ func (c *chain) offerFull(ctx context.Context, cards shelf, m *model) {
 	c.beginScan(rest, nil)
 	c.scanValues(ctx)
 	for _, p := range c.shortlist {
-		cards.offer(c.round(ctx, c.fit(append(slices.Clone(rest.terms), c.newTerm(p.body))).terms))
+		if ctx.Err() != nil {
+			return
+		}
+		exchanged := c.fit(append(slices.Clone(rest.terms), c.newTerm(p.body)))
+		cards.offer(c.round(ctx, exchanged.terms))
 	}
 }
 
@@ -76,7 +88,8 @@ func (c *chain) offerFull(ctx context.Context, cards shelf, m *model) {
 func (c *chain) tiedShare(m *model) float64 {
 	var tied float64
 	for i, p := range c.pairs {
-		if p.Label != 0 && !slices.ContainsFunc(m.terms, func(t term) bool { return t.values[p.First] != t.values[p.Second] }) {
+		separates := func(t term) bool { return t.values[p.First] != t.values[p.Second] }
+		if p.Label != preference.Tie && !slices.ContainsFunc(m.terms, separates) {
 			tied += c.weights[i]
 		}
 	}
