@@ -2,7 +2,9 @@ package learner
 
 import (
 	"context"
-	"slices"
+
+	"github.com/loas/loas/learner/internal/check"
+	"github.com/loas/loas/learner/internal/costmodel"
 )
 
 // Checker tests hypotheses against a problem, exactly, however many answer
@@ -10,14 +12,24 @@ import (
 // gets faster with use. A Checker belongs to one goroutine.
 type Checker struct {
 	problem  *Problem
-	judge    *judge
-	examples map[int]*exampleMemory // of those with many answer sets
+	solvers  *check.Solvers
+	examples map[int]*check.Example // of those with many answer sets
 	list     *listScorer            // made on first use
+
+	// Memory that each query uses again.
+	query                     check.Query
+	firstTotals, secondTotals []int64
 }
 
 // NewChecker returns a checker for p.
 func (p *Problem) NewChecker() *Checker {
-	return &Checker{problem: p, judge: newJudge(p), examples: map[int]*exampleMemory{}}
+	return &Checker{
+		problem:      p,
+		solvers:      check.NewSolvers(),
+		examples:     map[int]*check.Example{},
+		firstTotals:  make([]int64, len(p.Levels)),
+		secondTotals: make([]int64, len(p.Levels)),
+	}
 }
 
 // Verdict says whether a hypothesis covers an ordering.
@@ -30,92 +42,125 @@ type Verdict struct {
 	First, Second Profile
 }
 
-// sought is what a pair of answer sets must show to settle o: a cautious
-// ordering fails exactly when its opposite holds bravely.
-func (o Ordering) sought() Relation {
-	if o.Cautious {
-		return o.Accept.Not()
-	}
-	return o.Accept
-}
-
-func (o Ordering) settledBy(first, second Profile) Verdict {
-	return Verdict{Covered: !o.Cautious, Witnessed: true, First: first, Second: second}
-}
-
-func (o Ordering) unsettled() Verdict { return Verdict{Covered: o.Cautious} }
-
 // Check tests h against the ordering with that index.
 func (c *Checker) Check(ctx context.Context, h Hypothesis, ordering int) (Verdict, error) {
-	if verdict, sure := c.Glance(h, ordering); sure {
+	if verdict, sure := c.CheckKnown(h, ordering); sure {
 		return verdict, nil
 	}
-	o := c.problem.Orderings[ordering]
-	verdict, err := c.judge.check(ctx, h, o)
+	o := &c.problem.Orderings[ordering]
+	answer, err := c.queryFor(h, o).Solve(ctx, c.solvers)
 	if err != nil {
-		return verdict, err
+		return Verdict{}, err
 	}
-	if verdict.Witnessed {
-		c.remember(verdict.First)
-		c.remember(verdict.Second)
-	}
-	if err := c.noteSolve(ctx, o.First); err != nil {
-		return verdict, err
-	}
-	return verdict, c.noteSolve(ctx, o.Second)
+	return c.verdict(o, answer), nil
 }
 
-// Glance is Check without calls to a SAT solver: it uses only the matrix, the
+// CheckKnown is Check without calls to a solver: it uses only the matrix, the
 // answer sets met so far and Range, and says whether those were enough.
-func (c *Checker) Glance(h Hypothesis, ordering int) (verdict Verdict, sure bool) {
-	p := c.problem
-	o := p.Orderings[ordering]
-	if p.Fixed(o) {
-		first, second := Profile{problem: p, example: o.First}, Profile{problem: p, example: o.Second}
+func (c *Checker) CheckKnown(h Hypothesis, ordering int) (verdict Verdict, sure bool) {
+	o := &c.problem.Orderings[ordering]
+	if c.problem.Fixed(*o) {
+		first, second := c.profile(o.First, nil), c.profile(o.Second, nil)
 		relation, _ := first.Compare(h, second)
-		return Verdict{o.Accept.Has(relation), true, first, second}, true
+		return Verdict{Covered: o.Accept.Has(relation), Witnessed: true, First: first, Second: second}, true
 	}
-	if !c.possible(h, o.First, o.Second).Has(o.sought()) {
-		return o.unsettled(), true
-	}
-	a, b := c.memory(o.First), c.memory(o.Second)
-	if first, second, found := findPair(h, a.profiles, b.profiles, o.sought()); found {
-		return o.settledBy(first, second), true
-	}
-	return o.unsettled(), a.complete && b.complete
+	answer, sure := c.queryFor(h, o).Recall()
+	return c.verdict(o, answer), sure
 }
 
-// findPair looks for two profiles whose costs under h stand in the relation.
-func findPair(h Hypothesis, as, bs []Profile, sought Relation) (a, b Profile, found bool) {
-	if len(as) == 0 || len(bs) == 0 {
-		return a, b, false
+// queryFor asks for a pair of answer sets that satisfies a brave ordering, or violates a cautious one.
+func (c *Checker) queryFor(h Hypothesis, o *Ordering) *check.Query {
+	q := &c.query
+	q.Rules = q.Rules[:0]
+	for _, r := range h {
+		q.Rules = append(q.Rules, check.Rule(r))
 	}
-	order := func(x, y Profile) int {
-		relation, _ := x.Compare(h, y)
-		return relation.sign()
+	q.Levels = len(c.problem.Levels)
+	q.First = c.side(h, o.First, c.firstTotals)
+	q.Second = c.side(h, o.Second, c.secondTotals)
+	q.Sought = o.Accept
+	if o.Cautious {
+		q.Sought = o.Accept.Not()
 	}
-	if sought.Has(Less) {
-		if a, b = slices.MinFunc(as, order), slices.MaxFunc(bs, order); order(a, b) < 0 {
-			return a, b, true
-		}
-	}
-	if sought.Has(Greater) {
-		if a, b = slices.MaxFunc(as, order), slices.MinFunc(bs, order); order(a, b) > 0 {
-			return a, b, true
-		}
-	}
-	if sought.Has(Equal) {
-		for _, a := range as {
-			if i := slices.IndexFunc(bs, func(b Profile) bool { return order(a, b) == 0 }); i >= 0 {
-				return a, bs[i], true
-			}
-		}
-	}
-	return a, b, false
+	return q
 }
 
-// sign turns a single outcome into -1, 0 or 1.
-func (r Relation) sign() int { return int(r>>1) - 1 }
+func (c *Checker) side(h Hypothesis, example int, totals []int64) check.Side {
+	if e := c.example(example); e != nil {
+		return check.Side{Example: e}
+	}
+	for level := range totals {
+		totals[level] = c.profile(example, nil).Total(h, level)
+	}
+	return check.Side{Totals: totals}
+}
+
+func (c *Checker) verdict(o *Ordering, answer check.Answer) Verdict {
+	if !answer.Found {
+		return Verdict{Covered: o.Cautious}
+	}
+	return Verdict{
+		Covered:   !o.Cautious,
+		Witnessed: true,
+		First:     c.profile(o.First, answer.First),
+		Second:    c.profile(o.Second, answer.Second),
+	}
+}
+
+func (c *Checker) profile(example int, witness *check.Witness) Profile {
+	return Profile{problem: c.problem, example: example, witness: witness}
+}
+
+// example returns nil for an example in the matrix.
+func (c *Checker) example(number int) *check.Example {
+	sets := c.problem.AnswerSets(number)
+	if sets == nil {
+		return nil
+	}
+	e := c.examples[number]
+	if e == nil {
+		e = check.NewExample(sets)
+		c.examples[number] = e
+	}
+	return e
+}
+
+// Profiles returns every distinct cost profile of an example, if they are few.
+// Otherwise it returns nil and false.
+func (c *Checker) Profiles(ctx context.Context, example int) (profiles []Profile, few bool, err error) {
+	e := c.example(example)
+	if e == nil {
+		return []Profile{c.profile(example, nil)}, true, nil
+	}
+	witnesses, err := e.Witnesses(ctx, c.solvers)
+	for _, witness := range witnesses {
+		profiles = append(profiles, c.profile(example, witness))
+	}
+	return profiles, profiles != nil, err
+}
+
+// Range is an interval, from Low to High, that holds a cost in every answer set
+// of an example. Its ends need not be reached. r.Possible(other) is the Relation
+// in which a value in r may stand to one in other.
+type Range = costmodel.Range
+
+// Range bounds what a candidate costs in an example.
+func (c *Checker) Range(example, candidate int) Range {
+	if e := c.example(example); e != nil {
+		return e.Range(candidate)
+	}
+	cost := c.profile(example, nil).Cost(candidate)
+	return Range{Low: cost, High: cost}
+}
+
+// BackgroundRange bounds what the background costs in an example, on the level with that index.
+func (c *Checker) BackgroundRange(example, level int) Range {
+	if e := c.example(example); e != nil {
+		return e.BackgroundRange(level)
+	}
+	cost := c.profile(example, nil).Background(level)
+	return Range{Low: cost, High: cost}
+}
 
 // Score returns the score of h, or Infinite if it fails a hard ordering.
 func (c *Checker) Score(ctx context.Context, h Hypothesis) (int64, error) {

@@ -2,184 +2,90 @@ package learner
 
 import (
 	"context"
-	"maps"
-	"slices"
 
-	"github.com/loas/loas/ground"
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/learner/internal/compile"
+	"github.com/loas/loas/learner/internal/costmodel"
+	"github.com/loas/loas/learner/internal/resolve"
+	"github.com/loas/loas/learner/internal/theory"
 	"github.com/loas/loas/learner/space"
 )
 
+// MaxMatrixBytes limits the table of costs by candidate and example, in which
+// candidates that cost the same everywhere count once. A task with 10,000
+// examples and 200 features needs a tenth of it.
+const MaxMatrixBytes = 2 << 30
+
 // Problem generates the task's candidates and evaluates them on its examples.
 func (t *Task) Problem(ctx context.Context) (*Problem, error) {
-	compiled, err := compile(ctx, t, Options{}.threads())
+	compiled, err := t.compile(ctx, Options{}.threads())
 	if err != nil {
 		return nil, err
 	}
 	return compiled.problem, nil
 }
 
+// compiledTask is a problem with what it was made from.
 type compiledTask struct {
 	space    *space.Space
-	examples *groundTask
+	resolved *resolve.Task
 	problem  *Problem
 }
 
-func compile(ctx context.Context, task *Task, threads int) (c compiledTask, err error) {
-	if c.space, err = task.Space(ctx); err != nil {
-		return c, err
-	}
-	if c.examples, err = groundExamples(ctx, &task.Task, threads); err != nil {
-		return c, err
-	}
-	if c.problem, err = c.examples.problem(ctx, c.space.Candidates, threads); err != nil {
-		return c, err
-	}
-	candidates, levels, background := c.space.Candidates, c.problem.Levels, task.Background.Weaks
-	c.problem.MultiWC = task.SharesLevels()
-	c.problem.describe = func(h Hypothesis) []string { return spell(h, candidates, levels, background) }
-	return c, nil
-}
-
-// problem evaluates candidates on the examples that orderings name.
-func (g *groundTask) problem(ctx context.Context, candidates []space.Candidate, threads int) (*Problem, error) {
-	p := &Problem{}
-	worlds := g.placeOrderings(p)
-	priorities := placeLevels(p, candidates, worlds)
-	weaks := make([]syntax.Weak, len(candidates))
-	p.Candidates = make([]Candidate, len(candidates))
-	for i, c := range candidates {
-		weaks[i] = c.At(0)
-		p.Candidates[i].Length = int64(c.Length)
-		if len(c.Levels) == len(p.Levels) {
-			continue
-		}
-		for _, priority := range slices.Backward(c.Levels) {
-			p.Candidates[i].Levels = append(p.Candidates[i].Levels, priorities[priority])
-		}
-	}
-	queries, err := g.grounder.Queries(ctx, weaks)
+func (t *Task) compile(ctx context.Context, threads int) (*compiledTask, error) {
+	generated, err := t.Space(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := placeAnswerSets(ctx, p, queries, worlds, priorities); err != nil {
+	resolved, err := resolve.IDs(&t.Task)
+	if err != nil {
 		return nil, err
 	}
-	for e, w := range worlds {
-		if w == nil || p.AnswerSets(e) != nil {
-			worlds[e] = nil
-			continue
-		}
-		for _, level := range w.instance.Program.Levels {
-			p.Levels[priorities[level.Priority]].Background[e] = level.Cost.Of(w.model)
-		}
+	limits := compile.Options{Threads: threads, MaxMatrixBytes: MaxMatrixBytes}
+	numbers, err := compile.Task(ctx, resolved, generated.Candidates, limits)
+	if err != nil {
+		return nil, err
 	}
-	return p, fillMatrix(ctx, p, queries, worlds, threads)
+	p := &Problem{
+		Examples:   numbers.Examples,
+		Candidates: make([]Candidate, len(generated.Candidates)),
+		Orderings:  importOrderings(numbers.Orderings),
+		MultiWC:    t.SharesLevels(),
+		Many:       numbers.Many,
+		describe:   printer(generated.Candidates, numbers.Priorities, t.Background.Weaks),
+	}
+	for i, c := range generated.Candidates {
+		p.Candidates[i] = Candidate{Length: int64(c.Length), Costs: numbers.Costs[i], Levels: numbers.Levels[i]}
+	}
+	for l, priority := range numbers.Priorities {
+		p.Levels = append(p.Levels, Level{Priority: priority, Background: numbers.Background[l]})
+	}
+	return &compiledTask{space: generated, resolved: resolved, problem: p}, nil
 }
 
-// placeOrderings numbers the ordered examples that have answer sets, and
-// returns their worlds. Whatever is lost or won in advance becomes an ordering
-// on one more example, which has no world and costs nothing.
-func (g *groundTask) placeOrderings(p *Problem) []*world {
-	var worlds []*world
-	numbers := map[*world]int{}
-	number := func(w *world) int {
-		if _, known := numbers[w]; !known {
-			numbers[w], worlds = len(worlds), append(worlds, w)
+// printer returns the function that gives the text of a sorted hypothesis.
+func printer(candidates []space.Candidate, priorities []int, background []syntax.Weak) func(Hypothesis) []string {
+	return func(h Hypothesis) []string {
+		rules := make([]syntax.Weak, len(h))
+		for i, r := range h {
+			rules[i] = candidates[r.Candidate].At(priorities[r.Level])
 		}
-		return numbers[w]
+		return theory.Print(rules, background)
 	}
-	p.Orderings = make([]Ordering, 0, len(g.orderings))
-	for i, e := range g.examples {
-		if g.worlds[i].exists == e.Negative {
-			p.Orderings = append(p.Orderings, Ordering{ID: exampleID(e), First: number(nil), Second: number(nil), Penalty: int64(e.Penalty)})
-		}
-	}
-	for _, o := range g.orderings {
-		first, second := g.worlds[o.First], g.worlds[o.Second]
-		if !first.exists || !second.exists {
-			if first, second, o.Accept = nil, nil, 0; o.Cautious {
-				o.Accept = anyRelation // there is no pair to violate it
-			}
-		}
-		o.First, o.Second = number(first), number(second)
-		p.Orderings = append(p.Orderings, o)
-	}
-	p.Examples = len(worlds)
-	return worlds
 }
 
-// placeLevels lists the levels of the candidates and the background, and returns their indexes.
-func placeLevels(p *Problem, candidates []space.Candidate, worlds []*world) map[int]int {
-	inBackground := map[int]bool{}
-	var previous []int
-	for _, c := range candidates {
-		if !slices.Equal(c.Levels, previous) {
-			for _, priority := range c.Levels {
-				inBackground[priority] = false
-			}
-		}
-		previous = c.Levels
+func importOrderings(from []costmodel.Ordering) []Ordering {
+	orderings := make([]Ordering, len(from))
+	for i, o := range from {
+		orderings[i] = Ordering(o)
 	}
-	for _, w := range worlds {
-		if w != nil {
-			for _, level := range w.instance.Program.Levels {
-				inBackground[level.Priority] = true
-			}
-		}
-	}
-	indexes := map[int]int{}
-	for _, priority := range slices.Backward(slices.Sorted(maps.Keys(inBackground))) {
-		level := Level{Priority: priority}
-		if inBackground[priority] {
-			level.Background = make([]int64, p.Examples)
-		}
-		indexes[priority], p.Levels = len(p.Levels), append(p.Levels, level)
-	}
-	return indexes
+	return orderings
 }
 
-// placeAnswerSets fills in p.Many for the worlds whose answer sets differ in
-// an atom that some cost can see.
-func placeAnswerSets(ctx context.Context, p *Problem, queries *ground.Queries, worlds []*world, priorities map[int]int) error {
-	type costed struct {
-		program *CostedProgram
-		visible []ground.Atom
+func exportOrderings(from []Ordering) []costmodel.Ordering {
+	orderings := make([]costmodel.Ordering, len(from))
+	for i, o := range from {
+		orderings[i] = costmodel.Ordering(o)
 	}
-	byInstance := map[*ground.Instance]costed{}
-	judge := newJudge(p)
-	for e, w := range worlds {
-		if w == nil || w.other == nil {
-			continue
-		}
-		shared, known := byInstance[w.instance]
-		if !known {
-			program, costs, err := queries.Ground(ctx, w.instance)
-			if err != nil {
-				return err
-			}
-			shared.program = &CostedProgram{&program, costs, make([]ground.Cost, len(p.Levels))}
-			for _, level := range program.Levels {
-				shared.program.Background[priorities[level.Priority]] = level.Cost
-			}
-			shared.visible = shared.program.visibleAtoms()
-			byInstance[w.instance] = shared
-		}
-		if p.Many == nil {
-			p.Many = make([]*AnswerSets, p.Examples)
-		}
-		p.Many[e] = &AnswerSets{shared.program, w.assumed}
-		if slices.ContainsFunc(shared.visible, func(a ground.Atom) bool { return int(a) < len(w.model) && w.model[a] != w.other[a] }) {
-			continue
-		}
-		_, single, err := judge.list(ctx, e, 1)
-		if err != nil {
-			return err
-		}
-		if single {
-			p.Many[e] = nil
-			clear(judge.solvers) // thousands of contexts must not each keep one
-		}
-	}
-	return nil
+	return orderings
 }

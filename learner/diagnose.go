@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/learner/space"
 )
 
@@ -30,7 +31,8 @@ func (d *Diagnosis) Lines() []string {
 		}
 	}
 	add(d.EmptySpace != "", "the hypothesis space is empty: "+d.EmptySpace)
-	add(len(d.Impossible) > 0, "no weak constraint can cover these, as a #pos has no answer set or a #neg has one: "+listed(d.Impossible))
+	add(len(d.Impossible) > 0,
+		"no weak constraint can cover these, as a #pos has no answer set or a #neg has one: "+listed(d.Impossible))
 	add(len(d.Conflict) == 1, "no hypothesis covers the ordering "+listed(d.Conflict))
 	add(len(d.Conflict) > 1, "no hypothesis covers these orderings together: "+listed(d.Conflict))
 	add(d.ScoreLimit, "there are solutions, but none with a score below #max_penalty")
@@ -51,14 +53,14 @@ func listed(ids []string) string {
 // solves several variants of the task; when ctx ends it returns what it has.
 func Diagnose(ctx context.Context, task *Task, opts Options) (*Diagnosis, error) {
 	d := &Diagnosis{}
-	if err := d.fill(ctx, task, task.withScoreLimit(opts)); err != nil && !stopped(ctx, err) {
+	if err := d.fill(ctx, task, task.withScoreLimit(opts)); err != nil && !cancel.Only(ctx, err) {
 		return nil, err
 	}
 	return d, nil
 }
 
 func (d *Diagnosis) fill(ctx context.Context, task *Task, opts Options) error {
-	compiled, err := compile(ctx, task, opts.threads())
+	compiled, err := task.compile(ctx, opts.threads())
 	if err != nil {
 		return err
 	}
@@ -73,13 +75,17 @@ func (d *Diagnosis) fill(ctx context.Context, task *Task, opts Options) error {
 	if len(d.Impossible) > 0 {
 		return nil
 	}
-	if cycle := p.contradiction(); cycle != nil {
+	cycle, err := p.contradiction(ctx)
+	if err != nil {
+		return err
+	}
+	if cycle != nil {
 		for _, o := range cycle {
 			d.Conflict = append(d.Conflict, p.Orderings[o].ID)
 		}
 		return nil // no setting helps
 	}
-	probe := prober{ctx, Options{Strategy: opts.Strategy, Threads: opts.Threads, Seed: opts.Seed}}
+	probe := prober{ctx, Options{Strategy: opts.Strategy, Threads: opts.Threads, Seed: opts.Seed, firstSolution: true}}
 	conflict, err := probe.growConflict(p, hard)
 	if err != nil {
 		return err
@@ -116,12 +122,13 @@ func (d *Diagnosis) findRemedies(probe prober, task *Task, p *Problem, hard, con
 		return true, nil
 	}
 	if !p.MultiWC {
-		lifted := p.with(nil)
+		lifted := p.Clone()
 		lifted.MultiWC = true
-		var err error
-		if d.MultiWC, err = helps(lifted); err != nil {
+		ok, err := helps(lifted)
+		if err != nil {
 			return err
 		}
+		d.MultiWC = ok
 	}
 	if len(task.Modes) == 0 {
 		return nil
@@ -131,7 +138,7 @@ func (d *Diagnosis) findRemedies(probe prober, task *Task, p *Problem, hard, con
 	for extra := extraLevels; extra > 0; extra /= 2 {
 		raised := *task
 		raised.MaxP = new(base + extra)
-		compiled, err := compile(probe.ctx, &raised, probe.opts.threads())
+		compiled, err := raised.compile(probe.ctx, probe.opts.threads())
 		if err != nil {
 			return probe.ctx.Err() // past a limit, which is no remedy
 		}
@@ -145,7 +152,9 @@ func (d *Diagnosis) findRemedies(probe prober, task *Task, p *Problem, hard, con
 
 // with returns p with other orderings.
 func (p *Problem) with(orderings []Ordering) *Problem {
-	return &Problem{Examples: p.Examples, Candidates: p.Candidates, Levels: p.Levels, Orderings: orderings, MultiWC: p.MultiWC, Many: p.Many}
+	q := p.Clone()
+	q.Orderings = orderings
+	return q
 }
 
 // prober asks whether problems have any solution.
@@ -155,14 +164,7 @@ type prober struct {
 }
 
 func (b prober) anySolution(p *Problem) (*Result, error) {
-	ctx, stop := context.WithCancel(b.ctx)
-	defer stop()
-	b.opts.OnProgress = func(progress Progress) {
-		if progress.Score < Infinite {
-			stop()
-		}
-	}
-	result, err := Solve(ctx, p, b.opts)
+	result, err := Solve(b.ctx, p, b.opts)
 	if err != nil {
 		return nil, err
 	}
@@ -176,8 +178,13 @@ func (b prober) growConflict(p *Problem, hard []Ordering) ([]Ordering, error) {
 	checker := p.with(hard).NewChecker()
 	for {
 		result, err := b.anySolution(p.with(conflict))
-		if err != nil || !result.Found() {
-			return b.proven(conflict, result, err)
+		switch {
+		case err != nil:
+			return nil, err
+		case result.Status == Unsatisfiable:
+			return conflict, nil
+		case !result.Found():
+			return nil, fmt.Errorf("strategy %s cannot prove a conflict", result.Strategy)
 		}
 		failed := -1
 		for i := 0; i < len(hard) && failed < 0; i++ {
@@ -194,13 +201,6 @@ func (b prober) growConflict(p *Problem, hard []Ordering) ([]Ordering, error) {
 		}
 		conflict = append(conflict, hard[failed])
 	}
-}
-
-func (prober) proven(conflict []Ordering, result *Result, err error) ([]Ordering, error) {
-	if err == nil && result.Status != Unsatisfiable {
-		err = fmt.Errorf("strategy %s cannot prove a conflict", result.Strategy)
-	}
-	return conflict, err
 }
 
 // shrinkConflict drops each ordering that the conflict can do without. Even

@@ -6,6 +6,7 @@
 // strategy returns, and call it optimal only if the strategy's lower bound
 // meets its score.
 //
-// The built-in strategies are in the packages below this one; auto is the
-// default. Package strategytest checks a new one.
+// The built-in strategies are in the packages under strategy, and auto is the
+// default. Package strategytest checks a new one. The stages that are not
+// searches are under internal: resolve, compile, presolve, check and audit.
 package learner

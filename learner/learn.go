@@ -5,34 +5,38 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/loas/loas/internal/cancel"
+	"github.com/loas/loas/learner/internal/theory"
 )
 
 // Learn finds a hypothesis of least score for a task.
 //
-// If ctx ends first, the result is the best hypothesis so far and the error is
-// nil. The rules of the result are parsed and evaluated again as printed, and
-// a different score is an error.
+// The rules of the result are parsed as printed, ground with the background and
+// each example, and scored again. A different score is an error.
+//
+// If ctx ends first, the error is nil, and the result is the best hypothesis
+// that could be scored again in time. That takes at most 0.3 s more.
 func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 	began := time.Now()
 	if opts.Strategy == nil {
 		return nil, errNoStrategy
 	}
 	opts = task.withScoreLimit(opts)
-	compiled, err := compile(ctx, task, opts.threads())
-	if stopped(ctx, err) {
-		return &Result{Status: Unknown, Score: Infinite, Strategy: opts.Strategy.Name(), Elapsed: time.Since(began)}, nil
+	compiled, err := task.compile(ctx, opts.threads())
+	if cancel.Only(ctx, err) {
+		elapsed := time.Since(began)
+		return &Result{Status: Unknown, Score: Infinite, Strategy: opts.Strategy.Name(), Elapsed: elapsed}, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	result, err := solve(ctx, compiled.problem, opts, began, func(ctx context.Context, h Hypothesis) (*Coverage, error) {
-		return compiled.audit(ctx, task, h, opts.threads())
-	})
+	result, err := solve(ctx, compiled.problem, opts, began, compiled.audit)
 	if err != nil {
 		return nil, err
 	}
 	result.Notes = append(result.Notes, task.ignoredLimitNotes()...)
-	for _, note := range slices.Concat(compiled.examples.notes, compiled.space.Notes) {
+	for _, note := range slices.Concat(compiled.resolved.Notes, compiled.space.Notes) {
 		result.Notes = append(result.Notes, note.String())
 	}
 	if len(task.Orderings) == 0 {
@@ -46,12 +50,12 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 
 // audit scores a hypothesis from its printed text, so that a fault in the cost
 // matrix or in printing cannot pass either.
-func (c compiledTask) audit(ctx context.Context, task *Task, h Hypothesis, threads int) (*Coverage, error) {
-	theory, err := parseTheory(ctx, "the learned theory", strings.Join(c.problem.Rules(h), "\n"))
+func (c *compiledTask) audit(ctx context.Context, h Hypothesis, threads int) (*Coverage, error) {
+	rules, err := theory.Parse(ctx, "the learned theory", strings.Join(c.problem.Rules(h), "\n"))
 	if err != nil {
 		return nil, err
 	}
-	coverage, err := c.examples.score(ctx, task, theory, threads)
+	coverage, err := auditTheory(ctx, c.resolved, rules, threads)
 	if err != nil {
 		return nil, err
 	}

@@ -24,11 +24,11 @@ const twoExamples = "#pos(a,{},{},{p.}).\n#pos(b,{},{},{q.}).\n"
 
 func TestFaultsAreReportedWithTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"#pos(a,{},{},{q.}).":                    "t.las:3:1: the id a is already used for something else at t.las:1:1",
-		"#brave_ordering(a,c).":                  "t.las:3:1: this ordering names c, but no #pos has that id",
-		"#neg(n,{z},{}).\n#brave_ordering(a,n).": "t.las:4:1: this ordering names n, which is a #neg",
-		"1 ~ :~ not r(X).[1@1, X]":               "unsafe",
-		"v(1..400). 1 ~ :~ v(X), v(Y).[2147483647@1, X, Y] #brave_ordering(a,b).": "the rule :~ v(X), v(Y).[2147483647@1, X, Y]: cost 343597383520000 overflows",
+		"#pos(a,{},{},{q.}). #brave_ordering(a,b).":                               "t.las:3:1: the id a is already used for something else at t.las:1:1",
+		"#brave_ordering(a,c).":                                                   "t.las:3:1: this ordering names c, but no #pos has that id",
+		"#neg(n,{z},{}).\n#brave_ordering(a,n).":                                  "t.las:4:1: this ordering names n, which is a #neg",
+		"1 ~ :~ not r(X).[1@1, X]":                                                "unsafe",
+		"v(1..400). 1 ~ :~ v(X), v(Y).[2147483647@1, X, Y] #brave_ordering(a,b).": "the cost of :~ v(X), v(Y).[2147483647@1, X, Y] is beyond",
 		"r(X) :- p.": "unsafe",
 		"#modeo(1,const(c)). #constant(c,1). #weight(1).": "t.las:3:1: this #modeo gives 1, which is not an atom",
 		"#modeo(1,p). #weight(1). #maxp(1000000).":        "past the limit of 1000 levels",

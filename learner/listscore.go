@@ -38,7 +38,7 @@ func (s *listScorer) penalty(h Hypothesis) int64 {
 		for _, level := range slices.Backward(s.chosen) {
 			failed = failed&^level.Decided[w] | level.Wrong[w]
 		}
-		for ; failed != 0; failed &= failed - 1 {
+		for ; failed != 0; failed &= failed - 1 { // clears the lowest bit
 			o := &s.problem.Orderings[w*64+bits.TrailingZeros64(failed)]
 			if o.Hard() {
 				return Infinite

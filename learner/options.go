@@ -21,6 +21,8 @@ type Options struct {
 	// OnProgress is called, one call at a time, whenever the best score or the
 	// lower bound improves. The search waits for it.
 	OnProgress func(Progress)
+
+	firstSolution bool // ends the search at any solution
 }
 
 func (o Options) threads() int {

@@ -1,10 +1,9 @@
 package learner
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/loas/loas/ground"
+	"github.com/loas/loas/learner/internal/costmodel"
 )
 
 // Infinite is the score of a hypothesis that fails a hard ordering, and the
@@ -60,28 +59,20 @@ type Level struct {
 
 // Relation is a set of the ways in which two lists of costs can compare, from
 // the highest level down. Lower is preferred.
-type Relation uint8
+//
+// r.Has(other) reports whether two relations share an outcome, r.Not() has the
+// outcomes that r lacks, and r.Mirror() exchanges the two sides.
+type Relation = costmodel.Relation
 
 // The operator <= is Less|Equal, != is Less|Greater, and so on.
 const (
-	Less Relation = 1 << iota
-	Equal
-	Greater
-
-	anyRelation = Less | Equal | Greater
+	Less    = costmodel.Less
+	Equal   = costmodel.Equal
+	Greater = costmodel.Greater
 )
 
 // Relate returns how cost a compares with cost b.
-func Relate(a, b int64) Relation { return Less << (cmp.Compare(a, b) + 1) }
-
-// Has reports whether r and other share an outcome.
-func (r Relation) Has(other Relation) bool { return r&other != 0 }
-
-// Not returns the outcomes that r lacks.
-func (r Relation) Not() Relation { return r ^ anyRelation }
-
-// Mirror returns the relation with its two sides exchanged.
-func (r Relation) Mirror() Relation { return r&Equal | (r&Less)<<2 | (r&Greater)>>2 }
+func Relate(a, b int64) Relation { return costmodel.Relate(a, b) }
 
 // Ordering asks that the costs of example First stand in a relation to those
 // of example Second: for some pair of their answer sets or, if Cautious, for
@@ -100,28 +91,30 @@ type Ordering struct {
 // Hard reports whether every solution must cover the ordering.
 func (o Ordering) Hard() bool { return o.Penalty == 0 }
 
-// AnswerSets are the stable models of a program in which all of Assumed hold.
-// There is at least one. Only strategies that encode programs into a solver of
-// their own need to look inside.
-type AnswerSets struct {
-	*CostedProgram // shared by examples with equal contexts
-	Assumed        []ground.Lit
-}
+// AnswerSets are the stable models of the embedded *CostedProgram in which all
+// the literals in Assumed hold. There is at least one. Only strategies that
+// encode programs into a solver of their own need to look inside.
+type AnswerSets = costmodel.AnswerSets
 
-// CostedProgram is a ground program with the cost of each of its models.
-type CostedProgram struct {
-	Program    *ground.Program
-	Candidates []ground.Cost // by candidate
-	Background []ground.Cost // by level index
+// CostedProgram is a ground Program with the cost of each of its models:
+// Candidates has a ground.Cost for each candidate, and Background for each level.
+type CostedProgram = costmodel.CostedProgram
+
+// Clone returns a problem with the fields of p, which may be replaced before its
+// first use. The slices are shared. Its Rules are nil, and it is its own Original.
+func (p *Problem) Clone() *Problem {
+	return &Problem{
+		Examples:   p.Examples,
+		Candidates: p.Candidates,
+		Levels:     p.Levels,
+		Orderings:  p.Orderings,
+		MultiWC:    p.MultiWC,
+		Many:       p.Many,
+	}
 }
 
 // AnswerSets returns nil for an example whose costs are in the matrix.
-func (p *Problem) AnswerSets(example int) *AnswerSets {
-	if p.Many == nil {
-		return nil
-	}
-	return p.Many[example]
-}
+func (p *Problem) AnswerSets(example int) *AnswerSets { return costmodel.Many(p.Many).Of(example) }
 
 // IsMatrix reports whether every example has a single cost under each
 // candidate, so that Candidate.Costs and Level.Background say everything.
@@ -137,7 +130,8 @@ func (p *Problem) IsDecisionList() bool { return !p.MultiWC && p.IsMatrix() }
 // candidate may stand on each, and none has background costs.
 func (p *Problem) LevelsAlike() bool {
 	tied := func(c Candidate) bool { return c.Levels != nil && len(c.Levels) < len(p.Levels) }
-	return !slices.ContainsFunc(p.Candidates, tied) && !slices.ContainsFunc(p.Levels, func(l Level) bool { return l.Background != nil })
+	hasBackground := func(l Level) bool { return l.Background != nil }
+	return !slices.ContainsFunc(p.Candidates, tied) && !slices.ContainsFunc(p.Levels, hasBackground)
 }
 
 // Fixed reports whether the costs of both examples of o are in the matrix.

@@ -1,9 +1,7 @@
 package learner
 
 import (
-	"math"
-
-	"github.com/loas/loas/ground"
+	"github.com/loas/loas/learner/internal/check"
 )
 
 // Profile is the costs of one answer set of one example. Like the Checker that
@@ -11,44 +9,26 @@ import (
 type Profile struct {
 	problem *Problem
 	example int
-	model   ground.Model // nil for an example in the matrix
-	memo    []int64      // by candidate, then by level; filled on demand
-}
-
-const notEvaluated = math.MinInt64
-
-func (p *Problem) newProfile(example int, model ground.Model) Profile {
-	memo := make([]int64, len(p.Candidates)+len(p.Levels))
-	for i := range memo {
-		memo[i] = notEvaluated
-	}
-	return Profile{p, example, model, memo}
+	witness *check.Witness // nil for an example in the matrix
 }
 
 // Cost returns what a candidate costs in this answer set.
 func (p Profile) Cost(candidate int) int64 {
-	if p.model == nil {
-		return p.problem.Candidates[candidate].Costs[p.example]
+	if p.witness != nil {
+		return p.witness.Cost(candidate)
 	}
-	return p.evaluate(candidate, &p.problem.Many[p.example].Candidates[candidate])
+	return p.problem.Candidates[candidate].Costs[p.example]
 }
 
 // Background returns what the background costs on the level with that index.
 func (p Profile) Background(level int) int64 {
-	if p.model != nil {
-		return p.evaluate(len(p.problem.Candidates)+level, &p.problem.Many[p.example].Background[level])
+	if p.witness != nil {
+		return p.witness.Background(level)
 	}
 	if costs := p.problem.Levels[level].Background; costs != nil {
 		return costs[p.example]
 	}
 	return 0
-}
-
-func (p Profile) evaluate(slot int, cost *ground.Cost) int64 {
-	if p.memo[slot] == notEvaluated {
-		p.memo[slot] = cost.Of(p.model)
-	}
-	return p.memo[slot]
 }
 
 // Total returns what h and the background cost on the level with that index.

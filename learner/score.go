@@ -2,20 +2,20 @@ package learner
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/loas/loas/ground/syntax"
-	"github.com/loas/loas/learner/space"
+	"github.com/loas/loas/learner/internal/audit"
+	"github.com/loas/loas/learner/internal/resolve"
+	"github.com/loas/loas/learner/internal/theory"
 )
 
 // Score returns how a theory, the text of some weak constraints, fares on a
 // task. It need not be in the task's space. As while learning, the tuples of
 // different rules never merge. A rule's length is that of the explicit
 // candidate that it matches, or else the number of its literals.
-func Score(ctx context.Context, task *Task, theory string) (*Coverage, error) {
-	rules, err := parseTheory(ctx, "theory", theory)
+func Score(ctx context.Context, task *Task, text string) (*Coverage, error) {
+	rules, err := theory.Parse(ctx, "theory", text)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func ScoreFile(ctx context.Context, task *Task, stdin io.Reader, path string) (*
 
 // ScoreProgram is Score for a theory that is already parsed. The name appears in messages.
 func ScoreProgram(ctx context.Context, task *Task, name string, program syntax.Program) (*Coverage, error) {
-	rules, err := theoryRules(name, program)
+	rules, err := theory.Rules(name, program)
 	if err != nil {
 		return nil, err
 	}
@@ -41,86 +41,38 @@ func ScoreProgram(ctx context.Context, task *Task, name string, program syntax.P
 }
 
 func scoreRules(ctx context.Context, task *Task, rules []syntax.Weak) (*Coverage, error) {
-	threads := Options{}.threads()
-	examples, err := groundExamples(ctx, &task.Task, threads)
+	resolved, err := resolve.IDs(&task.Task)
 	if err != nil {
 		return nil, err
 	}
-	return examples.score(ctx, task, rules, threads)
-}
-
-func parseTheory(ctx context.Context, name, text string) ([]syntax.Weak, error) {
-	program, err := syntax.ParseProgram(ctx, name, text)
+	coverage, err := auditTheory(ctx, resolved, theory.KeptApart(rules), Options{}.threads())
 	if err != nil {
 		return nil, err
 	}
-	return theoryRules(name, program)
-}
-
-func theoryRules(name string, program syntax.Program) ([]syntax.Weak, error) {
-	const only = "a theory holds only weak constraints"
-	switch {
-	case len(program.Rules) > 0:
-		return nil, syntax.Errorf(program.Rules[0].Pos, only)
-	case len(program.Consts) > 0:
-		return nil, syntax.Errorf(program.Consts[0].Pos, only)
-	case len(program.Facts) > 0:
-		return nil, fmt.Errorf("%s: %s, but this has the fact %v", name, only, program.Facts[0])
+	for _, rule := range rules {
+		coverage.Length += int64(theory.Length(rule, task.Candidates, task.StrictTypes))
 	}
-	for _, rule := range program.Weaks {
-		if rule.Level.Kind != syntax.Integer {
-			return nil, syntax.Errorf(rule.Pos, "the level of a theory's rule must be an integer")
-		}
-	}
-	return program.Weaks, nil
-}
-
-func (g *groundTask) score(ctx context.Context, task *Task, rules []syntax.Weak, threads int) (*Coverage, error) {
-	candidates := make([]space.Candidate, len(rules))
-	for i, rule := range rules {
-		candidates[i] = space.Candidate{Length: task.lengthOf(rule), Rule: rule, Levels: []int{rule.Level.Int}}
-	}
-	p, err := g.problem(ctx, candidates, threads)
-	if err != nil {
-		return nil, err
-	}
-	p.MultiWC = true
-	h := make(Hypothesis, len(rules))
-	for i, rule := range rules {
-		h[i] = Rule{i, slices.IndexFunc(p.Levels, func(l Level) bool { return l.Priority == rule.Level.Int })}
-	}
-	coverage, err := p.Coverage(ctx, h)
-	if err != nil {
-		return nil, err
-	}
-	coverage.Orderings = len(g.orderings) // less those that stand for failed examples
 	return coverage, nil
 }
 
-func (t *Task) lengthOf(rule syntax.Weak) int {
-	length, listed := len(rule.Body), false
-	for _, c := range t.Candidates {
-		if sameRule(c.Rule, rule) && (!listed || c.Length < length) {
-			length, listed = c.Length, true
+// auditTheory fills in all of a Coverage but its Length.
+func auditTheory(ctx context.Context, task *resolve.Task, rules []syntax.Weak, threads int) (*Coverage, error) {
+	report, err := audit.Theory(ctx, task, rules, threads)
+	if err != nil {
+		return nil, err
+	}
+	coverage := &Coverage{Orderings: len(task.Orderings)}
+	for i, e := range task.Examples {
+		if !report.Examples[i] {
+			coverage.addUncovered(resolve.ExampleName(e), int64(e.Penalty))
 		}
 	}
-	if t.StrictTypes && !listed {
-		length = max(length-len(unmarked(rule)), 0) // one type atom for each variable
-	}
-	return length
-}
-
-// sameRule ignores the order of the bodies, which ILASP changes.
-func sameRule(a, b syntax.Weak) bool {
-	equal := func(x, y syntax.Term) bool { return syntax.Compare(x, y) == 0 }
-	texts := func(body []syntax.Literal) []string {
-		var texts []string
-		for _, literal := range body {
-			texts = append(texts, literal.String())
+	for i, o := range task.Orderings {
+		if report.Orderings[i] {
+			coverage.Covered++
+		} else {
+			coverage.addUncovered(o.Name(), int64(o.Penalty))
 		}
-		slices.Sort(texts)
-		return texts
 	}
-	return equal(a.Level, b.Level) && equal(a.Weight, b.Weight) &&
-		slices.EqualFunc(unmarked(a), unmarked(b), equal) && slices.Equal(texts(a.Body), texts(b.Body))
+	return coverage, nil
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/loas/loas/ground"
+	"github.com/loas/loas/learner/internal/costmodel"
+	"github.com/loas/loas/learner/internal/presolve"
 )
 
 // Simplified returns a smaller problem with the same optimum, which is what
@@ -17,15 +19,75 @@ func (p *Problem) Simplified(ctx context.Context) (*Problem, error) {
 }
 
 func (p *Problem) simplified(ctx context.Context, threads int) (*Problem, error) {
-	if err := p.validate(); err != nil {
+	if err := p.validate(ctx); err != nil {
 		return nil, err
 	}
-	merged := p.keeping(p.distinctCandidates(), p.mergedOrderings())
+	distinct, err := p.presolveSpace().Distinct(ctx, p.MultiWC)
+	if err != nil {
+		return nil, err
+	}
+	orderings := presolve.MergeOrderings(exportOrderings(p.Orderings), p.Many)
+	merged := p.keeping(distinct, importOrderings(orderings))
 	merged.describe = p.Rules
 	if !merged.IsDecisionList() {
 		return merged, nil
 	}
-	return merged.withoutDominated(ctx, threads)
+	return merged.withoutDominated(ctx, orderings, threads)
+}
+
+func (p *Problem) presolveSpace() presolve.Space {
+	candidates := make([]presolve.Candidate, len(p.Candidates))
+	for i, c := range p.Candidates {
+		candidates[i] = presolve.Candidate(c)
+	}
+	return presolve.Space{Candidates: candidates, Levels: len(p.Levels), Many: p.Many}
+}
+
+// withoutDominated shrinks a decision-list problem, and keeps the outcomes that it took to do so.
+func (p *Problem) withoutDominated(ctx context.Context, orderings []costmodel.Ordering, threads int) (*Problem, error) {
+	outcomes, err := p.outcomes(ctx, plainLevel, threads)
+	if err != nil {
+		return nil, err
+	}
+	list := presolve.DecisionList{
+		Space:     p.presolveSpace(),
+		Orderings: orderings,
+		Outcomes:  make([]presolve.Outcome, len(outcomes)),
+	}
+	for c, outcome := range outcomes {
+		list.Outcomes[c] = presolve.Outcome(outcome)
+	}
+	for l, level := range p.Levels {
+		if level.Background != nil {
+			list.BackgroundLevels = append(list.BackgroundLevels, l)
+		}
+	}
+	kept, err := list.Undominated(ctx, threads)
+	if err != nil {
+		return nil, err
+	}
+	q := p.keeping(kept, p.Orderings)
+	q.origin = pick(p.origin, kept)
+	q.describe = p.describe
+	q.cache.put(plainLevel, pick(outcomes, kept))
+	return q, nil
+}
+
+// contradiction returns the indexes of hard orderings that no costs at all can satisfy, or nil.
+func (p *Problem) contradiction(ctx context.Context) ([]int, error) {
+	if !slices.ContainsFunc(p.Orderings, Ordering.Hard) {
+		return nil, nil
+	}
+	examples := presolve.Examples{Count: p.Examples, Many: p.Many}
+	for _, c := range p.Candidates {
+		examples.Columns = append(examples.Columns, c.Costs)
+	}
+	for _, level := range p.Levels {
+		if level.Background != nil {
+			examples.Columns = append(examples.Columns, level.Background)
+		}
+	}
+	return examples.Contradiction(ctx, exportOrderings(p.Orderings))
 }
 
 // Original translates a hypothesis of a simplified problem into one of the
@@ -53,14 +115,11 @@ func (p *Problem) surviving(original Hypothesis) Hypothesis {
 
 // keeping returns p with only the given candidates, and with other orderings.
 func (p *Problem) keeping(candidates []int, orderings []Ordering) *Problem {
-	q := &Problem{
-		Examples:   p.Examples,
-		Candidates: pick(p.Candidates, candidates),
-		Levels:     p.Levels,
-		Orderings:  orderings,
-		MultiWC:    p.MultiWC,
-		origin:     append([]int{}, candidates...),
-	}
+	q := p.Clone()
+	q.Candidates = pick(p.Candidates, candidates)
+	q.Orderings = orderings
+	q.Many = nil
+	q.origin = append([]int{}, candidates...)
 	programs := map[*CostedProgram]*CostedProgram{}
 	for _, o := range orderings {
 		for _, e := range [2]int{o.First, o.Second} {
@@ -72,10 +131,11 @@ func (p *Problem) keeping(candidates []int, orderings []Ordering) *Problem {
 				q.Many = make([]*AnswerSets, p.Examples)
 			}
 			if programs[sets.CostedProgram] == nil {
-				costs := pick(sets.Candidates, candidates)
-				programs[sets.CostedProgram] = &CostedProgram{sets.Program, costs, sets.Background}
+				narrowed := *sets.CostedProgram
+				narrowed.Candidates = pick(sets.Candidates, candidates)
+				programs[sets.CostedProgram] = &narrowed
 			}
-			q.Many[e] = &AnswerSets{programs[sets.CostedProgram], sets.Assumed}
+			q.Many[e] = &AnswerSets{CostedProgram: programs[sets.CostedProgram], Assumed: sets.Assumed}
 		}
 	}
 	return q
@@ -87,43 +147,4 @@ func pick[S ~[]E, E Candidate | Outcome | ground.Cost | int](from S, indexes []i
 		picked[i] = from[index]
 	}
 	return picked
-}
-
-// mergedOrderings puts each ordering in one normal form and joins equal ones.
-func (p *Problem) mergedOrderings() []Ordering {
-	type key struct {
-		first, second int32
-		accept        Relation
-		cautious      bool
-	}
-	index := make(map[key]int, len(p.Orderings))
-	merged := make([]Ordering, 0, len(p.Orderings))
-	for _, o := range p.Orderings {
-		if o.First > o.Second {
-			o.First, o.Second, o.Accept = o.Second, o.First, o.Accept.Mirror()
-		}
-		if p.Fixed(o) {
-			o.Cautious = false
-			if o.First == o.Second {
-				if o.Accept.Has(Equal) {
-					continue
-				}
-				o.Accept = 0
-			}
-		}
-		if o.Accept == anyRelation {
-			continue
-		}
-		k := key{int32(o.First), int32(o.Second), o.Accept, o.Cautious}
-		switch at, seen := index[k]; {
-		case !seen:
-			index[k] = len(merged)
-			merged = append(merged, o)
-		case o.Hard() || merged[at].Hard():
-			merged[at].Penalty = 0
-		default:
-			merged[at].Penalty += o.Penalty
-		}
-	}
-	return merged
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/loas/loas/internal/cancel"
 )
 
 // ErrDeclined is wrapped by the error for a problem that the strategy does not take.
@@ -15,13 +17,14 @@ var errNoStrategy = errors.New("no strategy given: package auto has the default 
 // Solve searches p for a hypothesis of least score. The strategy sees
 // p.Simplified; the result speaks of p, and is re-scored on it.
 //
-// If ctx ends first, the result is the best hypothesis so far and the error is nil.
+// If ctx ends first, the error is nil, and the result is the best hypothesis
+// that could be re-scored in time. That takes at most 0.3 s more.
 func Solve(ctx context.Context, p *Problem, opts Options) (*Result, error) {
-	return solve(ctx, p, opts, time.Now(), p.Coverage)
+	return solve(ctx, p, opts, time.Now(), p.coverage)
 }
 
 // auditor scores a hypothesis with code that no search uses.
-type auditor func(context.Context, Hypothesis) (*Coverage, error)
+type auditor func(ctx context.Context, h Hypothesis, threads int) (*Coverage, error)
 
 func solve(ctx context.Context, p *Problem, opts Options, began time.Time, audit auditor) (*Result, error) {
 	if opts.Strategy == nil {
@@ -33,13 +36,24 @@ func solve(ctx context.Context, p *Problem, opts Options, began time.Time, audit
 	run := newRun(opts)
 	run.Credit(opts.Strategy)
 	simple, err := p.simplified(ctx, run.Threads)
-	if err == nil {
-		err = search(ctx, simple, opts, run, began)
-	}
-	if err != nil && !stopped(ctx, err) {
+	if err != nil && !cancel.Only(ctx, err) {
 		return nil, err
 	}
-	result, err := conclude(context.WithoutCancel(ctx), p, simple, run, audit)
+	var best *audited
+	if err == nil {
+		audits := startAudits(ctx, run, func(ctx context.Context, h Hypothesis, claimed int64) (*audited, error) {
+			return verify(ctx, simple, h, claimed, audit, run.Threads)
+		})
+		defer audits.close()
+		if err := search(ctx, simple, opts, run, began); err != nil {
+			return nil, err
+		}
+		best, err = audits.finish()
+		if err != nil {
+			return nil, fmt.Errorf("strategy %s: %w", opts.Strategy.Name(), err)
+		}
+	}
+	result, err := conclude(p, run, best)
 	if err != nil {
 		return nil, fmt.Errorf("strategy %s: %w", opts.Strategy.Name(), err)
 	}
@@ -47,25 +61,40 @@ func solve(ctx context.Context, p *Problem, opts Options, began time.Time, audit
 	return result, nil
 }
 
-// stopped reports whether err only says that ctx has ended.
-func stopped(ctx context.Context, err error) bool {
-	return ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx)))
-}
-
+// search runs the strategy on a simplified problem. Stopping early is no error.
 func search(ctx context.Context, p *Problem, opts Options, run *Run, began time.Time) error {
 	if err := opts.Strategy.Accepts(p); err != nil {
 		return fmt.Errorf("strategy %s %w: %w", opts.Strategy.Name(), ErrDeclined, err)
 	}
-	if opts.OnProgress != nil {
-		run.onChange = func(best Hypothesis, score, bound int64) {
-			progress := Progress{Score: Infinite, LowerBound: min(bound, score), Elapsed: time.Since(began)}
-			if best != nil && p.admits(best) == nil {
-				progress.Score, progress.Rules = score, p.Rules(best)
-			}
-			opts.OnProgress(progress)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	run.onChange = func(best Hypothesis, score, bound int64) {
+		if opts.firstSolution && best != nil {
+			stop()
 		}
+		if opts.OnProgress == nil {
+			return
+		}
+		progress := Progress{Score: Infinite, LowerBound: min(bound, score), Elapsed: time.Since(began)}
+		if best != nil && p.admits(best) == nil {
+			progress.Score = score
+			progress.Rules = p.Rules(best)
+		}
+		opts.OnProgress(progress)
 	}
-	if p.contradiction() != nil {
+	err := startAndSearch(ctx, p, opts, run)
+	if errors.Is(err, ErrOutOfWork) || cancel.Only(ctx, err) {
+		return nil
+	}
+	return err
+}
+
+func startAndSearch(ctx context.Context, p *Problem, opts Options, run *Run) error {
+	cycle, err := p.contradiction(ctx)
+	if err != nil {
+		return err
+	}
+	if cycle != nil {
 		run.Prove(Infinite)
 		return nil
 	}
@@ -81,46 +110,59 @@ func search(ctx context.Context, p *Problem, opts Options, run *Run, began time.
 		}
 		run.Offer(h, score)
 	}
-	err := opts.Strategy.Search(ctx, p, run)
-	if errors.Is(err, ErrOutOfWork) {
-		return nil
-	}
-	return err
+	return opts.Strategy.Search(ctx, p, run)
 }
 
-// conclude turns a finished run on the simplified problem into a result,
-// trusting none of the run's claims that can be checked.
-func conclude(ctx context.Context, p, simple *Problem, run *Run, audit auditor) (*Result, error) {
-	result := &Result{Status: Unknown, Score: Infinite, LowerBound: run.LowerBound(), Strategy: run.credited}
-	best, found := run.Best()
-	if !found {
-		if run.Closed() {
-			result.Status, result.LowerBound = Unsatisfiable, Infinite
-		}
-		return result, nil
-	}
-	if err := simple.admits(best); err != nil {
+// verify audits a hypothesis of the simplified problem against the score claimed for it.
+func verify(
+	ctx context.Context, simple *Problem, h Hypothesis, claimed int64, audit auditor, threads int,
+) (*audited, error) {
+	if err := simple.admits(h); err != nil {
 		return nil, fmt.Errorf("its hypothesis is outside the space: %w", err)
 	}
-	result.Hypothesis = simple.Original(best).Sorted()
-	coverage, err := audit(ctx, result.Hypothesis)
-	if err != nil {
-		return nil, err
-	}
-	switch claimed := run.Target(); {
+	h = simple.Original(h).Sorted()
+	coverage, err := audit(ctx, h, threads)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("re-scoring its hypothesis: %w", err)
 	case coverage.Score() == Infinite:
 		return nil, fmt.Errorf("it claimed score %d for a hypothesis that fails a hard ordering", claimed)
 	case coverage.Score() != claimed:
 		return nil, fmt.Errorf("it claimed score %d for a hypothesis that scores %d", claimed, coverage.Score())
-	case result.LowerBound > claimed:
+	}
+	return &audited{h, coverage}, nil
+}
+
+// conclude turns a finished run, and its best audited hypothesis if any, into a result.
+func conclude(p *Problem, run *Run, best *audited) (*Result, error) {
+	result := &Result{Status: Unknown, Score: Infinite, LowerBound: run.LowerBound(), Strategy: run.credited}
+	offered, claimed := run.incumbent()
+	if offered == nil {
+		if run.Closed() {
+			result.Status = Unsatisfiable
+			result.LowerBound = Infinite
+		}
+		return result, nil
+	}
+	if result.LowerBound > claimed {
 		return nil, fmt.Errorf("it claimed a lower bound of %d, but found score %d", result.LowerBound, claimed)
 	}
+	if best == nil || best.coverage.Score() != claimed {
+		result.Notes = append(result.Notes,
+			fmt.Sprintf("the search reported a theory of score %d, but there was no time left to check it", claimed))
+	}
+	if best == nil {
+		return result, nil
+	}
+	result.Hypothesis = best.hypothesis
+	result.Rules = p.Rules(best.hypothesis)
+	result.Score = best.coverage.Score()
+	result.Length = best.coverage.Length
+	result.Penalty = best.coverage.Penalty
+	result.Uncovered = best.coverage.Uncovered
 	result.Status = Feasible
-	if run.Closed() {
+	if result.LowerBound == result.Score {
 		result.Status = Optimal
 	}
-	result.Rules = p.Rules(result.Hypothesis)
-	result.Score, result.Length, result.Penalty = coverage.Score(), coverage.Length, coverage.Penalty
-	result.Uncovered = coverage.Uncovered
 	return result, nil
 }

@@ -1,6 +1,7 @@
 package learner
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -18,13 +19,14 @@ const (
 )
 
 // validate checks the shape of a problem that a caller may have filled in.
-func (p *Problem) validate() error {
+func (p *Problem) validate(ctx context.Context) error {
 	if p.Many != nil && len(p.Many) != p.Examples {
 		return fmt.Errorf("the problem has %d examples, but Many has %d", p.Examples, len(p.Many))
 	}
 	for l, level := range p.Levels {
 		if l > 0 && level.Priority >= p.Levels[l-1].Priority {
-			return fmt.Errorf("levels must fall in priority, but %d follows %d", level.Priority, p.Levels[l-1].Priority)
+			return fmt.Errorf("levels must fall in priority, but %d follows %d",
+				level.Priority, p.Levels[l-1].Priority)
 		}
 		if level.Background != nil {
 			if err := p.validateCosts(level.Background); err != nil {
@@ -33,13 +35,17 @@ func (p *Problem) validate() error {
 		}
 	}
 	for i, c := range p.Candidates {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if err := p.validateCandidate(c); err != nil {
 			return fmt.Errorf("%s: %w", p.candidateName(i), err)
 		}
 	}
 	for i, o := range p.Orderings {
 		if min(o.First, o.Second) < 0 || max(o.First, o.Second) >= p.Examples {
-			return fmt.Errorf("ordering %d compares examples %d and %d, but there are %d", i, o.First, o.Second, p.Examples)
+			return fmt.Errorf("ordering %d compares examples %d and %d, but there are %d",
+				i, o.First, o.Second, p.Examples)
 		}
 		if o.Penalty < 0 || o.Penalty > MaxPenalty {
 			return fmt.Errorf("ordering %d: penalty %d is outside 0..%d", i, o.Penalty, MaxPenalty)
@@ -61,7 +67,8 @@ func (p *Problem) validateCandidate(c Candidate) error {
 	if c.Length < 0 || c.Length > MaxPenalty {
 		return fmt.Errorf("length %d is outside 0..%d", c.Length, MaxPenalty)
 	}
-	if n := len(c.Levels); !slices.IsSorted(c.Levels) || n > 0 && (c.Levels[0] < 0 || c.Levels[n-1] >= len(p.Levels)) {
+	isNoLevel := func(level int) bool { return level < 0 || level >= len(p.Levels) }
+	if !slices.IsSorted(c.Levels) || slices.ContainsFunc(c.Levels, isNoLevel) {
 		return fmt.Errorf("levels %v are not rising indexes below %d", c.Levels, len(p.Levels))
 	}
 	return p.validateCosts(c.Costs)

@@ -57,10 +57,8 @@ func (s *Space) NewRefuter() *Refuter {
 
 // CheckerAccepting returns a checker for p with each ordering's relation changed.
 func CheckerAccepting(p *learner.Problem, change func(learner.Relation) learner.Relation) *learner.Checker {
-	q := &learner.Problem{
-		Examples: p.Examples, Candidates: p.Candidates, Levels: p.Levels, MultiWC: p.MultiWC, Many: p.Many,
-		Orderings: slices.Clone(p.Orderings),
-	}
+	q := p.Clone()
+	q.Orderings = slices.Clone(p.Orderings)
 	for i := range q.Orderings {
 		q.Orderings[i].Accept = change(q.Orderings[i].Accept)
 	}

@@ -89,7 +89,7 @@ func (s *search) solvedConflict() (c conflict, found bool, err error) {
 			if s.paid[ordering] {
 				continue
 			}
-			verdict, sure := s.checker.Glance(h, ordering)
+			verdict, sure := s.checker.CheckKnown(h, ordering)
 			s.meter.Count(quickCheckWork)
 			if !sure && exact {
 				s.meter.Count(solveWork)

@@ -45,7 +45,8 @@ func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.R
 	// Lists are much the quickest to search, and they are hypotheses under MultiWC too.
 	lists := p
 	if p.MultiWC {
-		lists = &learner.Problem{Examples: p.Examples, Candidates: p.Candidates, Levels: p.Levels, Orderings: p.Orderings, Many: p.Many}
+		lists = p.Clone()
+		lists.MultiWC = false
 	}
 	starts := []learner.Hypothesis{start}
 	if decisionlist.Accepts(lists) == nil {

@@ -53,7 +53,7 @@ func (r *refiner) review(ctx context.Context) error {
 	}
 	var unsure []int
 	for i := range r.p.Orderings {
-		if verdict, sure := r.checker.Glance(h, i); !sure {
+		if verdict, sure := r.checker.CheckKnown(h, i); !sure {
 			unsure = append(unsure, i)
 		} else if err := note(i, verdict); err != nil {
 			return err

@@ -1,4 +1,4 @@
-package learner
+package compile
 
 import (
 	"context"
@@ -7,14 +7,10 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/internal/parallel"
+	"github.com/loas/loas/learner/internal/costmodel"
 )
 
 const (
-	// MaxMatrixBytes limits the table of costs by candidate and example, in
-	// which candidates that cost the same everywhere count once. A task with
-	// 10,000 examples and 200 features needs a tenth of it.
-	MaxMatrixBytes = 2 << 30
-
 	// Examples are evaluated a batch at a time: enough to share among threads
 	// and to fill cache lines, few enough that the batch stays small.
 	largestBatch = 64
@@ -24,54 +20,61 @@ const (
 	queryWork = 10
 )
 
-// fillMatrix sets Candidate.Costs. A nil world costs nothing.
+// costMatrix returns the costs by query, then by example. A nil example costs nothing.
 //
 // Most candidates of a mode bias are constant, or copies of another. So all
 // start out sharing one column, and a candidate gets its own only once an
 // example tells it apart.
-func fillMatrix(ctx context.Context, p *Problem, queries *ground.Queries, worlds []*world, threads int) error {
-	n := len(p.Candidates)
+func costMatrix(ctx context.Context, queries *ground.Queries, examples []*example, opts Options) ([][]int64, error) {
+	n := queries.Len()
 	if n == 0 {
-		return nil
+		return nil, nil
 	}
-	batchSize := max(min(largestBatch, len(worlds), batchCells/n), 1)
-	threads = parallel.Worth(threads, n*batchSize*queryWork)
+	batchSize := max(min(largestBatch, len(examples), batchCells/n), 1)
+	threads := parallel.Worth(opts.Threads, n*batchSize*queryWork)
 	evaluators := make([]*ground.Evaluator, threads)
 	batch := make([]int64, batchSize*n) // by example, then candidate
-	m := sharedColumns{columnOf: make([]int32, n), columns: [][]int64{make([]int64, len(worlds))}}
-	for begin := 0; begin < len(worlds); begin += batchSize {
-		size := min(batchSize, len(worlds)-begin)
+	m := sharedColumns{
+		columnOf: make([]int32, n),
+		columns:  [][]int64{make([]int64, len(examples))},
+		maxBytes: opts.MaxMatrixBytes,
+	}
+	for begin := 0; begin < len(examples); begin += batchSize {
+		size := min(batchSize, len(examples)-begin)
 		err := parallel.For(ctx, threads, size, func(worker, i int) error {
-			costs, w := batch[i*n:][:n], worlds[begin+i]
-			if w == nil {
+			costs := batch[i*n:][:n]
+			e := examples[begin+i]
+			if e == nil {
 				clear(costs)
 				return nil
 			}
 			if evaluators[worker] == nil {
 				evaluators[worker] = queries.NewEvaluator()
 			}
-			return evaluators[worker].Costs(ctx, w.instance, w.model, costs)
+			return evaluators[worker].Costs(ctx, e.instance, e.model, costs)
 		})
 		if err == nil {
-			err = m.absorb(batch[:size*n], begin)
+			err = m.write(batch[:size*n], begin)
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
-	for c := range p.Candidates {
-		p.Candidates[c].Costs = m.columns[m.columnOf[c]]
+	matrix := make([][]int64, n)
+	for c, column := range m.columnOf {
+		matrix[c] = m.columns[column]
 	}
-	return nil
+	return matrix, nil
 }
 
 type sharedColumns struct {
 	columnOf []int32 // by candidate
 	columns  [][]int64
+	maxBytes int64
 }
 
-// absorb writes the costs of the examples from begin on, splitting columns as needed.
-func (m *sharedColumns) absorb(batch []int64, begin int) error {
+// write stores the costs of the examples from begin on, splitting columns as needed.
+func (m *sharedColumns) write(batch []int64, begin int) error {
 	n := len(m.columnOf)
 	costs := make([]int64, len(batch)/n)
 	end := begin + len(costs)
@@ -94,19 +97,21 @@ func (m *sharedColumns) absorb(batch []int64, begin int) error {
 		if slices.Equal(column[begin:end], costs) {
 			continue
 		}
-		key := splitKey{from, hashWords(costs)}
+		key := splitKey{from, costmodel.Hash(costs)}
 		if to, known := splits[key]; known && slices.Equal(m.columns[to][begin:end], costs) {
 			m.columnOf[c] = to
 			continue
 		}
-		if len(m.columns)*len(column) > MaxMatrixBytes/8 {
-			return fmt.Errorf("the costs of %d candidates on %d examples are past the limit of %d MB; narrow the bias",
-				n, len(column), MaxMatrixBytes>>20)
+		if int64(len(m.columns))*int64(len(column)) > m.maxBytes/8 {
+			return fmt.Errorf(
+				"the costs of %d candidates on %d examples are past the limit of %d MB; narrow the bias",
+				n, len(column), m.maxBytes>>20)
 		}
 		own := make([]int64, len(column))
 		copy(own, column[:begin])
 		copy(own[begin:], costs)
-		m.columnOf[c], m.columns = int32(len(m.columns)), append(m.columns, own)
+		m.columnOf[c] = int32(len(m.columns))
+		m.columns = append(m.columns, own)
 		splits[key] = m.columnOf[c]
 	}
 	return nil

@@ -1,4 +1,5 @@
-package learner
+// Package resolve links the orderings of a parsed task to the examples that they name.
+package resolve
 
 import (
 	"fmt"
@@ -6,17 +7,27 @@ import (
 	"github.com/loas/loas/ground/syntax"
 )
 
-// statements are a task's examples and orderings with their ids checked, and
+// Task is a task's background, examples and orderings, with the ids checked and
 // exact repeats left out.
-type statements struct {
-	examples  []*syntax.Example
-	orderings []Ordering // First and Second index examples
-	notes     []syntax.Note
+type Task struct {
+	Background syntax.Program
+	Examples   []*syntax.Example
+	Orderings  []Ordering
+	Notes      []syntax.Note
 }
 
-var relations = [...]Relation{
-	syntax.Less: Less, syntax.LessEqual: Less | Equal, syntax.Equal: Equal,
-	syntax.Greater: Greater, syntax.GreaterEqual: Greater | Equal, syntax.NotEqual: Less | Greater,
+// Ordering is an ordering whose examples have been looked up.
+type Ordering struct {
+	*syntax.Ordering
+	Examples [2]int // the indexes of First and Second
+}
+
+// Name is the ordering's id, or what it says if it has none.
+func (o Ordering) Name() string {
+	if o.ID != "" {
+		return o.ID
+	}
+	return o.First + " " + o.Relation.String() + " " + o.Second
 }
 
 // declaration is a statement that has an id.
@@ -34,7 +45,7 @@ type idUses struct {
 
 // resolver numbers examples and looks up the ids in orderings.
 type resolver struct {
-	statements
+	Task
 	ids    map[string]*idUses
 	reuses repeats // other statements with a used id
 	copies repeats // exact copies of a statement that has a penalty
@@ -98,19 +109,21 @@ func place(pos syntax.Pos) string {
 	return " at " + pos.String()
 }
 
-func resolve(task *syntax.Task) (*statements, error) {
+// IDs resolves the ids in a task.
+func IDs(task *syntax.Task) (*Task, error) {
 	r := resolver{ids: make(map[string]*idUses, len(task.Examples)+len(task.Orderings))}
+	r.Background = task.Background
 	for i := range task.Examples {
 		e := &task.Examples[i]
 		if !r.declare(e.ID, e.Penalty, declaration{e, e.Pos}) {
 			continue
 		}
 		if uses := r.ids[e.ID]; uses != nil {
-			uses.examples = append(uses.examples, len(r.examples))
+			uses.examples = append(uses.examples, len(r.Examples))
 		}
-		r.examples = append(r.examples, e)
+		r.Examples = append(r.Examples, e)
 	}
-	r.orderings = make([]Ordering, 0, len(task.Orderings))
+	r.Orderings = make([]Ordering, 0, len(task.Orderings))
 	for i := range task.Orderings {
 		o := &task.Orderings[i]
 		if !r.declare(o.ID, o.Penalty, declaration{o, o.Pos}) {
@@ -120,9 +133,9 @@ func resolve(task *syntax.Task) (*statements, error) {
 			return nil, err
 		}
 	}
-	r.notes = r.reuses.appendNote(r.notes, "both statements count")
-	r.notes = r.copies.appendNote(r.notes, "this is an exact copy, so its penalty counts once")
-	return &r.statements, nil
+	r.Notes = r.reuses.appendNote(r.Notes, "both statements count")
+	r.Notes = r.copies.appendNote(r.Notes, "this is an exact copy, so its penalty counts once")
+	return &r.Task, nil
 }
 
 func (r *resolver) addOrdering(o *syntax.Ordering) error {
@@ -134,14 +147,7 @@ func (r *resolver) addOrdering(o *syntax.Ordering) error {
 	if err != nil {
 		return err
 	}
-	id := o.ID
-	if id == "" {
-		id = fmt.Sprint(o.First, " ", o.Relation, " ", o.Second)
-	}
-	r.orderings = append(r.orderings, Ordering{
-		ID: id, First: first, Second: second,
-		Accept: relations[o.Relation], Cautious: o.Cautious, Penalty: int64(o.Penalty),
-	})
+	r.Orderings = append(r.Orderings, Ordering{o, [2]int{first, second}})
 	return nil
 }
 
@@ -152,17 +158,17 @@ func (r *resolver) exampleNamed(id string, pos syntax.Pos) (int, error) {
 	case uses == nil || len(uses.examples) == 0:
 		return 0, syntax.Errorf(pos, "this ordering names %s, but no #pos has that id", id)
 	case len(uses.examples) > 1:
-		return 0, syntax.Errorf(r.examples[uses.examples[1]].Pos,
+		return 0, syntax.Errorf(r.Examples[uses.examples[1]].Pos,
 			"the id %s is already used for something else%s, and the ordering%s could mean either",
 			id, place(uses.first.pos), place(pos))
-	case r.examples[uses.examples[0]].Negative:
+	case r.Examples[uses.examples[0]].Negative:
 		return 0, syntax.Errorf(pos, "this ordering names %s, which is a #neg; only a #pos can be ordered", id)
 	}
 	return uses.examples[0], nil
 }
 
-// exampleID names an example that may have no id.
-func exampleID(e *syntax.Example) string {
+// ExampleName names an example that may have no id.
+func ExampleName(e *syntax.Example) string {
 	switch {
 	case e.ID != "":
 		return e.ID

@@ -1,0 +1,76 @@
+package check
+
+import (
+	"math"
+	"slices"
+
+	"github.com/loas/loas/ground"
+	"github.com/loas/loas/learner/internal/costmodel"
+)
+
+// Witness is an answer set, with its costs evaluated on demand.
+type Witness struct {
+	program *costmodel.CostedProgram
+	model   ground.Model
+	costs   []int64 // by candidate, then by level
+}
+
+const notEvaluated = math.MinInt64
+
+func newWitness(program *costmodel.CostedProgram, model ground.Model) *Witness {
+	costs := slices.Repeat([]int64{notEvaluated}, len(program.Candidates)+len(program.Background))
+	return &Witness{program, model, costs}
+}
+
+// Cost returns what a candidate costs.
+func (w *Witness) Cost(candidate int) int64 {
+	return w.evaluate(candidate, &w.program.Candidates[candidate])
+}
+
+// Background returns what the background costs on the level with that index.
+func (w *Witness) Background(level int) int64 {
+	return w.evaluate(len(w.program.Candidates)+level, &w.program.Background[level])
+}
+
+func (w *Witness) evaluate(slot int, cost *ground.Cost) int64 {
+	if w.costs[slot] == notEvaluated {
+		w.costs[slot] = cost.Of(w.model)
+	}
+	return w.costs[slot]
+}
+
+// distinctByCost keeps the first of those witnesses that no cost tells apart.
+func distinctByCost(all []*Witness) []*Witness {
+	var distinct []*Witness
+	for _, w := range all {
+		for candidate := range w.program.Candidates {
+			w.Cost(candidate)
+		}
+		for level := range w.program.Background {
+			w.Background(level)
+		}
+		if !slices.ContainsFunc(distinct, func(other *Witness) bool { return slices.Equal(other.costs, w.costs) }) {
+			distinct = append(distinct, w)
+		}
+	}
+	return distinct
+}
+
+// VisibleAtoms returns the atoms that some cost depends on.
+func VisibleAtoms(p *costmodel.CostedProgram) []ground.Atom {
+	seen := make([]bool, p.Program.Atoms+1)
+	var atoms []ground.Atom
+	for _, cost := range slices.Concat(p.Candidates, p.Background) {
+		for _, tuple := range cost.Tuples {
+			for _, body := range tuple.Bodies {
+				for _, l := range body {
+					if !seen[l.Atom()] {
+						seen[l.Atom()] = true
+						atoms = append(atoms, l.Atom())
+					}
+				}
+			}
+		}
+	}
+	return atoms
+}
