@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -192,8 +193,10 @@ func TestContexts(t *testing.T) {
 		_, err = g.Ground(t.Context(), parse(t, context))
 		wantRefusal(t, context, err, "defines n/1")
 	}
-	_, err = g.Ground(t.Context(), syntax.Facts(syntax.Fun("on", syntax.Int(1<<31))))
-	wantRefusal(t, "2^31", err, "in the fact on(2147483648): overflow")
+	if tooLarge := int64(1) << 31; tooLarge <= math.MaxInt { // a 32-bit int cannot hold it
+		_, err = g.Ground(t.Context(), syntax.Facts(syntax.Fun("on", syntax.Int(int(tooLarge)))))
+		wantRefusal(t, "2^31", err, "in the fact on(2147483648): overflow")
+	}
 
 	term := parseTerm(t, "(f(k..3);a;f(2);1/0)")
 	if values, err := g.Values(t.Context(), syntax.Pos{}, term); fmt.Sprint(values) != "[f(2) f(3) a]" || err != nil {

@@ -80,7 +80,7 @@ func (p *Problem) validateCosts(costs []int64) error {
 	}
 	for _, cost := range costs {
 		if cost > MaxCost || cost < -MaxCost {
-			return fmt.Errorf("cost %d overflows the limit of ±%d", cost, MaxCost)
+			return fmt.Errorf("cost %d overflows the limit of ±%d", cost, int64(MaxCost))
 		}
 	}
 	return nil

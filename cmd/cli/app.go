@@ -122,7 +122,12 @@ func supervised(action cli.ActionFunc, stop context.CancelFunc) cli.ActionFunc {
 
 // usageError keeps the whole help text off stdout, where scripts expect a theory.
 func usageError(c *cli.Context, err error, _ bool) error {
-	return fmt.Errorf("%w (see %s --help)", err, c.Command.HelpName)
+	return seeHelp(c, err.Error())
+}
+
+// seeHelp is an error in the use of a command.
+func seeHelp(c *cli.Context, message string) error {
+	return fmt.Errorf("%s (see %s --help)", message, c.Command.HelpName)
 }
 
 // release is the version of a build that Go has not stamped with one.

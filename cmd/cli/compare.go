@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -27,14 +26,23 @@ stands in for ILASP, with its time from another machine. Ctrl-C keeps the finish
 Example:
    loas compare --strategy auto,maxsat --clingo clingo --out results tasks/`,
 		Flags: append([]cli.Flag{
-			&cli.StringSliceFlag{Name: "strategy", DefaultText: allStrategies, Usage: "run the strategies `NAMES`, separated by commas: " + known.String()},
-			&cli.StringFlag{Name: "ilasp", TakesFile: true, Usage: "also run the ILASP at `PATH`"},
-			&cli.StringFlag{Name: "clingo", TakesFile: true, Usage: "also run the clingo at `PATH` on the exported problem"},
-			&cli.StringSliceFlag{Name: "clingo-flags", Usage: "give clingo these `FLAGS`; each use makes a row, and \"\" one with none"},
-			&cli.IntFlag{Name: "repeat", Aliases: []string{"repeats"}, Base: 10, Value: 3, Usage: "take the median of `N` runs"},
-			&cli.DurationFlag{Name: "time-limit", Value: 10 * time.Second, Usage: "end each run after this `TIME`; 0 means never"},
-			&cli.StringFlag{Name: "out", Usage: "write the tables, the plots and report.html into `FOLDER`"},
-			&cli.StringFlag{Name: "format", Value: "text", Usage: "print `text`, csv or json"},
+			&cli.StringSliceFlag{
+				Name:        "strategy",
+				DefaultText: allStrategies,
+				Usage:       "run the strategies `NAMES`, separated by commas: " + known.String(),
+			},
+			inputFlag("ilasp", "also run the ILASP at `PATH`"),
+			inputFlag("clingo", "also run the clingo at `PATH` on the exported problem"),
+			listFlag("clingo-flags", "give clingo these `FLAGS`; each use makes a row, and \"\" one with none"),
+			numberFlag("repeat", 3, "take the median of `N` runs", "repeats"),
+			&cli.DurationFlag{
+				Name:   "time-limit",
+				Value:  10 * time.Second,
+				Usage:  "end each run after this `TIME`; 0 means never",
+				Action: checkTimeLimit,
+			},
+			textFlag("out", "write the tables, the plots and report.html into `FOLDER`"),
+			formatFlag("csv"),
 			threadsFlag(), seedFlag(),
 		}, taskFlags()...),
 		Action: known.action(runCompare),
@@ -42,18 +50,11 @@ Example:
 }
 
 func runCompare(c *cli.Context, known strategies) error {
-	write := map[string]func(*compare.Results, io.Writer) error{
-		"text": (*compare.Results).WriteText, "csv": (*compare.Results).WriteCSV, "json": (*compare.Results).WriteJSON,
-	}[c.String("format")]
 	switch {
-	case write == nil:
-		return fmt.Errorf("--format is text, csv or json, not %q", c.String("format"))
 	case c.NArg() == 0:
-		return errors.New("no task given (see loas compare --help)")
+		return seeHelp(c, "no task given")
 	case c.Int("repeat") < 1:
 		return errors.New("--repeat must be at least 1")
-	case c.Duration("time-limit") < 0:
-		return fmt.Errorf("--time-limit %v is negative", c.Duration("time-limit"))
 	}
 	solvers, err := comparedSolvers(c, known)
 	if err != nil {
@@ -61,8 +62,10 @@ func runCompare(c *cli.Context, known strategies) error {
 	}
 	folder := c.String("out")
 	results, err := compare.Run(c.Context, compare.Config{
-		Solvers: solvers, Limit: c.Duration("time-limit"), Repeats: c.Int("repeat"),
-		Flags: givenTaskFlags(c),
+		Solvers: solvers,
+		Limit:   c.Duration("time-limit"),
+		Repeats: c.Int("repeat"),
+		Flags:   givenTaskFlags(c),
 		OnPlan: func(plan compare.Plan) error {
 			if folder == "" {
 				return guard(c, plan.Inputs)
@@ -86,12 +89,18 @@ func runCompare(c *cli.Context, known strategies) error {
 	if err == nil && folder != "" {
 		err = errors.Join(results.SaveTables(c.Context, folder), results.SavePlots(c.Context, folder))
 	}
-	if c.String("format") != "text" {
-		for _, warning := range results.Warnings() {
-			note(c, warning)
-		}
+	return errors.Join(err, printComparisonResults(c, results))
+}
+
+func printComparisonResults(c *cli.Context, results *compare.Results) error {
+	if !wantsCSV(c) && !wantsJSON(c) {
+		return results.WriteText(c.App.Writer) // which has the warnings
 	}
-	return errors.Join(err, write(results, c.App.Writer))
+	noteAll(c, results.Warnings())
+	if wantsCSV(c) {
+		return results.WriteCSV(c.App.Writer)
+	}
+	return results.WriteJSON(c.App.Writer)
 }
 
 // passOn spells out those of the named flags that the user gave.

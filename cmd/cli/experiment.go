@@ -28,7 +28,7 @@ func experimentCommand() *cli.Command {
 		Description: experimentFiles + "\n\nExample:\n  loas experiment resumes --out results",
 		Subcommands: []*cli.Command{recipesCommand(), resumesCommand()},
 		Action: func(c *cli.Context) error {
-			return fmt.Errorf("name an experiment, recipes or resumes (see %s --help)", c.Command.HelpName)
+			return seeHelp(c, "name an experiment, recipes or resumes")
 		},
 	}
 }
@@ -45,8 +45,12 @@ chain, start, pca and time.
 Example:
   loas experiment recipes --only networks,maxp --users 4,11`,
 		Flags: append(experimentFlags("recipes"),
-			&cli.StringFlag{Name: "users", DefaultText: "all ten", Usage: "run only the users with these `IDS`, separated by commas"},
-			&cli.IntFlag{Name: "queries", Base: 10, Value: recipes.DefaultQueries, Usage: "explain `N` pairs locally for each user"}),
+			&cli.StringFlag{
+				Name:        "users",
+				DefaultText: "all ten",
+				Usage:       "run only the users with these `IDS`, separated by commas",
+			},
+			numberFlag("queries", recipes.DefaultQueries, "explain `N` pairs locally for each user")),
 		Action: func(c *cli.Context) error {
 			opts := recipes.Options{Seed: c.Uint64("seed"), Queries: c.Int("queries")}
 			if opts.Queries == 0 {
@@ -87,7 +91,7 @@ Example:
 func experimentFlags(name string) []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "out", Value: name + "-results", Usage: "write to the folder `DIR`"},
-		&cli.StringSliceFlag{Name: "only", Usage: "run only these `PARTS`, separated by commas"},
+		listFlag("only", "run only these `PARTS`, separated by commas"),
 		timeLimitFlag(), threadsFlag(), seedFlag(), formatFlag(),
 	}
 }
@@ -102,13 +106,18 @@ func runExperiment(c *cli.Context, experiment *grid.Experiment) error {
 	}
 	progress := cellProgress{c: c, terminal: term.IsTerminal(int(os.Stderr.Fd()))}
 	result, err := experiment.Run(ctx, grid.Options{
-		Dir: c.String("out"), Only: splitList(strings.ToLower(strings.Join(c.StringSlice("only"), ","))), Threads: c.Int("threads"), Progress: progress.show})
+		Dir:      c.String("out"),
+		Only:     splitList(strings.ToLower(strings.Join(c.StringSlice("only"), ","))),
+		Threads:  c.Int("threads"),
+		Progress: progress.show,
+	})
 	if progress.terminal && progress.total > 0 {
 		fmt.Fprintln(c.App.ErrWriter)
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		note(c, fmt.Sprintf("%d of %d cells are saved in %s; run the same command to resume", progress.done, progress.total, c.String("out")))
+		note(c, fmt.Sprintf("%d of %d cells are saved in %s; run the same command to resume",
+			progress.done, progress.total, c.String("out")))
 		return ctx.Err()
 	case err != nil:
 		return err
@@ -126,10 +135,12 @@ type cellProgress struct {
 }
 
 func (p *cellProgress) show(done, total int) {
-	if line := fmt.Sprintf("%d of %d cells done", done, total); p.terminal {
+	line := fmt.Sprintf("%d of %d cells done", done, total)
+	if p.terminal {
 		fmt.Fprint(p.c.App.ErrWriter, "\r", line)
 	} else if p.total == 0 || 10*done/total > 10*p.done/total {
 		note(p.c, line)
 	}
-	p.done, p.total = done, total
+	p.done = done
+	p.total = total
 }

@@ -46,7 +46,7 @@ func runExplain(c *cli.Context, known strategies) error {
 	if err := guard(c, oracle.Files(ctx, c.String("oracle"))); err != nil {
 		return err
 	}
-	items, _, err := readScoredItems(ctx, c, nil, "")
+	items, err := readItems(c, nil)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func runExplain(c *cli.Context, known strategies) error {
 	}
 	explainer := explain.New(items, asked)
 	if manyQueries(c) {
-		return explainMany(ctx, c, explainer, queries, request.local)
+		return explainMany(c, explainer, queries, request.local)
 	}
 	var x *explain.Explanation
 	if queries != nil {
@@ -79,7 +79,7 @@ func runExplain(c *cli.Context, known strategies) error {
 	x.Elapsed = time.Since(began)
 	noteAll(c, x.Fit.Notes)
 	if x.Stopped {
-		note(c, "stopped early: this is the best theory so far, and it is unproven")
+		note(c, stoppedEarly)
 	}
 	if wantsJSON(c) {
 		err = jsonEncoder(c.App.Writer).Encode(x.Summary())
@@ -94,7 +94,7 @@ func openOracle(ctx context.Context, c *cli.Context, items *table.Items) (oracle
 	return oracle.Open(ctx, c.String("oracle"), oracle.Config{
 		Columns: columns, Items: rows, Seed: c.Uint64("seed"), Timeout: c.Duration("oracle-timeout"),
 		ReadExamples: func(path string) ([]oracle.Example, error) {
-			pairs, err := readPairs(ctx, c, path, items)
+			pairs, err := readPairs(c, path, items)
 			return explain.Examples(rows, pairs), err
 		},
 	})
@@ -113,17 +113,21 @@ func readQueries(ctx context.Context, c *cli.Context, items *table.Items) (queri
 		return queries, nil
 	}
 	pairs, err := readInput(c, c.String("queries"), func(name string, r io.Reader) ([]table.Pair, []string, error) {
-		return sheet.ReadPairs(ctx, name, r, items, sheet.PairOptions{Unlabelled: true, Decimal: pairOptions(c).Decimal})
+		opts := sheet.PairOptions{Unlabelled: true, Decimal: pairOptions(c).Decimal}
+		return sheet.ReadPairs(ctx, name, r, items, opts)
 	})
 	return append(queries, explain.Unlabelled(pairs)...), err
 }
 
 // explainMany keeps the finished explanations if a later one fails or is stopped.
-func explainMany(ctx context.Context, c *cli.Context, explainer *explain.Explainer, queries []explain.Pair, opts explain.LocalOptions) (failure error) {
+func explainMany(c *cli.Context, e *explain.Explainer, queries []explain.Pair, opts explain.LocalOptions) error {
+	ctx := c.Context
+	var failure error
 	var summaries []explain.Summary
 	done := 0
-	for x, err := range explainer.Locals(ctx, queries, opts) {
-		if failure = err; err != nil {
+	for x, err := range e.Locals(ctx, queries, opts) {
+		if err != nil {
+			failure = err
 			break
 		}
 		if wantsJSON(c) || c.IsSet("report") {
@@ -149,7 +153,8 @@ func explainMany(ctx context.Context, c *cli.Context, explainer *explain.Explain
 	if wantsJSON(c) {
 		failure = cmp.Or(failure, jsonEncoder(c.App.Writer).Encode(summaries))
 	}
-	return cmp.Or(failure, saveReport(c, func(model string) report.Page { return explain.Overview(model, summaries) }))
+	overview := func(model string) report.Page { return explain.Overview(model, summaries) }
+	return cmp.Or(failure, saveReport(c, overview))
 }
 
 func printExplanation(c *cli.Context, x *explain.Explanation) {
@@ -158,9 +163,7 @@ func printExplanation(c *cli.Context, x *explain.Explanation) {
 		return
 	}
 	noteAll(c, x.Warnings())
-	for _, rule := range x.Fit.Theory.ASP() {
-		fmt.Fprintln(c.App.Writer, rule)
-	}
+	printLines(c.App.Writer, x.Fit.Theory.ASP())
 }
 
 // saveReport names the model by its file alone: a report is for passing on, and

@@ -21,22 +21,38 @@ const (
 
 func explainFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "oracle", Usage: "the `MODEL` to explain: onnx:FILE, exec:COMMAND or mlp:PAIRS.csv"},
+		textFlag("oracle", "the `MODEL` to explain: onnx:FILE, exec:COMMAND or mlp:PAIRS.csv"),
 		switchFlag("reverse", "the model's lower score is the better one, or its classes are in the other order"),
-		&cli.DurationFlag{Name: "oracle-timeout", Value: time.Minute, Usage: "give an exec: model this `TIME` for each answer"},
+		&cli.DurationFlag{
+			Name:  "oracle-timeout",
+			Value: time.Minute,
+			Usage: "give an exec: model this `TIME` for each answer",
+		},
 		whereFlag(),
-		&cli.StringSliceFlag{Name: "local", Usage: "explain the choice between the items `A,B`; may be repeated"},
-		&cli.StringFlag{Name: "queries", TakesFile: true, Usage: "explain each pair in this `FILE`, which has the columns first and second"},
-		newOutputFlag("report", "also write a self-contained HTML page to this `FILE`"),
+		listFlag("local", "explain the choice between the items `A,B`; may be repeated"),
+		inputFlag("queries", "explain each pair in this `FILE`, which has the columns first and second"),
+		outputFlag("report", "also write a self-contained HTML page to this `FILE`"),
 		switchFlag("quiet", "print the rules only", "q"),
-		&cli.StringFlag{Name: "sampling", Value: "random", Usage: "`HOW` to choose training pairs: random, paper or, if not local, balanced or mmd"},
+		&cli.StringFlag{
+			Name:  "sampling",
+			Value: "random",
+			Usage: "`HOW` to choose training pairs: random, paper or, if not local, balanced or mmd",
+		},
 		&cli.IntFlag{Name: "samples", Base: 10, DefaultText: "as many as help", Usage: "train on `N` pairs"},
-		&cli.Float64Flag{Name: "sigma", Value: paperSigma, Usage: "the `SIZE` of the noise in the paper's local sampling, which it implies"},
+		&cli.Float64Flag{
+			Name:  "sigma",
+			Value: paperSigma,
+			Usage: "the `SIZE` of the noise in the paper's local sampling, which it implies",
+		},
 		&cli.StringFlag{Name: "pca", Value: "none", Usage: "the `MODE` of PCA: none, indirect, direct or direct-indirect"},
-		&cli.IntFlag{Name: "components", Base: 10, Value: paperComponents, Usage: "let PCA use the first `N` components"},
+		numberFlag("components", paperComponents, "let PCA use the first `N` components"),
 		switchFlag("all-columns", "allow rules on columns that the model is seen to ignore"),
-		&cli.IntFlag{Name: "resamples", Base: 10, DefaultText: fmt.Sprintf("%d; %d for one query, 0 for many", globalResamples, localResamples),
-			Usage: "fit `N` more theories to see which rules are stable"},
+		&cli.IntFlag{
+			Name:        "resamples",
+			Base:        10,
+			DefaultText: fmt.Sprintf("%d; %d for one query, 0 for many", globalResamples, localResamples),
+			Usage:       "fit `N` more theories to see which rules are stable",
+		},
 	}
 }
 
@@ -57,10 +73,12 @@ type explainRequest struct {
 
 func readExplainFlags(c *cli.Context, known strategies) (r explainRequest, err error) {
 	opts := explain.Options{Resamples: c.Int("resamples")}
-	if opts.Fit, err = fitOptions(c, known); err != nil {
+	opts.Fit, err = fitOptions(c, known)
+	if err != nil {
 		return r, err
 	}
-	if opts.Features, err = readFeatureFlags(c); err != nil {
+	opts.Features, err = readFeatureFlags(c)
+	if err != nil {
 		return r, err
 	}
 	if !manyQueries(c) {
@@ -77,7 +95,10 @@ func readExplainFlags(c *cli.Context, known strategies) (r explainRequest, err e
 	}
 	name := strings.ToLower(c.String("sampling"))
 	sampling, ok := map[string]explain.Sampling{
-		"random": explain.Random, "paper": explain.Clique, "balanced": explain.Balanced, "mmd": explain.ByMMD,
+		"random":   explain.Random,
+		"paper":    explain.Clique,
+		"balanced": explain.Balanced,
+		"mmd":      explain.ByMMD,
 	}[name]
 	if !ok {
 		return r, fmt.Errorf("--sampling is random, paper, balanced or mmd, not %q", name)
@@ -92,7 +113,10 @@ func readExplainFlags(c *cli.Context, known strategies) (r explainRequest, err e
 
 func readFeatureFlags(c *cli.Context) (explain.Features, error) {
 	choice, known := map[string]explain.FeatureChoice{
-		"none": explain.Influential, "indirect": explain.Indirect, "direct": explain.Direct, "direct-indirect": explain.DirectThenIndirect,
+		"none":            explain.Influential,
+		"indirect":        explain.Indirect,
+		"direct":          explain.Direct,
+		"direct-indirect": explain.DirectThenIndirect,
 	}[strings.ToLower(c.String("pca"))]
 	features := explain.Features{Choice: choice, Components: c.Int("components")}
 	switch withPCA := choice != explain.Influential; {
@@ -118,7 +142,7 @@ func checkExplainFlags(c *cli.Context, sampling explain.Sampling) error {
 		return errors.New("--report needs the name of a file")
 	case c.IsSet("where") && kind != "mlp":
 		return errors.New("--where filters the pairs of an mlp: oracle")
-	case c.Duration("oracle-timeout") <= 0 || !(c.Float64("sigma") > 0) || c.IsSet("samples") && c.Int("samples") < 1:
+	case c.Duration("oracle-timeout") <= 0, !(c.Float64("sigma") > 0), c.IsSet("samples") && c.Int("samples") < 1:
 		return errors.New("--oracle-timeout, --sigma and --samples must be above 0")
 	case c.IsSet("sigma") && (!isLocal(c) || c.IsSet("sampling") && sampling != explain.Clique):
 		return errors.New("--sigma is for --local or --queries, with the paper's sampling")

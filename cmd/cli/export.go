@@ -25,8 +25,8 @@ Example:
    loas export --to asp examples/journeys.las | clingo
    loas export --to wcnf --out journeys.wcnf examples/journeys.las`,
 		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "to", Usage: "write this `FORMAT`: wcnf or asp"},
-			newOutputFlag("out", "write to `FILE` instead of standard output"),
+			textFlag("to", "write this `FORMAT`: wcnf or asp"),
+			outputFlag("out", "write to `FILE` instead of standard output"),
 			timeLimitFlag(),
 		}, taskFlags()...),
 		Action: exportTask,
@@ -43,14 +43,16 @@ func exportTask(c *cli.Context) error {
 	default:
 		return errors.New("choose a format with --to wcnf or --to asp")
 	}
-	task, err := readTask(c.Context, c, c.Args().Slice()...)
+	task, err := readTask(c)
 	if err != nil {
 		return err
 	}
 	if task.MaxPenalty != nil {
 		note(c, "#max_penalty is not part of the export")
 	}
-	problem, err := cancel.Await(c.Context, func() (*learner.Problem, error) { return task.Problem(c.Context) })
+	problem, err := cancel.Await(c.Context, func() (*learner.Problem, error) {
+		return task.Problem(c.Context)
+	})
 	if err != nil {
 		return err
 	}

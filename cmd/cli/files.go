@@ -14,11 +14,17 @@ import (
 	"github.com/loas/loas/internal/safefile"
 )
 
-// outputFlag names a file that a command writes. Any other flag with TakesFile names one that it reads.
-type outputFlag struct{ *cli.StringFlag }
+// inputFlag names a file that a command reads.
+func inputFlag(name, usage string) cli.Flag {
+	return &cli.StringFlag{Name: name, TakesFile: true, Usage: usage}
+}
 
-func newOutputFlag(name, usage string, aliases ...string) cli.Flag {
-	return outputFlag{&cli.StringFlag{Name: name, Aliases: aliases, TakesFile: true, Usage: usage}}
+// outputFileFlag tells the guard that its file is written, not read.
+type outputFileFlag struct{ *cli.StringFlag }
+
+// outputFlag names a file that a command writes.
+func outputFlag(name, usage string, aliases ...string) cli.Flag {
+	return outputFileFlag{&cli.StringFlag{Name: name, Aliases: aliases, TakesFile: true, Usage: usage}}
 }
 
 // errStderrIsInput is not printed, since that would do the harm.
@@ -53,7 +59,7 @@ func guard(c *cli.Context, inputPaths []string, inFolder ...string) error {
 	}
 	outputs = append(outputs, safefile.Opened("standard output", os.Stdout))
 	for _, flag := range c.Command.Flags {
-		if f, ok := flag.(outputFlag); ok && c.String(f.Name) != "" {
+		if f, ok := flag.(outputFileFlag); ok && c.String(f.Name) != "" {
 			path := c.String(f.Name)
 			outputs = append(outputs, safefile.Named(fmt.Sprintf("--%s %s", f.Name, path), path))
 		}
@@ -77,9 +83,12 @@ func readProgram(c *cli.Context, paths ...string) (syntax.Program, error) {
 
 const stdinName = "<stdin>"
 
+// inputReader parses an input, and also returns notes for the user.
+type inputReader[T any] func(name string, r io.Reader) (value T, notes []string, err error)
+
 // readInput gives read the named file, or standard input for "-". It returns as
 // soon as the command is stopped, even from a pipe that nothing writes to.
-func readInput[T any](c *cli.Context, path string, read func(name string, r io.Reader) (T, []string, error)) (T, error) {
+func readInput[T any](c *cli.Context, path string, read inputReader[T]) (T, error) {
 	type reading struct {
 		value T
 		notes []string

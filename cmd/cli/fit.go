@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/table"
 )
@@ -27,8 +28,8 @@ Example:
    loas fit --items examples/recipes/recipes.csv --pairs examples/recipes/preferences.csv --where user=4
    loas fit --items examples/tables/resumes.csv --score-column score --out theory.lp`,
 		Flags: slices.Concat(itemFlags(), preferenceFlags(), modelFlags(), []cli.Flag{
-			newOutputFlag("out", "also save the theory in this `FILE`", "o"),
-			newOutputFlag("emit-task", "also write the equivalent learning task to this `FILE`"),
+			outputFlag("out", "also save the theory in this `FILE`", "o"),
+			outputFlag("emit-task", "also write the equivalent learning task to this `FILE`"),
 			switchFlag("quiet", "print the rules only", "q"),
 		}, searchFlags(known)),
 		Before: noArguments,
@@ -54,7 +55,7 @@ func fit(c *cli.Context, known strategies) error {
 	if err != nil {
 		return err
 	}
-	items, pairs, err := readPreferences(ctx, c, nil)
+	items, pairs, err := readPreferences(c, nil)
 	if err != nil {
 		return err
 	}
@@ -64,11 +65,16 @@ func fit(c *cli.Context, known strategies) error {
 	}
 	noteAll(c, result.Notes)
 	if ctx.Err() != nil && !result.Optimal {
-		note(c, "stopped early: this is the best theory so far, and it is unproven")
+		note(c, stoppedEarly)
 	}
 	summary := fitSummary{
-		Summary: result.Summary(), Model: result.Model, English: result.Theory.English(), Theory: result.Theory.String(),
-		Pairs: len(pairs), Agreement: result.Ranking.Confusion(pairs).Agreement(), HeldOut: result.Trials,
+		Summary:   result.Summary(),
+		Model:     result.Model,
+		English:   result.Theory.English(),
+		Theory:    result.Theory.String(),
+		Pairs:     len(pairs),
+		Agreement: result.Ranking.Confusion(pairs).Agreement(),
+		HeldOut:   result.Trials,
 	}
 	summary.Seconds = time.Since(began).Seconds()
 	// The theory is printed first, so that a file that cannot be written does not lose it.
@@ -81,9 +87,7 @@ func printFit(c *cli.Context, s fitSummary) error {
 		return jsonEncoder(w).Encode(s)
 	}
 	if c.Bool("quiet") {
-		for _, rule := range s.Rules {
-			fmt.Fprintln(w, rule)
-		}
+		printLines(w, s.Rules)
 		return nil
 	}
 	fmt.Fprintln(w, s.Theory)
@@ -92,17 +96,24 @@ func printFit(c *cli.Context, s fitSummary) error {
 		model += ", in which more points are better"
 	}
 	fmt.Fprintf(w, "%%%% Model   : %s\n", model)
-	fmt.Fprintf(w, "%%%% Agrees  : with %.1f%% of the %d pairs that it was fitted to\n", 100*s.Agreement, s.Pairs)
+	fmt.Fprintf(w, "%%%% Agrees  : with %s of the %d pairs that it was fitted to\n",
+		english.Percent(s.Agreement), s.Pairs)
 	if len(s.HeldOut) > 0 {
 		var trials []string
 		for _, t := range s.HeldOut {
-			trials = append(trials, fmt.Sprintf("%s %.1f%%", t.Model, 100*t.Agreement))
+			trials = append(trials, fmt.Sprintf("%s %s", t.Model, english.Percent(t.Agreement)))
 		}
-		fmt.Fprintf(w, "%%%% Held out: %s, of %d pairs, in brief trials\n", strings.Join(trials, ", "), s.HeldOut[0].Pairs)
+		fmt.Fprintf(w, "%%%% Held out: %s, of %d pairs, in brief trials\n",
+			strings.Join(trials, ", "), s.HeldOut[0].Pairs)
 	}
 	printSummary(w, &learner.Result{
-		Status: s.Status, Score: *s.Score, LowerBound: *s.LowerBound, Length: s.Length, Penalty: s.Penalty,
-		Strategy: s.Strategy, Elapsed: time.Duration(s.Seconds * float64(time.Second)),
+		Status:     s.Status,
+		Score:      *s.Score,
+		LowerBound: *s.LowerBound,
+		Length:     s.Length,
+		Penalty:    s.Penalty,
+		Strategy:   s.Strategy,
+		Elapsed:    time.Duration(s.Seconds * float64(time.Second)),
 	})
 	return nil
 }

@@ -1,9 +1,8 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
-	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,27 +11,39 @@ import (
 	"github.com/loas/loas/learner"
 )
 
-func formatFlag() cli.Flag {
+func switchFlag(name, usage string, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, Aliases: aliases, DisableDefaultText: true}
+}
+
+func textFlag(name, usage string) cli.Flag { return &cli.StringFlag{Name: name, Usage: usage} }
+
+// listFlag may be given several times.
+func listFlag(name, usage string) cli.Flag { return &cli.StringSliceFlag{Name: name, Usage: usage} }
+
+func numberFlag(name string, value int, usage string, aliases ...string) cli.Flag {
+	return &cli.IntFlag{Name: name, Aliases: aliases, Base: 10, Value: value, Usage: usage}
+}
+
+// formatFlag offers text, JSON and any other formats of a command.
+func formatFlag(others ...string) cli.Flag {
+	formats := append([]string{"text"}, others...)
+	choices := strings.Join(formats, ", ") + " or json"
 	return &cli.StringFlag{
-		Name: "format", Value: "text", Usage: "print `text` or json",
+		Name:  "format",
+		Value: "text",
+		Usage: "print " + strings.Replace(choices, "text", "`text`", 1),
 		Action: func(_ *cli.Context, format string) error {
-			if format != "text" && format != "json" {
-				return fmt.Errorf("--format is text or json, not %q", format)
+			if format != "json" && !slices.Contains(formats, format) {
+				return fmt.Errorf("--format is %s, not %q", choices, format)
 			}
 			return nil
 		},
 	}
 }
 
-func wantsJSON(c *cli.Context) bool { return c.String("format") == "json" }
+func wantsCSV(c *cli.Context) bool { return c.String("format") == "csv" }
 
-// jsonEncoder leaves "<" and ">" readable, since rules are full of them.
-func jsonEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder
-}
+func wantsJSON(c *cli.Context) bool { return c.String("format") == "json" }
 
 // runLimitFlag is a --time-limit for the whole run, unlike that of compare.
 type runLimitFlag struct{ *cli.DurationFlag }
@@ -66,7 +77,10 @@ const maxThreads = 1024
 
 func threadsFlag() cli.Flag {
 	return &cli.IntFlag{
-		Name: "threads", Base: 10, DefaultText: "all cores", Usage: "use at most `N` threads; the answer does not depend on it",
+		Name:        "threads",
+		Base:        10,
+		DefaultText: "all cores",
+		Usage:       "use at most `N` threads; the answer does not depend on it",
 		Action: func(_ *cli.Context, threads int) error {
 			if threads < 0 || threads > maxThreads {
 				return fmt.Errorf("--threads %d is outside 0..%d", threads, maxThreads)
@@ -83,13 +97,6 @@ func seedFlag() cli.Flag {
 // searchFlags are shared by the commands that learn a theory.
 func searchFlags(known strategies) []cli.Flag {
 	return []cli.Flag{known.flag(), timeLimitFlag(), threadsFlag(), seedFlag(), formatFlag()}
-}
-
-// note tells the user something that is not part of the answer.
-func note(c *cli.Context, text string) { fmt.Fprintln(c.App.ErrWriter, "loas:", text) }
-
-func switchFlag(name, usage string, aliases ...string) cli.Flag {
-	return &cli.BoolFlag{Name: name, Usage: usage, Aliases: aliases, DisableDefaultText: true}
 }
 
 // searchOptions reads searchFlags, but for the time limit.

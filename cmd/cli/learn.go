@@ -41,7 +41,7 @@ func learn(c *cli.Context, known strategies) error {
 		return err
 	}
 	result := &learner.Result{Status: learner.Unknown, Strategy: opts.Strategy.Name()}
-	task, err := readTask(ctx, c, c.Args().Slice()...)
+	task, err := readTask(c)
 	switch {
 	case err != nil && !cancel.Only(ctx, err):
 		return err
@@ -49,7 +49,8 @@ func learn(c *cli.Context, known strategies) error {
 	case c.Bool("search-space"):
 		return printSpace(ctx, c, task)
 	default:
-		if result, err = learnWithProgress(ctx, c, task, opts); err != nil {
+		result, err = learnWithProgress(c, task, opts)
+		if err != nil {
 			return err
 		}
 	}
@@ -63,17 +64,15 @@ func learn(c *cli.Context, known strategies) error {
 	return reportUnproven(c, result)
 }
 
-func learnWithProgress(ctx context.Context, c *cli.Context, task *learner.Task, opts learner.Options) (*learner.Result, error) {
+func learnWithProgress(c *cli.Context, task *learner.Task, opts learner.Options) (*learner.Result, error) {
 	progress := startProgress(c)
 	opts.OnProgress = progress.callback()
-	result, err := learner.Learn(ctx, task, opts)
+	result, err := learner.Learn(c.Context, task, opts)
 	progress.stop()
 	if err != nil {
 		return nil, err
 	}
-	for _, text := range result.Notes {
-		note(c, text)
-	}
+	noteAll(c, result.Notes)
 	return result, nil
 }
 
@@ -107,9 +106,7 @@ func printResult(c *cli.Context, result *learner.Result) error {
 	case c.Bool("score-only"):
 		fmt.Fprintln(w, result.Score)
 	default:
-		for _, rule := range result.Rules {
-			fmt.Fprintln(w, rule)
-		}
+		printLines(w, result.Rules)
 		fmt.Fprintln(w)
 		if !c.Bool("quiet") {
 			printSummary(w, result)
@@ -135,7 +132,8 @@ func reportUnproven(c *cli.Context, result *learner.Result) error {
 	case learner.Unknown:
 		return errNoAnswer
 	case learner.Feasible:
-		note(c, fmt.Sprintf("this theory is unproven: its score is %d, and none is below %d", result.Score, result.LowerBound))
+		note(c, fmt.Sprintf("this theory is unproven: its score is %d, and none is below %d",
+			result.Score, result.LowerBound))
 	}
 	return nil
 }
@@ -155,8 +153,6 @@ func explainUnsatisfiable(ctx context.Context, c *cli.Context, task *learner.Tas
 	if len(lines) == 0 {
 		lines = []string{"the hard examples conflict, but no small set of them was found in time"}
 	}
-	for _, line := range lines {
-		note(c, line)
-	}
+	noteAll(c, lines)
 	return nil
 }

@@ -49,7 +49,8 @@ func (p *progressLine) callback() func(learner.Progress) {
 }
 
 func (p *progressLine) redraw() {
-	began, width := time.Now(), 0
+	began := time.Now()
+	width := 0
 	ticker := time.NewTicker(redrawEvery)
 	defer ticker.Stop()
 	for {
@@ -84,5 +85,6 @@ func describeProgress(now *learner.Progress, elapsed time.Duration) string {
 		}
 		return strconv.FormatInt(score, 10)
 	}
-	return fmt.Sprintf("%7.3fs  best score %s, lower bound %s", elapsed.Seconds(), show(now.Score), show(now.LowerBound))
+	return fmt.Sprintf("%7.3fs  best score %s, lower bound %s",
+		elapsed.Seconds(), show(now.Score), show(now.LowerBound))
 }

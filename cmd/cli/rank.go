@@ -3,16 +3,12 @@ package cli
 import (
 	"encoding/csv"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/loas/loas/internal/csvsafe"
-	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/table"
 )
 
@@ -28,11 +24,11 @@ Example:
    loas rank --items examples/tables/applicants.csv --theory examples/tables/hiring.lp --why
    loas rank --items examples/tables/applicants.csv --theory examples/tables/hiring.lp --between Ada,Bo`,
 		Flags: slices.Concat(itemFlags(), []cli.Flag{
-			&cli.StringFlag{Name: "theory", TakesFile: true, Usage: "the theory: a `FILE` of weak constraints"},
+			inputFlag("theory", "the theory: a `FILE` of weak constraints"),
 			switchFlag("why", "say which rule puts each item above the next"),
-			&cli.StringFlag{Name: "between", Usage: "only compare the two items `A,B`, rule by rule"},
+			textFlag("between", "only compare the two items `A,B`, rule by rule"),
 			timeLimitFlag(),
-			&cli.StringFlag{Name: "format", Value: "text", Usage: "print `text`, csv or json"},
+			formatFlag("csv"),
 		}),
 		Before: noArguments,
 		Action: rank,
@@ -50,20 +46,19 @@ type ranker struct {
 }
 
 func rank(c *cli.Context) error {
-	if format := c.String("format"); !slices.Contains([]string{"text", "csv", "json"}, format) {
-		return fmt.Errorf("--format is text, csv or json, not %q", format)
-	}
-	var r ranker
-	var err error
-	if r.theory, err = readTheory(c); err != nil {
+	theory, err := readTheory(c)
+	if err != nil {
 		return err
 	}
-	if r.items, err = readItems(c, r.theory); err != nil {
+	items, err := readItems(c, theory)
+	if err != nil {
 		return err
 	}
-	if r.Ranking, err = applyTheory(c, r.theory, r.items); err != nil {
+	ranking, err := applyTheory(c, theory, items)
+	if err != nil {
 		return err
 	}
+	r := ranker{Ranking: ranking, theory: theory, items: items}
 	if c.IsSet("between") {
 		return r.printComparison(c)
 	}
@@ -78,32 +73,39 @@ type rankedItem struct {
 	Rule int `json:"above_next_by_rule,omitempty"`
 }
 
-// places gives tied items one rank, and skips as many after them.
-func (r ranker) places() []rankedItem {
-	order := r.Order()
-	places := make([]rankedItem, len(order))
-	for i, item := range order {
-		places[i] = rankedItem{Rank: i + 1, ID: r.items.ID(item), Costs: r.Costs(item)}
-		if i > 0 {
-			label, rule := r.Decide(order[i-1], item)
-			if places[i-1].Rule = rule + 1; label == table.Tie {
-				places[i].Rank = places[i-1].Rank
-			}
-		}
+// rankReport is the JSON form of an order.
+type rankReport struct {
+	Version int          `json:"version"`
+	Rules   []string     `json:"rules"`
+	English []string     `json:"english"`
+	Levels  []int        `json:"levels"`
+	Ranking []rankedItem `json:"ranking"`
+}
+
+func (r ranker) rankedItems() []rankedItem {
+	ranked := []rankedItem{}
+	for _, p := range r.Places() {
+		ranked = append(ranked, rankedItem{
+			Rank:  p.Rank,
+			ID:    r.items.ID(p.Item),
+			Costs: r.Costs(p.Item),
+			Rule:  p.Rule + 1,
+		})
 	}
-	return places
+	return ranked
 }
 
 func (r ranker) printOrder(c *cli.Context) error {
-	places, english := r.places(), r.theory.English()
+	places := r.rankedItems()
+	english := r.theory.English()
 	if wantsJSON(c) {
-		return jsonEncoder(c.App.Writer).Encode(struct {
-			Version int          `json:"version"`
-			Rules   []string     `json:"rules"`
-			English []string     `json:"english"`
-			Levels  []int        `json:"levels"`
-			Ranking []rankedItem `json:"ranking"`
-		}{tableJSONVersion, r.theory.ASP(), english, r.theory.Levels(), places})
+		return jsonEncoder(c.App.Writer).Encode(rankReport{
+			Version: tableJSONVersion,
+			Rules:   r.theory.ASP(),
+			English: english,
+			Levels:  r.theory.Levels(),
+			Ranking: places,
+		})
 	}
 	header := []string{"rank", "id"}
 	for _, level := range r.theory.Levels() {
@@ -139,36 +141,59 @@ type ruleCosts struct {
 	Costs   [2]int64 `json:"costs"`
 }
 
+// comparisonReport is the JSON form of --between.
+type comparisonReport struct {
+	Version int         `json:"version"`
+	First   string      `json:"first"`
+	Second  string      `json:"second"`
+	Label   table.Label `json:"label"`
+	Rule    int         `json:"deciding_rule,omitempty"`
+	Rules   []ruleCosts `json:"rules"`
+}
+
 func (r ranker) printComparison(c *cli.Context) error {
 	first, second, err := twoItems(r.items, "--between", c.String("between"))
 	if err != nil {
 		return err
 	}
 	label, decider := r.Decide(first, second)
-	rules, english := []ruleCosts{}, r.theory.English()
+	english := r.theory.English()
+	rules := []ruleCosts{}
 	for i, rule := range r.theory.ASP() {
-		rules = append(rules, ruleCosts{rule, english[i], r.theory.Rules[i].Level, [2]int64{r.RuleCost(i, first), r.RuleCost(i, second)}})
+		rules = append(rules, ruleCosts{
+			Rule:    rule,
+			English: english[i],
+			Level:   r.theory.Rules[i].Level,
+			Costs:   [2]int64{r.RuleCost(i, first), r.RuleCost(i, second)},
+		})
 	}
 	if wantsJSON(c) {
-		return jsonEncoder(c.App.Writer).Encode(struct {
-			Version int         `json:"version"`
-			First   string      `json:"first"`
-			Second  string      `json:"second"`
-			Label   table.Label `json:"label"`
-			Rule    int         `json:"deciding_rule,omitempty"`
-			Rules   []ruleCosts `json:"rules"`
-		}{tableJSONVersion, r.items.ID(first), r.items.ID(second), label, decider + 1, rules})
+		return jsonEncoder(c.App.Writer).Encode(comparisonReport{
+			Version: tableJSONVersion,
+			First:   r.items.ID(first),
+			Second:  r.items.ID(second),
+			Label:   label,
+			Rule:    decider + 1,
+			Rules:   rules,
+		})
 	}
-	a, b := textCell(c, r.items.ID(first)), textCell(c, r.items.ID(second))
+	a := textCell(c, r.items.ID(first))
+	b := textCell(c, r.items.ID(second))
 	rows := [][]string{{"rule", "level", "cost of " + a, "cost of " + b, "reading"}}
 	for i, rule := range rules {
-		rows = append(rows, []string{strconv.Itoa(i + 1), strconv.Itoa(rule.Level), fmt.Sprint(rule.Costs[0]), fmt.Sprint(rule.Costs[1]), rule.English})
+		rows = append(rows, []string{
+			strconv.Itoa(i + 1),
+			strconv.Itoa(rule.Level),
+			fmt.Sprint(rule.Costs[0]),
+			fmt.Sprint(rule.Costs[1]),
+			rule.English,
+		})
 	}
 	if label == table.Second {
 		a, b = b, a
 	}
 	switch w := c.App.Writer; {
-	case c.String("format") == "csv":
+	case wantsCSV(c):
 	case label == table.Tie:
 		fmt.Fprintf(w, "%s and %s tie.\n\n", a, b)
 	default:
@@ -185,33 +210,11 @@ func twoItems(items *table.Items, flag, text string) (first, second int, err err
 	}
 	var rows [2]int
 	for i, id := range ids {
-		var ok bool
-		if rows[i], ok = items.Index(id); !ok {
+		row, ok := items.Index(id)
+		if !ok {
 			return 0, 0, fmt.Errorf("%s: no item has the id %q", flag, id)
 		}
+		rows[i] = row
 	}
 	return rows[0], rows[1], nil
-}
-
-// textCell keeps a user's text from acting as a formula or steering a terminal.
-func textCell(c *cli.Context, text string) string {
-	if c.String("format") != "csv" {
-		return english.Display(text)
-	}
-	return csvsafe.Cell(text)
-}
-
-func printRows(c *cli.Context, rows [][]string) error {
-	if c.String("format") == "csv" {
-		return csv.NewWriter(c.App.Writer).WriteAll(rows)
-	}
-	return printColumns(c.App.Writer, rows)
-}
-
-func printColumns(w io.Writer, rows [][]string) error {
-	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		fmt.Fprintln(columns, strings.TrimRight(strings.Join(row, "\t"), "\t"))
-	}
-	return columns.Flush()
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,7 +24,7 @@ Example:
    loas score --theory theory.lp examples/journeys.las
    loas score --theory examples/tables/hiring.lp --items examples/tables/resumes.csv --score-column score`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "theory", TakesFile: true, Usage: "the weak constraints in `FILE`"},
+			inputFlag("theory", "the weak constraints in `FILE`"),
 		}, scoreTableFlags(), taskFlags(), []cli.Flag{timeLimitFlag(), formatFlag()}),
 		Action: score,
 	}
@@ -45,13 +44,13 @@ type scoreReport struct {
 
 func score(c *cli.Context) error {
 	if !c.IsSet("theory") {
-		return errors.New("name the theory with --theory (see loas score --help)")
+		return seeHelp(c, "name the theory with --theory")
 	}
 	ctx := c.Context
 	if slices.ContainsFunc(scoreTableFlags(), func(f cli.Flag) bool { return c.IsSet(f.Names()[0]) }) {
 		return scoreTable(c)
 	}
-	task, err := readTask(ctx, c, c.Args().Slice()...)
+	task, err := readTask(c)
 	if err != nil {
 		return err
 	}
@@ -66,8 +65,14 @@ func score(c *cli.Context) error {
 		return err
 	}
 	report := scoreReport{
-		Version: 1, Length: coverage.Length, Penalty: coverage.Penalty, Orderings: coverage.Orderings, Covered: coverage.Covered,
-		Agreement: 1, Uncovered: append([]string{}, coverage.Uncovered...), Hard: append([]string{}, coverage.Hard...),
+		Version:   1,
+		Length:    coverage.Length,
+		Penalty:   coverage.Penalty,
+		Orderings: coverage.Orderings,
+		Covered:   coverage.Covered,
+		Agreement: 1,
+		Uncovered: append([]string{}, coverage.Uncovered...),
+		Hard:      append([]string{}, coverage.Hard...),
 	}
 	if coverage.Orderings > 0 {
 		report.Agreement = float64(coverage.Covered) / float64(coverage.Orderings)

@@ -41,7 +41,7 @@ func scoreTable(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	items, pairs, err := readPreferences(c.Context, c, theory)
+	items, pairs, err := readPreferences(c, theory)
 	if err != nil {
 		return err
 	}
@@ -50,11 +50,20 @@ func scoreTable(c *cli.Context) error {
 		return err
 	}
 	uncovered, penalty := ranking.Uncovered(pairs)
-	confusion, length := ranking.Confusion(pairs), int64(theory.Length())
+	confusion := ranking.Confusion(pairs)
+	length := int64(theory.Length())
 	s := tableScore{
-		Version: tableJSONVersion, Score: length + penalty, Length: length, Penalty: penalty, Pairs: len(pairs),
-		Agreement: confusion.Agreement(), Fidelity: confusion.Fidelity(), Precision: confusion.Precision(), Recall: confusion.Recall(),
-		Rules: theory.ASP(), Uncovered: table.PairIDs(uncovered),
+		Version:   tableJSONVersion,
+		Score:     length + penalty,
+		Length:    length,
+		Penalty:   penalty,
+		Pairs:     len(pairs),
+		Agreement: confusion.Agreement(),
+		Fidelity:  confusion.Fidelity(),
+		Precision: confusion.Precision(),
+		Recall:    confusion.Recall(),
+		Rules:     theory.ASP(),
+		Uncovered: table.PairIDs(uncovered),
 	}
 	for i, truth := range table.Labels() {
 		for j, predicted := range table.Labels() {
@@ -67,7 +76,8 @@ func scoreTable(c *cli.Context) error {
 	if err := s.print(c.App.Writer); err != nil {
 		return err
 	}
-	return ranker{ranking, theory, items}.printUncovered(c.App.Writer, pairs, uncovered)
+	r := ranker{Ranking: ranking, theory: theory, items: items}
+	return r.printUncovered(c.App.Writer, pairs, uncovered)
 }
 
 func (s tableScore) print(w io.Writer) error {
@@ -76,7 +86,11 @@ func (s tableScore) print(w io.Writer) error {
 	fmt.Fprintf(w, "fidelity   %.3f\nprecision  %.3f\nrecall     %.3f\n\n", s.Fidelity, s.Precision, s.Recall)
 	rows := [][]string{{"label", "theory: first", "tie", "second"}}
 	for i, name := range []string{"first", "tie", "second"} {
-		rows = append(rows, []string{name, strconv.Itoa(s.Confusion[i][0]), strconv.Itoa(s.Confusion[i][1]), strconv.Itoa(s.Confusion[i][2])})
+		row := []string{name}
+		for _, count := range s.Confusion[i] {
+			row = append(row, strconv.Itoa(count))
+		}
+		rows = append(rows, row)
 	}
 	return printColumns(w, rows)
 }

@@ -25,7 +25,13 @@ cost@level from the highest level down, and lower is better.
 Example:
    loas solve --optimal examples/menu.lp`,
 		Flags: []cli.Flag{
-			&cli.UintFlag{Name: "models", Aliases: []string{"n"}, Base: 10, DefaultText: "all", Usage: "stop after `N` answer sets"},
+			&cli.UintFlag{
+				Name:        "models",
+				Aliases:     []string{"n"},
+				Base:        10,
+				DefaultText: "all",
+				Usage:       "stop after `N` answer sets",
+			},
 			switchFlag("optimal", "print only the answer sets of least cost"),
 			timeLimitFlag(), formatFlag(),
 		},

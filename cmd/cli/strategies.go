@@ -54,7 +54,11 @@ func (s strategies) byName(name string) (learner.Strategy, error) {
 }
 
 func (s strategies) flag() cli.Flag {
-	return &cli.StringFlag{Name: "strategy", Value: s[0].Name(), Usage: "search with the strategy `NAME`: " + s.String()}
+	return &cli.StringFlag{
+		Name:  "strategy",
+		Value: s[0].Name(),
+		Usage: "search with the strategy `NAME`: " + s.String(),
+	}
 }
 
 // action gives the strategies to an action that needs them.

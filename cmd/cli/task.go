@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-	"fmt"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
@@ -42,13 +40,14 @@ func givenTaskFlags(c *cli.Context) []string {
 	return passOn(c, names...)
 }
 
-// readTask reads the files as one task, and applies taskFlags.
-func readTask(ctx context.Context, c *cli.Context, paths ...string) (*learner.Task, error) {
+// readTask reads the operands as one task, and applies taskFlags.
+func readTask(c *cli.Context) (*learner.Task, error) {
+	paths := c.Args().Slice()
 	if len(paths) == 0 {
-		return nil, fmt.Errorf("name a task file, or - for standard input (see %s --help)", c.Command.HelpName)
+		return nil, seeHelp(c, "name a task file, or - for standard input")
 	}
-	task, err := cancel.Await(ctx, func() (*learner.Task, error) {
-		return learner.ReadTask(ctx, c.App.Reader, givenTaskFlags(c), paths...)
+	task, err := cancel.Await(c.Context, func() (*learner.Task, error) {
+		return learner.ReadTask(c.Context, c.App.Reader, givenTaskFlags(c), paths...)
 	})
 	if err != nil {
 		return nil, err
