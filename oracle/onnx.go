@@ -1,11 +1,11 @@
 package oracle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -15,86 +15,65 @@ import (
 // onnxTable feeds items to a model.
 type onnxTable struct {
 	*onnx.Model
-	columns []Column
-	codes   [][]float64 // by column; nil for a numeric one
-	order   []int       // the column behind each of an item's inputs
+	columns     []Column
+	fields      []field // one for each value in a row of inputs
+	itemsPerRow int
 }
 
-func openONNX(ctx context.Context, path string, columns []Column) (Oracle, error) {
+func openONNX(ctx context.Context, path string, config Config) (Oracle, error) {
 	model, err := onnx.Load(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	t := &onnxTable{Model: model, columns: columns, order: inputOrder(model.Inputs, columns)}
-	var o Oracle
-	switch model.InputWidth {
-	case len(t.order):
-		o, err = t.scorer()
-	case 2 * len(t.order):
-		o, err = t.classifier()
-	default:
-		err = fmt.Errorf("the model takes %d inputs, but the table has %d feature columns (%s), so it must take %d for one item or %d for a pair",
-			model.InputWidth, len(columns), columnNames(columns), len(columns), 2*len(columns))
-	}
+	o, err := onnxOracle(model, config)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	for _, column := range columns {
-		t.codes = append(t.codes, column.codes())
-	}
-	for _, c := range t.order {
-		if column := columns[c]; len(t.codes[c]) != len(column.Categories) {
-			return nil, fmt.Errorf("%s: the model takes numbers, but the column %q holds text such as %q; "+
-				"put the codes that the model was trained on in the table, or use an exec: oracle", path, column.Name, column.Categories[0])
-		}
 	}
 	return o, nil
 }
 
-func columnNames(columns []Column) string {
-	var names []string
-	for _, column := range columns {
-		names = append(names, column.Name)
+func onnxOracle(model *onnx.Model, config Config) (Oracle, error) {
+	t, err := newONNXTable(model, config)
+	switch {
+	case err != nil:
+		return nil, err
+	case t.itemsPerRow == 1:
+		return t.scorer()
 	}
-	if len(names) > 6 {
-		names = append(names[:4], "...", names[len(names)-1])
-	}
-	return strings.Join(names, ", ")
+	return t.classifier()
 }
 
-// inputOrder is the table's order, unless the model has an input for each column that it uses, by
-// name, as a pipeline exported from a data frame has.
-func inputOrder(inputs []onnx.Input, columns []Column) []int {
-	var order []int
-	for _, input := range inputs {
-		c := slices.IndexFunc(columns, func(column Column) bool { return strings.EqualFold(column.Name, input.Name) })
-		if c >= 0 && input.Width == 1 {
-			order = append(order, c)
+func newONNXTable(model *onnx.Model, config Config) (*onnxTable, error) {
+	if err := check(config.Columns, config.Items...); err != nil {
+		return nil, err
+	}
+	fields, itemsPerRow, err := matchColumns(model, config.Columns)
+	if err != nil {
+		return nil, err
+	}
+	for i, f := range fields {
+		if err := fields[i].prepare(model, config.Columns[f.column], config.Items); err != nil {
+			return nil, err
 		}
 	}
-	if len(order) != len(inputs) {
-		order = order[:0]
-		for c := range columns {
-			order = append(order, c)
-		}
-	}
-	return order
+	return &onnxTable{Model: model, columns: config.Columns, fields: fields, itemsPerRow: itemsPerRow}, nil
 }
 
 // each runs the model on items, taken singly or in twos, and passes on each output.
 func (t *onnxTable) each(ctx context.Context, items []Item, use func(output []float64)) error {
-	if err := check(t.columns, items...); err != nil {
-		return err
-	}
-	perRow := t.InputWidth / len(t.order)
-	rows := make([]float64, 0, min(len(items), rowsAtOnce*perRow)*len(t.order))
-	for batch := range slices.Chunk(items, rowsAtOnce*perRow) {
-		rows = rows[:0]
-		for _, item := range batch {
-			for _, c := range t.order {
-				value := item[c]
-				if t.codes[c] != nil && !math.IsNaN(value) {
-					value = t.codes[c][int(value)]
+	var rows []float64
+	for batch := range slices.Chunk(items, rowsAtOnce*t.itemsPerRow) {
+		if err := check(t.columns, batch...); err != nil {
+			return err
+		}
+		rows = slices.Grow(rows[:0], len(batch)/t.itemsPerRow*t.InputWidth)
+		perItem := len(t.fields) / t.itemsPerRow
+		for i, item := range batch {
+			fields := t.fields[i%t.itemsPerRow*perItem:][:perItem]
+			for k := range fields {
+				value, ok := fields[k].value(item)
+				if !ok {
+					return t.emptyCell(fields[k])
 				}
 				rows = append(rows, value)
 			}
@@ -113,9 +92,14 @@ func (t *onnxTable) each(ctx context.Context, items []Item, use func(output []fl
 	return nil
 }
 
+func (t *onnxTable) emptyCell(f field) error {
+	name := t.columns[f.column].Name
+	return fmt.Errorf("the model has no answer for an item whose %q is empty; fill that column in", name)
+}
+
 func (t *onnxTable) notANumber(row []float64) error {
 	if at := slices.IndexFunc(row, math.IsNaN); at >= 0 {
-		return fmt.Errorf("the model has no answer for an item whose %q is empty; fill that column in", t.columns[t.order[at%len(t.order)]].Name)
+		return t.emptyCell(t.fields[at])
 	}
 	return fmt.Errorf("the model's output for the input %v is not a number", row)
 }
@@ -127,17 +111,20 @@ type onnxScorer struct {
 }
 
 func (t *onnxTable) scorer() (Oracle, error) {
+	grades := Column{Categories: t.Classes}.codes()
 	var weights []float64
-	switch t.OutputWidth {
-	case 1:
+	switch {
+	case t.OutputWidth == 1:
 		weights = []float64{1}
-	case 2: // the margin orders items as the second class's probability does, for logits too
+	case t.OutputWidth == 2 && grades != nil && grades[0] > grades[1]:
+		weights = []float64{1, -1}
+	case t.OutputWidth == 2: // the margin orders items as the second class's probability does, for logits too
 		weights = []float64{-1, 1}
-	default: // classes that are grades: the expected grade
-		if weights = (Column{Categories: t.Classes}).codes(); weights == nil {
-			return nil, fmt.Errorf("the model takes one item and gives %d outputs; it must give a score, "+
-				"two class probabilities, or the probabilities of classes that the file names with numbers", t.OutputWidth)
-		}
+	case grades != nil:
+		return ByScore(onnxGrader{t, grades}), nil
+	default:
+		return nil, fmt.Errorf("the model takes one item and gives %d outputs; it must give a score, "+
+			"two class probabilities, or the probabilities of classes that the file names with numbers", t.OutputWidth)
 	}
 	return ByScore(onnxScorer{t, weights}), nil
 }
@@ -148,7 +135,26 @@ func (s onnxScorer) Score(ctx context.Context, items []Item) ([]float64, error) 
 	return scores, err
 }
 
-// onnxClassifier labels a pair by the model's highest output, or by its only output's side of a threshold.
+// onnxGrader scores an item by its expected grade.
+type onnxGrader struct {
+	*onnxTable
+	grades []float64
+}
+
+func (g onnxGrader) Score(ctx context.Context, items []Item) ([]float64, error) {
+	const roundingError = 1e-3
+	scores := make([]float64, 0, len(items))
+	var failure error
+	err := g.each(ctx, items, func(output []float64) {
+		if slices.Min(output) < -roundingError || math.Abs(floats.Sum(output)-1) > roundingError {
+			failure = fmt.Errorf("the model's outputs %.3g are not probabilities, so they give no expected grade", output)
+		}
+		scores = append(scores, floats.Dot(output, g.grades))
+	})
+	return scores, cmp.Or(err, failure)
+}
+
+// onnxClassifier labels a pair by the highest output, or by the only output's side of a threshold.
 type onnxClassifier struct {
 	*onnxTable
 	labels    []Label
@@ -174,11 +180,16 @@ func (t *onnxTable) classifier() (Oracle, error) {
 		return c, nil // numbered from 0, as many libraries demand, or not named at all
 	}
 	named := map[string]Label{"1": First, "<": First, "0": Tie, "=": Tie, "-1": Second, ">": Second}
+	if slices.Equal(t.Classes, []string{"1", "0"}) {
+		named["0"] = Second // of two classes, 0 is the loser, not a tie
+	}
 	for i, class := range t.Classes {
-		var known bool
-		if c.labels[i], known = named[class]; !known {
-			return nil, fmt.Errorf("the model's classes are %q; for pairs they must be -1, 0 and 1, or >, = and <, or numbered from 0 in that order", t.Classes)
+		label, known := named[class]
+		if !known {
+			return nil, fmt.Errorf("the model's classes are %q; for pairs they must be -1, 0 and 1, "+
+				"or >, = and <, or numbered from 0 in that order", t.Classes)
 		}
+		c.labels[i] = label
 	}
 	return c, nil
 }

@@ -18,7 +18,8 @@ type Model interface {
 // Config tells Open about the items that the model will be asked about.
 type Config struct {
 	Columns []Column
-	// Items is the whole table. A network takes its input scaling from it.
+	// Items is the whole table. A network takes its input scaling from it, and it is checked against
+	// the types of an ONNX model's inputs.
 	Items []Item
 	// ReadExamples reads the file of labelled pairs that "mlp:" names.
 	ReadExamples func(path string) ([]Example, error)
@@ -44,7 +45,7 @@ func Open(ctx context.Context, spec string, config Config) (Model, error) {
 	case "exec":
 		return openExec(ctx, argument, config)
 	case "onnx":
-		o, err = openONNX(ctx, argument, config.Columns)
+		o, err = openONNX(ctx, argument, config)
 	case "mlp":
 		o, err = trainOnFile(ctx, argument, config)
 	default:

@@ -3,203 +3,201 @@ package onnx
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 )
 
 // forest is a TreeEnsembleClassifier or TreeEnsembleRegressor: what random forests and gradient
 // boosting export.
 type forest struct {
-	branches []branch
-	roots    []int
-	features int // one more than the highest feature tested
-	targets  int
-	base     []float64
-	share    float64 // of each tree in the total
-	// A classifier of two classes may store only the second's score. The first's is then
-	// complement minus it: 1 for a probability, 0 for a margin.
-	binary     bool
-	complement float64
+	*trees
+	targets    int
+	base       []float64
+	aggregate  string
+	transform  string
+	classifier bool
+	doubles    bool // some of its numbers are float64
+
+	// These describe a classifier of two classes.
+	binary      bool
+	oneClass    bool // all leaves vote for the same class
+	nonNegative bool // no vote is below zero
 }
 
-// branch is a node of a tree. A leaf has no outcomes.
-type branch struct {
-	holds     outcome // the outcomes of the comparison that lead to yes
-	feature   int
-	threshold float64
-	yes, no   int
-	votes     []vote
-}
-
-type vote struct {
-	target int
-	weight float64
-}
-
-// outcome is a set of ways in which a value may compare with a threshold.
-type outcome uint8
-
-const (
-	below outcome = 1 << iota
-	equal
-	above
-	missing
-)
-
-var errBadForest = errors.New("its trees are damaged")
-
-func branchMode(mode string) (outcome, error) {
-	// In this order, each mode's index is its set of outcomes.
-	modes := []string{"LEAF", "BRANCH_LT", "BRANCH_EQ", "BRANCH_LEQ", "BRANCH_GT", "BRANCH_NEQ", "BRANCH_GTE"}
-	index := slices.Index(modes, mode)
-	if index < 0 {
-		return 0, fmt.Errorf("the branch mode %q is not supported", mode)
-	}
-	if mode == "BRANCH_NEQ" {
-		return outcome(index) | missing, nil
-	}
-	return outcome(index), nil
-}
-
-type branchID struct{ tree, node float64 }
-
-func compileForest(n *node) (kernel, error) {
-	f := &forest{targets: n.integer("n_targets", 1), base: n.numbers("base_values"), share: 1}
-	positions, err := f.readBranches(n)
-	if err != nil {
-		return nil, err
+func compileForest(d *decoder, n *node) (kernel, error) {
+	f := &forest{
+		targets:   n.integer("n_targets", 1),
+		aggregate: n.text("aggregate_function", "SUM"),
+		transform: n.text("post_transform", "NONE"),
 	}
 	prefix := "target_"
 	if n.operator == "TreeEnsembleClassifier" {
-		prefix, f.targets = "class_", len(n.classes())
-	}
-	trees, nodes := n.numbers(prefix+"treeids"), n.numbers(prefix+"nodeids")
-	targets, weights := toInts(n.numbers(prefix+"ids")), n.numbers(prefix+"weights")
-	if len(trees) == 0 || !sameLengths(len(trees), len(nodes), len(targets), len(weights)) ||
-		slices.Min(targets) < 0 || slices.Max(targets) >= f.targets || len(f.base) > f.targets {
-		return nil, errBadForest
-	}
-	if prefix == "class_" && f.targets == 2 && slices.Min(targets) == slices.Max(targets) {
-		f.binary = true
-		if n.text("post_transform", "NONE") == "NONE" && slices.Min(weights) >= 0 {
-			f.complement = 1
-		}
-		targets = slices.Repeat([]int{1}, len(targets))
-		if len(f.base) == 1 {
-			f.base = []float64{0, f.base[0]}
+		prefix = "class_"
+		f.targets = len(n.classes())
+		f.classifier = true
+		f.binary = f.targets == 2
+		if f.targets < 2 {
+			return nil, errors.New("it has fewer than two classes")
 		}
 	}
-	for i := range trees {
-		at, ok := positions[branchID{trees[i], nodes[i]}]
-		if !ok {
-			return nil, errBadForest
-		}
-		f.branches[at].votes = append(f.branches[at].votes, vote{targets[i], weights[i]})
-	}
-	switch aggregate := n.text("aggregate_function", "SUM"); aggregate {
-	case "SUM":
-	case "AVERAGE":
-		f.share = 1 / float64(len(f.roots))
-	default:
-		return nil, fmt.Errorf("the aggregate %q is not supported", aggregate)
-	}
-	return f.run, nil
-}
-
-func sameLengths(lengths ...int) bool { return slices.Min(lengths) == slices.Max(lengths) }
-
-func (f *forest) readBranches(n *node) (map[branchID]int, error) {
-	trees, nodes, modes := n.numbers("nodes_treeids"), n.numbers("nodes_nodeids"), n.texts("nodes_modes")
-	features, thresholds := n.numbers("nodes_featureids"), n.numbers("nodes_values")
-	yes, no := n.numbers("nodes_truenodeids"), n.numbers("nodes_falsenodeids")
-	missingIsYes := n.numbers("nodes_missing_value_tracks_true")
-	if !sameLengths(len(trees), len(nodes), len(modes), len(features), len(thresholds), len(yes), len(no)) {
-		return nil, errBadForest
-	}
-	positions := make(map[branchID]int, len(trees))
-	// No root has a parent and no branch has two, so every walk from a root ends.
-	reached := make([]bool, len(trees))
-	for i, tree := range trees {
-		positions[branchID{tree, nodes[i]}] = i
-		if i == 0 || tree != trees[i-1] {
-			f.roots, reached[i] = append(f.roots, i), true
-		}
-	}
-	child := func(id branchID) int {
-		at, ok := positions[id]
-		if !ok || reached[at] {
-			return -1
-		}
-		reached[at] = true
-		return at
-	}
-	f.branches = make([]branch, len(trees))
-	for i, tree := range trees {
-		holds, err := branchMode(modes[i])
+	numbers := map[string][]float64{}
+	for _, name := range []string{"nodes_values", "base_values", prefix + "weights"} {
+		t, err := d.oneOf(n, name, name+"_as_tensor")
 		if err != nil {
 			return nil, err
 		}
-		if holds == 0 {
-			continue
+		if t.data != nil && !t.kind.floating() {
+			return nil, errBadTrees
 		}
-		if i < len(missingIsYes) && missingIsYes[i] != 0 {
-			holds |= missing
-		}
-		b := branch{holds: holds, feature: toInt(features[i]), threshold: thresholds[i],
-			yes: child(branchID{tree, yes[i]}), no: child(branchID{tree, no[i]})}
-		if min(b.feature, b.yes, b.no) < 0 {
-			return nil, errBadForest
-		}
-		f.branches[i], f.features = b, max(f.features, b.feature+1)
+		numbers[name] = t.data
+		f.doubles = f.doubles || t.kind == float64Type
 	}
-	return positions, nil
+	f.base = numbers["base_values"]
+	if given := len(f.base); given != 0 && given != f.targets && !(f.binary && given == 1) {
+		return nil, fmt.Errorf("it has %d base values for %d outputs", given, f.targets)
+	}
+	var err error
+	f.trees, err = readTrees(d, n, numbers["nodes_values"])
+	if err != nil {
+		return nil, err
+	}
+	return f.run, f.readVotes(d, n, prefix, numbers[prefix+"weights"])
+}
+
+func (f *forest) readVotes(d *decoder, n *node, prefix string, weights []float64) error {
+	treeIDs, nodeIDs := n.numbers(prefix+"treeids"), n.numbers(prefix+"nodeids")
+	targets := toInts(n.numbers(prefix + "ids"))
+	if len(weights) == 0 || !sameLengths(len(weights), len(treeIDs), len(nodeIDs), len(targets)) {
+		return errBadTrees
+	}
+	for i, target := range targets {
+		if !d.spend(branchCost) {
+			return d.err
+		}
+		at := f.position(treeIDs[i], nodeIDs[i])
+		if at < 0 || target < 0 || target >= f.targets {
+			return errBadTrees
+		}
+		leaf := &f.branches[at]
+		if f.targets == 1 && len(leaf.votes) > 0 {
+			return errors.New("a leaf has two values for one output")
+		}
+		leaf.votes = append(leaf.votes, vote{target, weights[i]})
+	}
+	f.oneClass = slices.Min(targets) == slices.Max(targets)
+	f.nonNegative = slices.Min(weights) >= 0
+	f.positions = nil
+	return nil
+}
+
+// tally is the scores of one row, in the precision of the input.
+type tally struct {
+	scores []float64
+	voted  []bool
+	double bool
+}
+
+func (t *tally) add(target int, weight float64) {
+	t.scores[target] += weight
+	if !t.double {
+		t.scores[target] = toFloat32(t.scores[target])
+	}
 }
 
 func (f *forest) run(c *call) (tensor, error) {
-	x := c.in[0]
-	if x.width() < f.features {
-		return tensor{}, fmt.Errorf("its trees test %d inputs, but there are %d", f.features, x.width())
-	}
-	rows := len(x.data) / x.width()
-	if int64(rows)*int64(len(f.branches)) > maxOperations {
-		return tensor{}, errTooLarge
-	}
-	y, err := c.tensor(rows, f.targets)
+	x, err := c.rows(precision(c.in[0]))
 	if err != nil {
 		return tensor{}, err
 	}
-	for r := range rows {
-		scores := y.data[r*f.targets:][:f.targets]
-		copy(scores, f.base)
-		for _, root := range f.roots {
-			for _, v := range f.leaf(root, x.data[r*x.width():]).votes {
-				scores[v.target] += f.share * v.weight
-			}
+	if x.width() < f.features {
+		return tensor{}, fmt.Errorf("its trees test %d inputs, but there are %d", f.features, x.width())
+	}
+	if f.doubles && x.kind != float64Type {
+		return tensor{}, errors.New("its trees hold doubles, but its input does not")
+	}
+	y, err := c.tensor(float32Type, x.shape[0], f.targets)
+	if err != nil {
+		return tensor{}, err
+	}
+	t := tally{voted: make([]bool, f.targets), double: x.kind == float64Type}
+	for r := range x.shape[0] {
+		if err := c.ctx.Err(); err != nil {
+			return tensor{}, err
 		}
-		if f.binary {
-			scores[0] = f.complement - scores[1]
+		t.scores = y.data[r*f.targets:][:f.targets]
+		f.count(&t, x.data[r*x.width():])
+		if !f.binary {
+			f.finish(&t)
+		} else if err := f.finishBinary(&t); err != nil {
+			return tensor{}, err
 		}
 	}
-	return postTransform(c, y)
+	return y, nil
 }
 
-func (f *forest) leaf(root int, row []float64) *branch {
-	b := &f.branches[root]
-	for b.holds != 0 {
-		result := equal
-		switch value := row[b.feature]; {
-		case value < b.threshold:
-			result = below
-		case value > b.threshold:
-			result = above
-		case math.IsNaN(value):
-			result = missing
-		}
-		if b.holds&result != 0 {
-			b = &f.branches[b.yes]
-		} else {
-			b = &f.branches[b.no]
+// count gathers the votes of the leaves that a row reaches.
+func (f *forest) count(t *tally, row []float64) {
+	clear(t.voted)
+	adds := f.aggregate == "SUM" || f.aggregate == "AVERAGE"
+	for _, root := range f.roots {
+		for _, v := range f.leaf(root, row).votes {
+			switch {
+			case adds || !t.voted[v.target]:
+				t.add(v.target, v.weight)
+			case f.aggregate == "MIN":
+				t.scores[v.target] = min(t.scores[v.target], v.weight)
+			default:
+				t.scores[v.target] = max(t.scores[v.target], v.weight)
+			}
+			t.voted[v.target] = true
 		}
 	}
-	return b
+}
+
+func (f *forest) finish(t *tally) {
+	if f.aggregate == "AVERAGE" {
+		divideRow(t.scores, float64(len(f.roots)))
+		if !t.double {
+			float32Type.round(t.scores)
+		}
+	}
+	for target, base := range f.base {
+		if f.classifier || f.targets == 1 || t.voted[target] { // onnxruntime leaves any other output at zero
+			t.add(target, base)
+		}
+	}
+	transformRow(f.transform, t.scores)
+}
+
+// finishBinary follows onnxruntime case by case, since the standard leaves two classes open.
+func (f *forest) finishBinary(t *tally) error {
+	scores := t.scores
+	switch {
+	case len(f.base) == 2 && t.voted[1]: // the second class's own votes are then discarded
+		scores[1] = scores[0]
+		t.add(1, f.base[1])
+		scores[0] = -scores[1]
+	case len(f.base) > 0:
+		t.add(0, f.base[0])
+	}
+	if t.voted[1] || len(f.base) == 2 {
+		if !t.voted[0] {
+			scores[0] = 0 // a class without votes does not get its base value
+		}
+		transformRow(f.transform, scores)
+		return nil
+	}
+	// The votes for the first class are the second's score, and the first's follows from it.
+	score := scores[0]
+	switch {
+	case f.oneClass && f.nonNegative:
+		scores[0], scores[1] = 1-score, score
+	case !f.oneClass && len(f.base) == 1:
+		return errors.New("onnxruntime gives no second score for trees that vote as these do")
+	case f.transform == "LOGISTIC":
+		scores[0], scores[1] = sigmoid(-score), sigmoid(score)
+	default:
+		scores[0], scores[1] = -score, score
+	}
+	float32Type.round(scores)
+	return nil
 }

@@ -1,13 +1,22 @@
 package onnx
 
-import "strconv"
+import (
+	"fmt"
+	"slices"
+)
 
 // The field numbers in this file are those of onnx.proto.
 
+// The domains of operators.
+const (
+	standardDomain = ""
+	mlDomain       = "ai.onnx.ml"
+)
+
 // graph is a model file as written, before any of it is checked.
 type graph struct {
-	opset           int
 	nodes           []*node
+	producers       map[string]*node  // by the name of an output
 	weights         map[string][]byte // TensorProto messages, decoded only if they are used
 	inputs, outputs []port
 }
@@ -23,28 +32,28 @@ type node struct {
 	operator, domain string
 	inputs, outputs  []string
 	attributes       map[string]*attribute
-	opset            int
+	opset            int // the version of its domain that the file imports
 }
 
-// attribute holds single values as lists of one, and integers as floats.
-type attribute struct {
-	numbers []float64
-	integer bool
-	texts   []string
-	tensor  []byte
-}
+func (n *node) wrap(err error) error { return fmt.Errorf("operator %q: %w", n.operator, err) }
 
 func (d *decoder) graph(file []byte) *graph {
-	g := &graph{weights: map[string][]byte{}}
+	opsets := map[string]int{}
 	for f := range d.fields(file) {
-		if f.number == 8 && standardDomain(string(d.find(f.bytes, 1).bytes)) {
-			g.opset = int(d.find(f.bytes, 2).value)
+		if f.number == 8 {
+			opsets[domainName(d.find(f.bytes, 1).bytes)] = toInt(float64(d.find(f.bytes, 2).value))
 		}
 	}
+	g := &graph{producers: map[string]*node{}, weights: map[string][]byte{}}
 	for f := range d.fields(d.find(file, 7).bytes) {
 		switch f.number {
 		case 1:
-			g.nodes = append(g.nodes, d.node(f.bytes, g.opset))
+			n := d.node(f.bytes)
+			n.opset = opsets[n.domain]
+			g.nodes = append(g.nodes, n)
+			for _, name := range n.outputs {
+				g.producers[name] = n
+			}
 		case 5:
 			g.weights[string(d.find(f.bytes, 8).bytes)] = f.bytes
 		case 11:
@@ -59,19 +68,25 @@ func (d *decoder) graph(file []byte) *graph {
 	return g
 }
 
-func standardDomain(domain string) bool { return domain == "" || domain == "ai.onnx" }
+func domainName(written []byte) string {
+	if string(written) == "ai.onnx" {
+		return standardDomain
+	}
+	return string(written)
+}
 
 func (d *decoder) port(message []byte) port {
 	tensorType := d.find(message, 2, 1).bytes
 	p := port{name: string(d.find(message, 1).bytes), kind: elementType(d.find(tensorType, 1).value)}
 	for dimension := range d.fields(d.find(tensorType, 2).bytes) {
-		p.shape = append(p.shape, max(0, toInt(float64(int64(d.find(dimension.bytes, 1).value)))))
+		size := int64(d.find(dimension.bytes, 1).value)
+		p.shape = append(p.shape, max(0, toInt(float64(size))))
 	}
 	return p
 }
 
-func (d *decoder) node(message []byte, opset int) *node {
-	n := &node{opset: opset}
+func (d *decoder) node(message []byte) *node {
+	n := &node{}
 	for f := range d.fields(message) {
 		switch f.number {
 		case 1:
@@ -85,9 +100,13 @@ func (d *decoder) node(message []byte, opset int) *node {
 				d.spend(4 * messageCost)
 				n.attributes = map[string]*attribute{}
 			}
-			n.attributes[string(d.find(f.bytes, 1).bytes)] = d.attribute(f.bytes)
+			name := string(d.find(f.bytes, 1).bytes)
+			if n.has(name) {
+				d.fail(fmt.Errorf("an operator has the attribute %q twice", name))
+			}
+			n.attributes[name] = d.attribute(f.bytes)
 		case 7:
-			n.domain = string(f.bytes)
+			n.domain = domainName(f.bytes)
 		}
 	}
 	return n
@@ -100,61 +119,53 @@ func (d *decoder) attribute(message []byte) *attribute {
 		case 2, 7:
 			a.numbers = d.appendFloats(a.numbers, f, float32Type)
 		case 3, 8:
-			a.numbers, a.integer = d.appendIntegers(a.numbers, f), true
+			a.numbers = d.appendIntegers(a.numbers, f)
 		case 4, 9:
 			a.texts = append(a.texts, string(f.bytes))
 		case 5:
 			a.tensor = f.bytes
+		case 20:
+			a.kind = attributeType(f.value)
 		}
+	}
+	// A writer may leave out a value that is zero or empty.
+	switch a.kind {
+	case aFloat, anInt:
+		a.numbers = []float64{firstOr(a.numbers, 0)}
+	case aString:
+		a.texts = []string{firstOr(a.texts, "")}
 	}
 	return a
 }
 
-func (n *node) numbers(name string) []float64 {
-	if a := n.attributes[name]; a != nil {
-		return a.numbers
-	}
-	return nil
-}
-
-func (n *node) texts(name string) []string {
-	if a := n.attributes[name]; a != nil {
-		return a.texts
-	}
-	return nil
-}
-
-func (n *node) number(name string, fallback float64) float64 {
-	return firstOr(n.numbers(name), fallback)
-}
-
-func (n *node) integer(name string, fallback int) int {
-	return toInt(n.number(name, float64(fallback)))
-}
-
-func (n *node) text(name, fallback string) string { return firstOr(n.texts(name), fallback) }
-
-// classes returns the class names of a classifier or a ZipMap.
-func (n *node) classes() []string {
-	for _, name := range []string{"classlabels_int64s", "classlabels_ints"} {
-		if numbers := n.numbers(name); len(numbers) > 0 {
-			return formatNumbers(numbers)
+// neededFor returns the names of the values that lead to a result. ONNX lists nodes in running order.
+func (g *graph) neededFor(result string) map[string]bool {
+	needed := map[string]bool{result: true}
+	for _, n := range slices.Backward(g.nodes) {
+		if slices.ContainsFunc(n.outputs, func(name string) bool { return name != "" && needed[name] }) {
+			for _, name := range n.inputs {
+				needed[name] = true
+			}
 		}
 	}
-	return n.texts("classlabels_strings")
+	delete(needed, "")
+	return needed
 }
 
-func formatNumbers(numbers []float64) []string {
-	texts := make([]string, len(numbers))
-	for i, number := range numbers {
-		texts[i] = strconv.FormatFloat(number, 'f', -1, 64)
+// source returns the node that computes a value, looking through those that only change its shape
+// or type. It is nil for an input or a weight.
+func (g *graph) source(name string) *node {
+	for range g.nodes { // a damaged graph may have a cycle
+		n := g.producers[name]
+		if n == nil || len(n.inputs) == 0 {
+			return n
+		}
+		switch n.operator {
+		case "Identity", "Cast", "Reshape", "Flatten", "Squeeze", "Unsqueeze":
+			name = n.inputs[0]
+		default:
+			return n
+		}
 	}
-	return texts
-}
-
-func firstOr[T float64 | string](values []T, fallback T) T {
-	if len(values) > 0 {
-		return values[0]
-	}
-	return fallback
+	return nil
 }

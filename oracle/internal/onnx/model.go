@@ -1,6 +1,8 @@
-// Package onnx reads and runs the ONNX files that PyTorch and scikit-learn export for tabular data:
-// dense networks, linear models and tree ensembles. It computes in float64, and rounds inputs and
-// results to the types that the file declares.
+// Package onnx reads and runs the ONNX files that PyTorch, scikit-learn, LightGBM and XGBoost export
+// for tabular data: preprocessing, dense networks, linear models and tree ensembles.
+//
+// A model is read as onnxruntime 1.24 reads it, or refused with the cause. operators.go lists every
+// operator and attribute that is supported. Each result is rounded to its type before it is used.
 package onnx
 
 import (
@@ -8,12 +10,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/floats/scalar"
 )
 
 const (
@@ -23,8 +27,8 @@ const (
 	maxDecodedBytes = 512 << 20
 	// maxValues bounds one tensor, and all that one batch computes: 256 MB.
 	maxValues = 32 << 20
-	// maxOperations keeps one operator, between two checks for cancellation, under half a second.
-	maxOperations = 1 << 30
+	// operationsPerCheck multiplications take a few hundredths of a second, between checks for cancellation.
+	operationsPerCheck = 1 << 25
 	// maxRank is twice the dimensions of a batch of images.
 	maxRank = 8
 	// maxNamed is how many unsupported operators an error lists.
@@ -33,7 +37,8 @@ const (
 	batchRows = 64
 )
 
-// Model is a function from a row of numbers to a row of numbers. It is safe for concurrent use.
+// Model is a function from a row of numbers to a row of numbers; [Model.Code] gives text its number.
+// It is safe for concurrent use.
 type Model struct {
 	// Inputs share out the values of a row, in order.
 	Inputs []Input
@@ -47,7 +52,8 @@ type Model struct {
 	constants  []tensor // by slot; empty where a pass fills the slot
 	steps      []step
 	result     int
-	resultKind elementType
+	strings    *stringTable
+	hasTrees   bool
 	fixedBatch int // the only number of rows that the graph takes, or zero
 	passes     sync.Pool
 }
@@ -56,12 +62,28 @@ type Model struct {
 type Input struct {
 	Name  string
 	Width int
+	// Unused says that the output does not depend on it.
+	Unused bool
+	// Categories lists, sorted, the strings that the model looks for in an input of text.
+	Categories []string
 
 	kind    elementType
 	shape   []int // of one row
 	batched bool
 	slot    int
 }
+
+// Text reports whether the input takes strings.
+func (in Input) Text() bool { return in.kind == stringType }
+
+// Integer reports whether the input takes only whole numbers.
+func (in Input) Integer() bool { return in.kind.integer() }
+
+// Boolean reports whether the input takes only 0 and 1.
+func (in Input) Boolean() bool { return in.kind == boolType }
+
+// Code returns the number that stands for a string in a row.
+func (m *Model) Code(text string) float64 { return m.strings.code(text) }
 
 // Load reads a model. An error names any operator that is not supported.
 func Load(ctx context.Context, path string) (*Model, error) {
@@ -100,12 +122,12 @@ func readFile(ctx context.Context, path string) ([]byte, error) {
 }
 
 func parse(ctx context.Context, content []byte, dir string) (*Model, error) {
-	d := &decoder{ctx: ctx}
+	d := &decoder{ctx: ctx, dir: dir}
 	g := d.graph(content)
 	if d.err != nil {
 		return nil, d.err
 	}
-	m, err := newModel(d, g, dir)
+	m, err := newModel(d, g)
 	if err != nil {
 		return nil, err
 	}
@@ -113,141 +135,75 @@ func parse(ctx context.Context, content []byte, dir string) (*Model, error) {
 		return nil, errors.New("the model has no input")
 	}
 	// A trial finds the output's width, and any shapes that do not fit.
-	trial, err := m.Run(ctx, make([]float64, m.InputWidth))
+	trial, err := m.run(ctx, make([]float64, m.InputWidth), true)
 	if err != nil {
 		return nil, err
 	}
-	if m.OutputWidth = len(trial); len(m.Classes) != m.OutputWidth {
+	m.OutputWidth = len(trial)
+	if len(m.Classes) != m.OutputWidth {
 		m.Classes = nil
 	}
-	if m.fixedBatch > 0 && m.takesAnyBatch(ctx) {
-		m.fixedBatch = 0
+	if err := m.checkBatches(ctx); err != nil {
+		return nil, err
 	}
 	return m, ctx.Err()
 }
 
-// takesAnyBatch tries other batch sizes than the declared one. PyTorch declares that of the sample
-// input, which may be one row or a whole training set, but most graphs do not rely on it.
-func (m *Model) takesAnyBatch(ctx context.Context) bool {
-	declared := m.fixedBatch
-	defer func() { m.fixedBatch = declared }()
+// checkBatches refuses a graph that mixes the rows of a batch, and frees one from a batch size that it
+// does not rely on. PyTorch declares that of the sample input, which may be a whole training set.
+func (m *Model) checkBatches(ctx context.Context) error {
 	rows := floats.Span(make([]float64, 3*m.InputWidth), 1, 4)
-	want, err := m.Run(ctx, rows)
+	want, err := m.run(ctx, rows, true)
 	if err != nil {
-		return false
+		return ctx.Err() // made-up rows may be out of range, as for a table of embeddings
 	}
+	// compare runs the last few rows without the others.
+	compare := func(count int) (same bool, err error) {
+		got, err := m.run(ctx, rows[len(rows)-count*m.InputWidth:], true)
+		return err == nil && slices.EqualFunc(got, want[len(want)-len(got):], nearlyEqual), err
+	}
+	if same, err := compare(1); err == nil && !same {
+		return errors.New("the model's answer for one row depends on the other rows of a batch")
+	}
+	declared := m.fixedBatch
 	m.fixedBatch = 0
-	for _, count := range []int{1, 2, 3} {
-		if got, err := m.Run(ctx, rows[:count*m.InputWidth]); err != nil || !floats.EqualApprox(got, want[:count*m.OutputWidth], 1e-6) {
-			return false
+	for count := 1; count <= 3 && declared > 0; count++ {
+		if same, _ := compare(count); !same {
+			m.fixedBatch = declared
+			break
 		}
-	}
-	return true
-}
-
-func (m *Model) addInput(p port, slot int) error {
-	if p.kind.size() == 0 {
-		return fmt.Errorf("input %q: %w", p.name, p.kind.unsupported())
-	}
-	in := Input{Name: p.name, kind: p.kind, shape: p.shape, slot: slot}
-	rows := 1
-	if len(p.shape) > 1 || len(p.shape) == 1 && p.shape[0] == 0 {
-		rows, in.shape, in.batched = p.shape[0], p.shape[1:], true
-	}
-	if len(p.shape) == 0 || slices.Contains(in.shape, 0) {
-		return fmt.Errorf("input %q does not say how many values it takes; export it with a fixed width", p.name)
-	}
-	var err error
-	if in.Width, err = elements(in.shape); err != nil {
-		return fmt.Errorf("input %q: %w", p.name, err)
-	}
-	m.Inputs, m.InputWidth, m.fixedBatch = append(m.Inputs, in), m.InputWidth+in.Width, max(m.fixedBatch, rows)
-	if m.InputWidth > maxValues/batchRows {
-		return errTooLarge
 	}
 	return nil
 }
 
-// pass is the memory for running one batch after another.
-type pass struct {
-	arena
-	slots []tensor
-	call  call
+func nearlyEqual(a, b float64) bool {
+	return scalar.EqualWithinAbsOrRel(a, b, 1e-6, 1e-6) || math.IsNaN(a) && math.IsNaN(b)
 }
 
-// Run takes rows of InputWidth values, one after another, and returns their outputs likewise.
-func (m *Model) Run(ctx context.Context, rows []float64) ([]float64, error) {
-	p, reused := m.passes.Get().(*pass)
-	if !reused {
-		p = &pass{slots: slices.Clone(m.constants)}
+func (m *Model) addInput(p port, slot int) error {
+	if err := p.kind.check(); err != nil {
+		return fmt.Errorf("input %q: %w", p.name, err)
 	}
-	defer m.passes.Put(p)
-	size := m.fixedBatch
-	if size == 0 {
-		size = batchRows
+	in := Input{Name: p.name, kind: p.kind, shape: p.shape, slot: slot}
+	rows := 1
+	if len(p.shape) > 1 || len(p.shape) == 1 && p.shape[0] == 0 {
+		rows = p.shape[0]
+		in.shape = p.shape[1:]
+		in.batched = true
 	}
-	results := make([]float64, 0, len(rows)/m.InputWidth*m.OutputWidth)
-	for batch := range slices.Chunk(rows, size*m.InputWidth) {
-		values, err := m.runBatch(ctx, p, batch)
-		if err != nil {
-			return nil, err
-		}
-		for _, value := range values {
-			results = append(results, m.resultKind.round(value))
-		}
+	if len(p.shape) == 0 || slices.Contains(in.shape, 0) {
+		return fmt.Errorf("input %q does not say how many values it takes; export it with a fixed width", p.name)
 	}
-	return results, nil
-}
-
-func (m *Model) runBatch(ctx context.Context, p *pass, batch []float64) ([]float64, error) {
-	p.reset()
-	count := len(batch) / m.InputWidth
-	padded := max(count, m.fixedBatch) // a graph may rely on the batch size that it was exported with
-	if err := m.feed(p, batch, padded); err != nil {
-		return nil, err
+	width, err := elements(in.shape)
+	if err != nil {
+		return fmt.Errorf("input %q: %w", p.name, err)
 	}
-	for _, s := range m.steps {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		p.call = call{node: s.node, arena: &p.arena, in: p.call.in[:0], output: s.output}
-		for _, slot := range s.inputs {
-			p.call.in = append(p.call.in, p.slots[slot])
-		}
-		var err error
-		if p.slots[s.slot], err = s.run(&p.call); err != nil {
-			return nil, s.node.wrap(err)
-		}
-	}
-	result := p.slots[m.result]
-	width := len(result.data) / padded
-	if width*padded != len(result.data) || m.OutputWidth != 0 && width != m.OutputWidth {
-		return nil, fmt.Errorf("the output for %d rows has the shape %v, which is not one result for each", padded, result.shape)
-	}
-	return result.data[:count*width], nil
-}
-
-// feed shares a batch out among the inputs.
-func (m *Model) feed(p *pass, batch []float64, padded int) error {
-	start := 0
-	for _, in := range m.Inputs {
-		shape := in.shape
-		if in.batched {
-			shape = append([]int{padded}, shape...)
-		} else if padded > 1 {
-			return errors.New("its inputs disagree about the size of a batch")
-		}
-		x, err := p.tensor(shape...)
-		if err != nil {
-			return err
-		}
-		for row := range len(batch) / m.InputWidth {
-			for i, value := range batch[row*m.InputWidth+start:][:in.Width] {
-				x.data[row*in.Width+i] = in.kind.round(value)
-			}
-		}
-		x.integer = in.kind.integer()
-		p.slots[in.slot], start = x, start+in.Width
+	in.Width = width
+	m.Inputs = append(m.Inputs, in)
+	m.InputWidth += width
+	m.fixedBatch = max(m.fixedBatch, rows)
+	if m.InputWidth > maxValues/batchRows {
+		return errTooLarge
 	}
 	return nil
 }

@@ -63,11 +63,13 @@ func TestMatchesOnnxruntime(t *testing.T) {
 
 func TestFindsClasses(t *testing.T) {
 	for name, want := range map[string][]string{
-		"recipes-u4.onnx":     {"-1", "0", "1"},
-		"more/logistic3.onnx": {"<", "=", ">"},
-		"more/forest3.onnx":   {"-1", "0", "1"},
-		"more/no_zipmap.onnx": {"1", "2", "3"},
-		"pt_legacy.onnx":      nil,
+		"recipes-u4.onnx":             {"-1", "0", "1"},
+		"more/logistic3.onnx":         {"<", "=", ">"},
+		"more/forest3.onnx":           {"-1", "0", "1"},
+		"more/no_zipmap.onnx":         {"1", "2", "3"},
+		"pt_legacy.onnx":              nil,
+		"pipelines/columns_text.onnx": {"<", "=", ">"},
+		"pipelines/extra2.onnx":       {"no", "yes"},
 	} {
 		m, err := Load(t.Context(), filepath.Join("testdata", name))
 		if err != nil {
@@ -111,7 +113,8 @@ func identityModel(kind elementType, shape ...uint64) []byte {
 	for _, size := range shape {
 		dimensions = append(dimensions, message(1, integer(1, size))...)
 	}
-	port := slices.Concat(message(1, []byte("x")), message(2, message(1, integer(1, uint64(kind)), message(2, dimensions))))
+	tensorType := message(1, integer(1, uint64(kind)), message(2, dimensions))
+	port := slices.Concat(message(1, []byte("x")), message(2, tensorType))
 	return message(7, message(11, port), message(12, port))
 }
 
@@ -127,13 +130,43 @@ func TestRefusals(t *testing.T) {
 		"must lie beside the model":     edited("pt_default.onnx", "pt_default.onnx.data", "./././../././wire.go"),
 		"too large":                     identityModel(float32Type, 0, 1<<40),
 		"use an exec: oracle for it":    identityModel(float32Type, 1<<30, 4),
-		"text values":                   identityModel(stringType, 0, 1),
+		"not only a label":              identityModel(stringType, 0, 1),
 		"does not say how many values":  identityModel(float32Type, 0, 0),
 		"data type 10 is not supported": identityModel(10, 0, 4),
 		"the model is too large":        message(7, bytes.Repeat(message(5), maxDecodedBytes/messageCost)),
 	} {
 		if _, err := parse(t.Context(), content, "testdata"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+func TestRefusesOutputsWithNoClearMeaning(t *testing.T) {
+	for name, want := range map[string]string{
+		"two_outputs.onnx": `several outputs, ["cost" "gain"]`,
+		"argmax.onnx":      "not only a label",
+		"mixed_rows.onnx":  "depends on the other rows",
+		"transposed.onnx":  "not one result for each",
+	} {
+		m, err := Load(t.Context(), "testdata/more/"+name)
+		if err == nil {
+			_, err = m.Run(t.Context(), make([]float64, 3*m.InputWidth))
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", name, err, want)
+		}
+	}
+}
+
+func TestRoundsBeforeATreeSplits(t *testing.T) {
+	m, err := Load(t.Context(), "testdata/misread/minmax.onnx")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range strings.Fields(string(read(t, "misread", "minmax.csv")))[1:] {
+		row := parseNumbers(t, strings.Split(line, ","))
+		if got, err := m.Run(t.Context(), row[:5]); err != nil || !nearlyEqual(got[0], row[5]) {
+			t.Errorf("%s: got %v, %v", line, got, err)
 		}
 	}
 }
@@ -148,7 +181,7 @@ func TestCancels(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	top, _ := filepath.Glob("testdata/*.onnx")
-	more, _ := filepath.Glob("testdata/more/*.onnx")
+	more, _ := filepath.Glob("testdata/*/*.onnx")
 	for _, path := range slices.Concat(top, more) {
 		if content := read(f, "..", path); len(content) < 8<<10 {
 			f.Add(content)

@@ -1,9 +1,11 @@
 package onnx
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // kernel computes one output of a node.
@@ -13,8 +15,12 @@ type kernel func(c *call) (tensor, error)
 type call struct {
 	*node
 	*arena
-	in     []tensor
-	output int // which of the node's outputs is wanted
+	ctx      context.Context
+	strings  *stringTable
+	in       []tensor
+	output   int  // which of the node's outputs is wanted
+	hasTrees bool // the model has some
+	trial    bool // the rows are made up, so an unknown category is no error
 }
 
 // optional returns an input, or the zero tensor if it is left out.
@@ -33,170 +39,281 @@ func (c *call) list(name string, i int) []int {
 	return toInts(c.numbers(name))
 }
 
-var errUnknownOperator = errors.New("unknown operator")
+// operator is all that is supported of one kind of node.
+type operator struct {
+	// Either run is its kernel, or compile makes one from a node's attributes.
+	run     kernel
+	compile func(d *decoder, n *node) (kernel, error)
 
-// allInputs says that an operator takes one input or more, none of them optional.
-const allInputs = -1
+	inputs     int // how many it needs, or variadic
+	optional   int // how many more it may have
+	output     int // the output that it computes, or everyOutput
+	since      int // the first opset in which it has this meaning
+	takesText  bool
+	attributes attributeRules
+}
 
-// compile returns the kernel for an output of n, and how many inputs the kernel relies on.
-func compile(n *node, output int) (run kernel, required int, err error) {
+const (
+	variadic    = -1
+	everyOutput = -1
+)
+
+// newestOpset bounds each domain, since a later version may give an operator another meaning.
+var newestOpset = map[string]int{standardDomain: 26, mlDomain: 5}
+
+func (op operator) check(n *node, output int) error {
+	required := op.inputs
+	if required == variadic {
+		required = max(1, len(n.inputs))
+	}
+	oldest := max(1, op.since)
 	switch {
-	case n.domain == "ai.onnx.ml":
-		return compileML(n, output)
-	case !standardDomain(n.domain):
-		return nil, 0, errUnknownOperator
-	case output > 0 && n.operator != "Split":
-		return nil, 0, fmt.Errorf("its output %d is not supported", output+1)
+	case n.opset < oldest || n.opset > newestOpset[n.domain]:
+		return fmt.Errorf("opset %d is not supported, only %d to %d", n.opset, oldest, newestOpset[n.domain])
+	case len(n.inputs) < required || slices.Contains(n.inputs[:required], ""):
+		return errors.New("an input is missing")
+	case len(n.inputs) > required+op.optional:
+		return fmt.Errorf("it has %d inputs, which is too many", len(n.inputs))
+	case output < op.output:
+		return errOnlyLabel
+	case output > op.output && op.output != everyOutput:
+		return fmt.Errorf("its output %d is not supported", output+1)
 	}
-	if f := activation(n); f != nil {
-		return func(c *call) (tensor, error) { return c.mapped(c.in[0], f) }, 1, nil
-	}
-	if f := arithmetic(n.operator); f != nil {
-		return func(c *call) (tensor, error) { return fold(c, f) }, allInputs, nil
-	}
-	switch n.operator {
-	case "Identity", "Dropout":
-		return identity, 1, nil
-	case "Cast":
-		return cast, 1, nil
-	case "Clip":
-		return clip, 1, nil
-	case "Gemm", "MatMul":
-		return matrixProduct, 2, nil
-	case "Softmax", "LogSoftmax":
-		return softmax, 1, nil
-	case "BatchNormalization":
-		return batchNormalization, 5, nil
-	case "LayerNormalization":
-		return layerNormalization, 2, nil
-	case "ReduceSum", "ReduceMean":
-		return reduce, 1, nil
-	case "Concat":
-		return concat, allInputs, nil
-	case "Reshape":
-		return reshape, 2, nil
-	case "Flatten":
-		return flatten, 1, nil
-	case "Squeeze":
-		return squeeze, 1, nil
-	case "Unsqueeze":
-		return unsqueeze, 1, nil
-	case "Transpose":
-		return transpose, 1, nil
-	case "Slice":
-		return slice, 1, nil
-	case "Split":
-		return split, 1, nil
-	case "Gather":
-		return func(c *call) (tensor, error) { return gather(c, c.integer("axis", 0), c.in[1].shape) }, 2, nil
-	case "Shape":
-		return shapeOf, 1, nil
-	}
-	return nil, 0, errUnknownOperator
+	return op.attributes.check(n)
 }
 
-func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
-
-// activation returns the function of an operator on single values, or nil. NaN passes through each.
-func activation(n *node) func(float64) float64 {
-	switch n.operator {
-	case "Relu":
-		return func(x float64) float64 { return max(x, 0) }
-	case "LeakyRelu":
-		alpha := n.number("alpha", 0.01)
-		return func(x float64) float64 { return max(x, 0) + alpha*min(x, 0) }
-	case "Elu":
-		return exponentialLinear(n.number("alpha", 1), 1)
-	case "Selu":
-		return exponentialLinear(n.number("alpha", 1.6732632), n.number("gamma", 1.050701))
-	case "Gelu":
-		if n.text("approximate", "none") == "tanh" {
-			return func(x float64) float64 {
-				return x / 2 * (1 + math.Tanh(math.Sqrt2/math.SqrtPi*(x+0.044715*x*x*x)))
-			}
-		}
-		return func(x float64) float64 { return x / 2 * (1 + math.Erf(x/math.Sqrt2)) }
-	case "Softplus":
-		return func(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-math.Abs(x))) }
-	case "Sigmoid":
-		return sigmoid
-	case "Tanh":
-		return math.Tanh
-	case "Neg":
-		return func(x float64) float64 { return -x }
-	case "Reciprocal":
-		return func(x float64) float64 { return 1 / x }
-	case "Abs":
-		return math.Abs
-	case "Exp":
-		return math.Exp
-	case "Log":
-		return math.Log
-	case "Sqrt":
-		return math.Sqrt
-	case "Erf":
-		return math.Erf
+func (op operator) kernel(d *decoder, n *node) (kernel, error) {
+	if op.compile != nil {
+		return op.compile(d, n)
 	}
-	return nil
+	return op.run, nil
 }
 
-func exponentialLinear(alpha, gamma float64) func(float64) float64 {
-	return func(x float64) float64 { return gamma * (max(x, 0) + alpha*math.Expm1(min(x, 0))) }
+// operators is indexed by domain, then by name.
+var operators = map[string]map[string]operator{standardDomain: standardOperators, mlDomain: mlOperators}
+
+var (
+	alphaRule = attributeRules{"alpha": {kind: aFloat}}
+	axisRule  = attributeRules{"axis": {kind: anInt}}
+	axesRule  = attributeRules{"axes": {kind: intList, until: 13}}
+)
+
+var standardOperators = map[string]operator{
+	"Abs":        unary(math.Abs),
+	"Ceil":       unary(math.Ceil),
+	"Erf":        unary(math.Erf),
+	"Exp":        unary(math.Exp),
+	"Floor":      unary(math.Floor),
+	"Log":        unary(math.Log),
+	"Neg":        unary(func(x float64) float64 { return -x }),
+	"Not":        unary(func(x float64) float64 { return 1 - x }),
+	"Reciprocal": unary(func(x float64) float64 { return 1 / x }),
+	"Relu":       unary(func(x float64) float64 { return max(x, 0) }),
+	"Round":      unary(math.RoundToEven),
+	"Sigmoid":    unary(sigmoid),
+	"Softplus":   unary(softplus),
+	"Sqrt":       unary(math.Sqrt),
+	"Tanh":       unary(math.Tanh),
+	"IsNaN":      {run: isNaN, inputs: 1},
+	"LeakyRelu":  {run: leakyRelu, inputs: 1, attributes: alphaRule},
+	"Elu":        {run: elu, inputs: 1, attributes: alphaRule},
+	"Selu":       {run: selu, inputs: 1, since: 6, attributes: alphaRule.with(attributeRules{"gamma": {kind: aFloat}})},
+	"Gelu": {run: gelu, inputs: 1, attributes: attributeRules{
+		"approximate": {kind: aString, only: []string{"none", "tanh"}},
+	}},
+	"Clip": {run: clip, inputs: 1, optional: 2, attributes: attributeRules{
+		"min": {kind: aFloat, until: 11},
+		"max": {kind: aFloat, until: 11},
+	}},
+
+	"Add":            arithmetic(2, add),
+	"Sub":            arithmetic(2, subtract),
+	"Mul":            arithmetic(2, multiply),
+	"Div":            arithmetic(2, func(x, y float64) float64 { return x / y }),
+	"PRelu":          arithmetic(2, leak),
+	"Sum":            arithmetic(variadic, add),
+	"Max":            arithmetic(variadic, math.Max),
+	"Min":            arithmetic(variadic, math.Min),
+	"Pow":            {run: power, inputs: 2, since: 7},
+	"Equal":          {run: comparing(func(x, y float64) bool { return x == y }), inputs: 2, since: 7, takesText: true},
+	"Less":           comparison(func(x, y float64) bool { return x < y }),
+	"LessOrEqual":    comparison(func(x, y float64) bool { return x <= y }),
+	"Greater":        comparison(func(x, y float64) bool { return x > y }),
+	"GreaterOrEqual": comparison(func(x, y float64) bool { return x >= y }),
+	"And":            comparison(func(x, y float64) bool { return x != 0 && y != 0 }),
+	"Or":             comparison(func(x, y float64) bool { return x != 0 || y != 0 }),
+	"Where":          {run: where, inputs: 3, takesText: true},
+	"Cast": {run: cast, inputs: 1, since: 6, takesText: true, attributes: attributeRules{
+		"to": {kind: anInt},
+		// These two concern only 8-bit floats, which are refused.
+		"saturate":   {kind: anInt, since: 19},
+		"round_mode": {kind: aString, since: 24},
+	}},
+
+	"MatMul": {run: matrixProduct, inputs: 2},
+	"Gemm": {run: matrixProduct, inputs: 2, optional: 1, since: 7, attributes: attributeRules{
+		"alpha":  {kind: aFloat},
+		"beta":   {kind: aFloat},
+		"transA": {kind: anInt, only: []string{"0"}},
+		"transB": {kind: anInt},
+	}},
+	"Softmax":    {run: softmax, inputs: 1, attributes: axisRule},
+	"LogSoftmax": {run: softmax, inputs: 1, attributes: axisRule},
+	"BatchNormalization": {run: batchNormalization, inputs: 5, since: 7, attributes: attributeRules{
+		"epsilon":       {kind: aFloat},
+		"momentum":      {kind: aFloat}, // for training only
+		"spatial":       {kind: anInt, until: 9, only: []string{"1"}},
+		"training_mode": {kind: anInt, since: 14},
+	}},
+	"LayerNormalization": {run: layerNormalization, inputs: 2, optional: 1, attributes: attributeRules{
+		"axis":       {kind: anInt},
+		"epsilon":    {kind: aFloat},
+		"stash_type": {kind: anInt, only: []string{"1"}},
+	}},
+	"Dropout": {run: dropout, inputs: 1, optional: 2, since: 7, attributes: attributeRules{
+		// Both are for training only.
+		"ratio": {kind: aFloat, until: 12},
+		"seed":  {kind: anInt, since: 12},
+	}},
+
+	"ReduceSum":       reduction(13, sum),
+	"ReduceSumSquare": reduction(18, sumOfSquares),
+	"ReduceMean":      reduction(18, mean),
+	"ReduceProd":      reduction(18, productOf),
+	"ReduceMax":       reduction(18, slices.Max),
+	"ReduceMin":       reduction(18, slices.Min),
+	"ReduceL2":        reduction(18, euclideanNorm),
+	"ReduceLogSumExp": reduction(18, logSumExp),
+	"ArgMax": {run: argMax, inputs: 1, attributes: attributeRules{
+		"axis":              {kind: anInt},
+		"keepdims":          {kind: anInt},
+		"select_last_index": {kind: anInt, since: 12, only: []string{"0"}},
+	}},
+
+	"Identity":  {run: identity, inputs: 1, takesText: true},
+	"Concat":    {run: concat, inputs: variadic, takesText: true, attributes: axisRule},
+	"Flatten":   {run: flatten, inputs: 1, takesText: true, attributes: axisRule},
+	"Squeeze":   {run: squeeze, inputs: 1, optional: 1, takesText: true, attributes: axesRule},
+	"Unsqueeze": {run: unsqueeze, inputs: 1, optional: 1, takesText: true, attributes: axesRule},
+	"Gather":    {run: gather, inputs: 2, takesText: true, attributes: axisRule},
+	"Transpose": {run: transpose, inputs: 1, takesText: true, attributes: attributeRules{"perm": {kind: intList}}},
+	"Reshape": {run: reshape, inputs: 2, since: 5, takesText: true, attributes: attributeRules{
+		"allowzero": {kind: anInt, since: 14},
+	}},
+	"Slice": {run: slice, inputs: 1, optional: 4, takesText: true, attributes: attributeRules{
+		"starts": {kind: intList, until: 10},
+		"ends":   {kind: intList, until: 10},
+		"axes":   {kind: intList, until: 10},
+	}},
+	"Split": {run: split, inputs: 1, optional: 1, output: everyOutput, takesText: true, attributes: attributeRules{
+		"axis":        {kind: anInt},
+		"split":       {kind: intList, until: 13},
+		"num_outputs": {kind: anInt, since: 18},
+	}},
+	"Shape": {run: shapeOf, inputs: 1, takesText: true, attributes: attributeRules{
+		"start": {kind: anInt, since: 15},
+		"end":   {kind: anInt, since: 15},
+	}},
+	"ConstantOfShape": {compile: compileConstantOfShape, inputs: 1, attributes: attributeRules{
+		"value": {kind: aTensor},
+	}},
+	"Constant": {attributes: attributeRules{ // the planner reads it as a weight
+		"value":         {kind: aTensor},
+		"value_float":   {kind: aFloat},
+		"value_floats":  {kind: floatList},
+		"value_int":     {kind: anInt},
+		"value_ints":    {kind: intList},
+		"value_string":  {kind: aString},
+		"value_strings": {kind: stringList},
+	}},
 }
 
-func add(x, y float64) float64      { return x + y }
-func multiply(x, y float64) float64 { return x * y }
+var transformRule = attributeRules{"post_transform": {kind: aString, only: []string{"NONE", "LOGISTIC", "SOFTMAX"}}}
 
-// arithmetic returns the function of an operator on two values, or nil.
-func arithmetic(operator string) func(x, y float64) float64 {
-	switch operator {
-	case "Add", "Sum":
-		return add
-	case "Sub":
-		return func(x, y float64) float64 { return x - y }
-	case "Mul":
-		return multiply
-	case "Div":
-		return func(x, y float64) float64 { return x / y }
-	case "Pow":
-		return math.Pow
-	case "Max":
-		return math.Max
-	case "Min":
-		return math.Min
-	case "PRelu":
-		return func(x, slope float64) float64 { return max(x, 0) + slope*min(x, 0) }
-	}
-	return nil
+var linearRules = transformRule.with(attributeRules{
+	"coefficients": {kind: floatList},
+	"intercepts":   {kind: floatList},
+})
+
+var classRules = attributeRules{
+	"classlabels_int64s":  {kind: intList},
+	"classlabels_strings": {kind: stringList},
 }
 
-func fold(c *call, f func(x, y float64) float64) (result tensor, err error) {
-	result = c.in[0]
-	for _, next := range c.in[1:] {
-		if result, err = c.combined(result, next, f); err != nil {
-			return tensor{}, err
-		}
-	}
-	if result.integer {
-		return c.mapped(result, math.Trunc)
-	}
-	return result, nil
+var mlOperators = map[string]operator{
+	"ZipMap":                {run: identity, inputs: 1, attributes: classRules},
+	"ArrayFeatureExtractor": {run: arrayFeatureExtractor, inputs: 2, takesText: true},
+	"Binarizer":             {run: binarizer, inputs: 1, attributes: attributeRules{"threshold": {kind: aFloat}}},
+	"Normalizer": {run: normalizer, inputs: 1, attributes: attributeRules{
+		"norm": {kind: aString, only: []string{"MAX", "L1", "L2"}},
+	}},
+	"Scaler": {run: scaler, inputs: 1, attributes: attributeRules{
+		"offset": {kind: floatList},
+		"scale":  {kind: floatList},
+	}},
+	"Imputer": {run: imputer, inputs: 1, attributes: attributeRules{
+		"imputed_value_floats": {kind: floatList},
+		"imputed_value_int64s": {kind: intList},
+		"replaced_value_float": {kind: aFloat},
+		"replaced_value_int64": {kind: anInt},
+	}},
+	"OneHotEncoder": {compile: compileOneHotEncoder, inputs: 1, takesText: true, attributes: attributeRules{
+		"cats_int64s":  {kind: intList},
+		"cats_strings": {kind: stringList},
+		"zeros":        {kind: anInt},
+	}},
+	"LabelEncoder": {compile: compileLabelEncoder, inputs: 1, since: 2, takesText: true, attributes: attributeRules{
+		"keys_floats":    {kind: floatList},
+		"keys_int64s":    {kind: intList},
+		"keys_strings":   {kind: stringList},
+		"keys_tensor":    {kind: aTensor, since: 4},
+		"values_floats":  {kind: floatList},
+		"values_int64s":  {kind: intList},
+		"values_strings": {kind: stringList},
+		"values_tensor":  {kind: aTensor, since: 4},
+		"default_float":  {kind: aFloat},
+		"default_int64":  {kind: anInt},
+		"default_string": {kind: aString},
+		"default_tensor": {kind: aTensor, since: 4},
+	}},
+	"LinearRegressor": {run: linearRegressor, inputs: 1, attributes: linearRules.with(attributeRules{
+		"targets": {kind: anInt},
+	})},
+	"LinearClassifier": {run: linearClassifier, inputs: 1, output: 1, attributes: linearRules.with(attributeRules{
+		"classlabels_ints":    {kind: intList},
+		"classlabels_strings": {kind: stringList},
+		"multi_class":         {kind: anInt}, // says how it was trained; post_transform says what that means
+	})},
+	"TreeEnsembleRegressor": {compile: compileForest, inputs: 1, attributes: treeRules("target_").with(attributeRules{
+		"n_targets":          {kind: anInt},
+		"aggregate_function": {kind: aString, only: []string{"SUM", "AVERAGE", "MIN", "MAX"}},
+	})},
+	"TreeEnsembleClassifier": {
+		compile: compileForest, inputs: 1, output: 1, attributes: treeRules("class_").with(classRules),
+	},
 }
 
-func identity(c *call) (tensor, error) { return c.in[0], nil }
-
-func cast(c *call) (tensor, error) {
-	kind := elementType(c.integer("to", 0))
-	if kind.size() == 0 {
-		return tensor{}, kind.unsupported()
-	}
-	y, err := c.mapped(c.in[0], kind.round)
-	y.integer = kind.integer()
-	return y, err
-}
-
-func clip(c *call) (tensor, error) {
-	low := firstOr(c.optional(1).data, c.number("min", math.Inf(-1)))
-	high := firstOr(c.optional(2).data, c.number("max", math.Inf(1)))
-	return c.mapped(c.in[0], func(x float64) float64 { return min(max(x, low), high) })
+// treeRules takes the prefix of the attributes that describe the leaves.
+func treeRules(prefix string) attributeRules {
+	return transformRule.with(attributeRules{
+		"nodes_treeids":                   {kind: intList},
+		"nodes_nodeids":                   {kind: intList},
+		"nodes_featureids":                {kind: intList},
+		"nodes_modes":                     {kind: stringList},
+		"nodes_values":                    {kind: floatList},
+		"nodes_values_as_tensor":          {kind: aTensor, since: 3},
+		"nodes_truenodeids":               {kind: intList},
+		"nodes_falsenodeids":              {kind: intList},
+		"nodes_missing_value_tracks_true": {kind: intList},
+		"base_values":                     {kind: floatList},
+		"base_values_as_tensor":           {kind: aTensor, since: 3},
+		prefix + "treeids":                {kind: intList},
+		prefix + "nodeids":                {kind: intList},
+		prefix + "ids":                    {kind: intList},
+		prefix + "weights":                {kind: floatList},
+		prefix + "weights_as_tensor":      {kind: aTensor, since: 3},
+		// Hit rates are hints about speed.
+		"nodes_hitrates":           {kind: floatList},
+		"nodes_hitrates_as_tensor": {kind: aTensor, since: 3},
+	})
 }

@@ -1,59 +1,81 @@
 package onnx
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
 
+func awkwardNumbers(random *rand.Rand, count int) []float64 {
+	choices := []float64{0, 0, 1, 1, 1, 2, 2, 3, -1, -1, -2, -3, 0.5, math.MaxInt64, math.MinInt64, math.NaN()}
+	var values []float64
+	for range count {
+		values = append(values, choices[random.IntN(len(choices))])
+	}
+	return values
+}
+
+func randomNode(random *rand.Rand, domain, name string) *node {
+	n := &node{operator: name, domain: domain, opset: 12 + random.IntN(2), attributes: map[string]*attribute{}}
+	n.outputs = make([]string, 1+random.IntN(3))
+	rules := operators[domain][name].attributes
+	for _, name := range slices.Sorted(maps.Keys(rules)) {
+		kind := rules[name].kind
+		if kind != aTensor && kind != stringList && random.IntN(2) == 0 {
+			n.attributes[name] = &attribute{kind: kind, numbers: awkwardNumbers(random, random.IntN(4))}
+		}
+	}
+	return n
+}
+
+func randomTensor(random *rand.Rand) tensor {
+	x := tensor{kind: float32Type}
+	for range random.IntN(4) {
+		x.shape = append(x.shape, 1+random.IntN(1+random.IntN(3)))
+	}
+	x.data = awkwardNumbers(random, product(x.shape))
+	return x
+}
+
 // Changing a file's bytes seldom gives an operator odd shapes and attributes together, so this does.
 func TestOperatorsSurviveAnyArguments(t *testing.T) {
-	standard := strings.Fields(`Add Div Cast Clip Gemm MatMul Softmax LogSoftmax BatchNormalization LayerNormalization ReduceSum
-		ReduceMean Concat Reshape Flatten Squeeze Unsqueeze Transpose Slice Split Gather Shape`)
-	ml := strings.Fields("Scaler Imputer Normalizer ArrayFeatureExtractor LinearRegressor")
-	attributes := strings.Fields("axis axes perm starts ends split start end to transB keepdims offset scale coefficients intercepts imputed_value_floats")
-	random := rand.New(rand.NewPCG(1, 1))
-	numbers := func(count int) (values []float64) {
-		for range count {
-			choices := []float64{0, 0, 1, 1, 1, 2, 2, 3, -1, -1, -2, -3, 0.5, math.MaxInt64, math.MinInt64, math.NaN()}
-			values = append(values, choices[random.IntN(len(choices))])
-		}
-		return values
-	}
-	for i, operator := range append(standard, ml...) {
-		succeeded := 0
-		for range 5000 {
-			n := &node{operator: operator, opset: 12 + random.IntN(2), outputs: make([]string, 1+random.IntN(3)), attributes: map[string]*attribute{}}
-			c := &call{node: n, arena: &arena{}, output: random.IntN(len(n.outputs))}
-			if i >= len(standard) {
-				n.domain = "ai.onnx.ml"
+	for domain, named := range operators {
+		for name, op := range named {
+			if name == "Constant" || strings.HasPrefix(name, "Tree") {
+				continue // the one has no kernel, and the others are left to FuzzParse
 			}
-			for _, name := range attributes {
-				if random.IntN(2) == 0 {
-					n.attributes[name] = &attribute{numbers: numbers(random.IntN(4))}
+			random := rand.New(rand.NewPCG(1, 1))
+			succeeded := false
+			for try := 0; try < 1000 || !succeeded && try < 100_000; try++ {
+				n := randomNode(random, domain, name)
+				run, err := op.kernel(&decoder{ctx: t.Context()}, n)
+				if err != nil {
+					continue
+				}
+				c := &call{node: n, arena: &arena{}, ctx: t.Context(), strings: &stringTable{}}
+				c.output = random.IntN(len(n.outputs))
+				count := op.inputs + random.IntN(op.optional+1)
+				if op.inputs == variadic {
+					count = 1 + random.IntN(4)
+				}
+				for range count {
+					c.in = append(c.in, randomTensor(random))
+				}
+				y, err := run(c)
+				if err != nil {
+					continue
+				}
+				succeeded = true
+				if count, err := elements(y.shape); err != nil || count != len(y.data) || y.kind.check() != nil {
+					t.Fatalf("%s of %v gave %v", name, c.in, y)
 				}
 			}
-			run, required, err := compile(n, c.output)
-			if err != nil {
-				continue
+			if !succeeded {
+				t.Errorf("%s never got arguments that it takes", name)
 			}
-			for range max(required, 1) + random.IntN(2)*random.IntN(5) {
-				var shape []int
-				for range random.IntN(4) {
-					shape = append(shape, 1+random.IntN(1+random.IntN(3)))
-				}
-				c.in = append(c.in, tensor{shape: shape, data: numbers(product(shape))})
-			}
-			if y, err := run(c); err == nil {
-				succeeded++
-				if count, err := elements(y.shape); err != nil || count != len(y.data) {
-					t.Fatalf("%s of %v gave %v", operator, c.in, y)
-				}
-			}
-		}
-		if succeeded == 0 {
-			t.Errorf("%s never got arguments that it takes", operator)
 		}
 	}
 }

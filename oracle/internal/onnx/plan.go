@@ -3,60 +3,78 @@ package onnx
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
 
 // step computes one value of the graph into a slot.
 type step struct {
-	node   *node
-	output int
-	run    kernel
-	inputs []int // slots
-	slot   int
+	node      *node
+	output    int
+	run       kernel
+	takesText bool
+	inputs    []int // slots
+	slot      int
 }
 
 // planner turns the part of a graph that one output needs into a model's steps.
 type planner struct {
 	*decoder
 	*graph
-	dir   string
 	model *Model
 	slots map[string]int
 }
 
-// newModel checks a decoded graph. Weights outside the file are looked for in dir.
-func newModel(d *decoder, g *graph, dir string) (*Model, error) {
+// newModel checks a decoded graph.
+func newModel(d *decoder, g *graph) (*Model, error) {
 	// Slot 0 stays empty, for optional inputs that are left out.
-	p := planner{d, g, dir, &Model{constants: []tensor{{}}}, map[string]int{"": 0}}
-	// A classifier's label is only its most probable class, and needs operators of its own.
-	result := g.outputs[max(0, slices.IndexFunc(g.outputs, func(output port) bool {
-		return !output.kind.integer() && output.kind != stringType
-	}))]
-	needed := g.neededFor(result.name)
+	m := &Model{constants: []tensor{{}}, strings: &d.strings}
+	p := planner{decoder: d, graph: g, model: m, slots: map[string]int{"": 0}}
+	wanted, err := p.findResult()
+	if err != nil {
+		return nil, err
+	}
+	needed := g.neededFor(wanted.name)
+	if err := g.checkOperators(needed); err != nil {
+		return nil, err
+	}
 	if err := p.addSteps(needed); err != nil {
 		return nil, err
 	}
-	m := p.model
-	if m.result, m.resultKind = p.slots[result.name], result.kind; m.result == 0 {
-		return nil, fmt.Errorf("nothing computes the output %q", result.name)
+	m.result = p.slots[wanted.name]
+	if m.result == 0 {
+		return nil, fmt.Errorf("nothing computes the output %q", wanted.name)
 	}
-	m.Classes, m.Probability = p.classes(), g.endsInSigmoid(result.name)
+	m.OutputWidth = wanted.width
+	m.Classes = p.classes(wanted.name)
+	m.Probability = g.endsInSigmoid(wanted.name)
+	for i, input := range m.Inputs {
+		m.Inputs[i].Unused = !needed[input.Name]
+		if input.kind == stringType && d.spend(len(m.steps)) {
+			m.Inputs[i].Categories = p.categories(input.slot)
+		}
+	}
 	return m, d.err
 }
 
-// neededFor returns the names of the values that lead to a result. ONNX lists nodes in running order.
-func (g *graph) neededFor(result string) map[string]bool {
-	needed := map[string]bool{result: true}
-	for _, n := range slices.Backward(g.nodes) {
-		if slices.ContainsFunc(n.outputs, func(name string) bool { return name != "" && needed[name] }) {
-			for _, name := range n.inputs {
-				needed[name] = true
-			}
+// checkOperators names the unsupported operators together, so that one try shows them all.
+func (g *graph) checkOperators(needed map[string]bool) error {
+	var unknown []string
+	for _, n := range g.nodes {
+		_, known := operators[n.domain][n.operator]
+		if known || !slices.ContainsFunc(n.outputs, func(name string) bool { return needed[name] }) {
+			continue
+		}
+		if quoted := fmt.Sprintf("%q", n.operator); len(unknown) < maxNamed && !slices.Contains(unknown, quoted) {
+			unknown = append(unknown, quoted)
 		}
 	}
-	delete(needed, "")
-	return needed
+	if len(unknown) > 0 {
+		list := strings.Join(unknown, ", ")
+		return fmt.Errorf("unsupported ONNX operator %s; use an exec: oracle for this model", list)
+	}
+	return nil
 }
 
 func (p *planner) define(name string, constant tensor) int {
@@ -66,11 +84,12 @@ func (p *planner) define(name string, constant tensor) int {
 }
 
 func (p *planner) addSteps(needed map[string]bool) error {
-	var unknown []string
-	var failure error
 	for _, input := range p.inputs {
-		if p.weights[input.name] == nil && failure == nil { // old files list their weights as inputs too
-			failure = p.model.addInput(input, p.define(input.name, tensor{}))
+		if p.weights[input.name] != nil {
+			continue // old files list their weights as inputs too
+		}
+		if err := p.model.addInput(input, p.define(input.name, tensor{})); err != nil {
+			return err
 		}
 	}
 	for _, n := range p.nodes {
@@ -78,52 +97,45 @@ func (p *planner) addSteps(needed map[string]bool) error {
 			if !needed[name] {
 				continue
 			}
-			switch err := p.addStep(n, output); {
-			case errors.Is(err, errUnknownOperator):
-				if quoted := fmt.Sprintf("%q", n.operator); len(unknown) < maxNamed && !slices.Contains(unknown, quoted) {
-					unknown = append(unknown, quoted)
-				}
-			case err != nil && failure == nil:
-				failure = n.wrap(err)
+			if err := p.addStep(n, output); err != nil {
+				return n.wrap(err)
 			}
 		}
 	}
-	if len(unknown) > 0 {
-		return fmt.Errorf("unsupported ONNX operator %s; use an exec: oracle for this model", strings.Join(unknown, ", "))
-	}
-	return failure
+	return nil
 }
-
-func (n *node) wrap(err error) error { return fmt.Errorf("operator %q: %w", n.operator, err) }
 
 func (p *planner) addStep(n *node, output int) error {
 	name := n.outputs[output]
 	if _, taken := p.slots[name]; taken {
 		return fmt.Errorf("%q is computed twice", name)
 	}
+	op := operators[n.domain][n.operator]
+	if err := op.check(n, output); err != nil {
+		return err
+	}
 	if n.operator == "Constant" {
 		value, err := p.constant(n)
 		p.define(name, value)
 		return err
 	}
-	run, required, err := compile(n, output)
+	run, err := op.kernel(p.decoder, n)
 	if err != nil {
 		return err
-	}
-	if required == allInputs {
-		required = max(1, len(n.inputs))
-	}
-	if len(n.inputs) < required || slices.Contains(n.inputs[:required], "") {
-		return errors.New("an input is missing")
 	}
 	if !p.spend(8 * len(n.inputs)) {
 		return p.err
 	}
-	s := step{node: n, output: output, run: run, inputs: make([]int, len(n.inputs))}
-	for i, input := range n.inputs {
-		if s.inputs[i], err = p.slot(input); err != nil {
+	s := step{node: n, output: output, run: run, takesText: op.takesText}
+	for _, input := range n.inputs {
+		slot, err := p.slot(input)
+		if err != nil {
 			return err
 		}
+		s.inputs = append(s.inputs, slot)
+	}
+	if strings.HasPrefix(n.operator, "TreeEnsemble") {
+		p.model.hasTrees = true
 	}
 	s.slot = p.define(name, tensor{})
 	p.model.steps = append(p.model.steps, s)
@@ -139,7 +151,7 @@ func (p *planner) slot(name string) (int, error) {
 	if !ok {
 		return 0, fmt.Errorf("nothing computes its input %q", name)
 	}
-	weight, err := p.tensor(message, p.dir)
+	weight, err := p.tensor(message)
 	if err != nil {
 		return 0, fmt.Errorf("weight %q: %w", name, err)
 	}
@@ -147,45 +159,35 @@ func (p *planner) slot(name string) (int, error) {
 }
 
 func (p *planner) constant(n *node) (tensor, error) {
-	if a := n.attributes["value"]; a != nil {
-		return p.tensor(a.tensor, p.dir)
+	t, err := p.oneOf(n, slices.Sorted(maps.Keys(n.attributes))...)
+	if err == nil && len(t.data) == 0 {
+		return tensor{}, errors.New("it holds no values")
 	}
-	for _, name := range []string{"value_float", "value_int", "value_floats", "value_ints"} {
-		if values := n.numbers(name); len(values) > 0 {
-			t := tensor{data: values, integer: n.attributes[name].integer}
-			if strings.HasSuffix(name, "s") {
-				return t.reshaped(len(values))
-			}
-			return t.reshaped()
-		}
-	}
-	return tensor{}, errors.New("it holds no numbers")
+	return t, err
 }
 
-// classes finds the names of the classes, wherever the exporter put them.
-func (p *planner) classes() []string {
-	for _, n := range slices.Backward(p.nodes) {
-		if classes := n.classes(); len(classes) > 0 {
-			return classes
-		}
-		if n.operator == "ArrayFeatureExtractor" && len(n.inputs) > 0 && p.weights[n.inputs[0]] != nil {
-			return p.classesIn(p.weights[n.inputs[0]], p.dir)
-		}
-	}
-	return nil
-}
-
-func (g *graph) endsInSigmoid(result string) bool {
-	for _, n := range slices.Backward(g.nodes) {
-		if !slices.Contains(n.outputs, result) || len(n.inputs) == 0 {
+// categories lists the strings that the steps after an input look for.
+func (p *planner) categories(input int) []string {
+	derived := map[int]bool{input: true}
+	var texts []string
+	for _, s := range p.model.steps {
+		if !slices.ContainsFunc(s.inputs, func(slot int) bool { return derived[slot] }) {
 			continue
 		}
-		switch n.operator {
-		case "Identity", "Cast", "Reshape", "Flatten", "Squeeze", "Unsqueeze":
-			result = n.inputs[0]
-		default:
-			return n.operator == "Sigmoid" || n.text("post_transform", "") == "LOGISTIC"
+		derived[s.slot] = true
+		lists := []tensor{}
+		if keys, err := p.oneOf(s.node, "cats_strings", "keys_strings", "keys_tensor"); err == nil {
+			lists = append(lists, keys)
+		}
+		for _, slot := range s.inputs {
+			lists = append(lists, p.model.constants[slot])
+		}
+		for _, list := range lists {
+			if list.kind == stringType {
+				texts = append(texts, p.strings.format(list)...)
+			}
 		}
 	}
-	return false
+	slices.Sort(texts)
+	return slices.Compact(texts)
 }

@@ -3,6 +3,7 @@ package onnx
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -41,27 +42,31 @@ func concat(c *call) (tensor, error) {
 		if len(x.shape) != len(first.shape) || !slices.Equal(withSize(x.shape, axis, first.shape[axis]), first.shape) {
 			return tensor{}, fmt.Errorf("the shapes %v and %v cannot be joined", first.shape, x.shape)
 		}
+		if x.kind != first.kind {
+			return tensor{}, errMixedTypes
+		}
 		total += x.shape[axis]
 	}
-	y, err := c.tensor(withSize(first.shape, axis, total)...)
+	y, err := c.tensor(first.kind, withSize(first.shape, axis, total)...)
 	if err != nil {
 		return tensor{}, err
 	}
-	outer, rest := product(first.shape[:axis]), y.data
+	outer := product(first.shape[:axis])
+	rest := y.data
 	for block := range outer {
 		for _, x := range c.in {
 			size := len(x.data) / outer
-			rest = rest[copy(rest, x.data[block*size:][:size]):]
+			copy(rest, x.data[block*size:][:size])
+			rest = rest[size:]
 		}
 	}
-	y.integer = first.integer
 	return y, nil
 }
 
 func reshape(c *call) (tensor, error) {
 	x, shape := c.in[0], toInts(c.in[1].data)
 	for axis, size := range shape {
-		if size == 0 && axis < len(x.shape) {
+		if size == 0 && axis < len(x.shape) && c.integer("allowzero", 0) == 0 {
 			shape[axis] = x.shape[axis]
 		}
 	}
@@ -75,7 +80,14 @@ func reshape(c *call) (tensor, error) {
 
 func flatten(c *call) (tensor, error) {
 	x := c.in[0]
-	axis := clampIndex(c.integer("axis", 1), len(x.shape), 0, len(x.shape))
+	axis := c.integer("axis", 1)
+	if axis != len(x.shape) {
+		var err error
+		axis, err = resolveAxis(axis, len(x.shape))
+		if err != nil {
+			return tensor{}, err
+		}
+	}
 	return x.reshaped(product(x.shape[:axis]), product(x.shape[axis:]))
 }
 
@@ -100,10 +112,10 @@ func unsqueeze(c *call) (tensor, error) {
 	if err != nil {
 		return tensor{}, err
 	}
-	shape, rest := make([]int, len(added)), x.shape
-	for axis := range shape {
-		if shape[axis] = 1; !added[axis] {
-			shape[axis], rest = rest[0], rest[1:]
+	shape := slices.Clone(x.shape)
+	for axis, isNew := range added {
+		if isNew {
+			shape = slices.Insert(shape, axis, 1)
 		}
 	}
 	return x.reshaped(shape...)
@@ -120,16 +132,16 @@ func transpose(c *call) (tensor, error) {
 	if _, err := axisSet(order, rank); err != nil || len(order) != rank {
 		return tensor{}, fmt.Errorf("%v does not reorder the shape %v", order, x.shape)
 	}
-	shape, strides, from := make([]int, rank), make([]int, rank), x.strides()
 	for i, axis := range order {
-		axis = (axis + rank) % rank
-		shape[i], strides[i] = x.shape[axis], from[axis]
+		order[i] = (axis + rank) % rank
 	}
-	return c.strided(x, 0, shape, strides)
+	return c.permuted(x, order)
 }
 
 func slice(c *call) (tensor, error) {
-	x, starts, ends, axes, steps := c.in[0], c.list("starts", 1), c.list("ends", 2), c.list("axes", 3), c.list("steps", 4)
+	x := c.in[0]
+	starts, ends := c.list("starts", 1), c.list("ends", 2)
+	axes, steps := c.list("axes", 3), c.list("steps", 4)
 	if len(axes) == 0 {
 		for axis := range starts {
 			axes = append(axes, axis)
@@ -141,19 +153,21 @@ func slice(c *call) (tensor, error) {
 	if _, err := axisSet(axes, len(x.shape)); err != nil {
 		return tensor{}, err
 	}
-	if len(ends) != len(starts) || len(axes) != len(starts) || len(steps) != len(starts) || slices.Contains(steps, 0) {
+	if len(starts) == 0 || !sameLengths(len(starts), len(ends), len(axes), len(steps)) || slices.Contains(steps, 0) {
 		return tensor{}, errors.New("its starts, ends, axes and steps do not fit together")
 	}
-	shape, strides, offset := slices.Clone(x.shape), x.strides(), 0
+	shape, strides := slices.Clone(x.shape), x.strides()
+	offset := 0
 	for i, axis := range axes {
 		axis = (axis + len(shape)) % len(shape)
 		size, step := shape[axis], steps[i]
-		low, high, sign := 0, size, 1
+		low, high := 0, size
 		if step < 0 {
-			low, high, sign = -1, size-1, -1
+			low, high = -1, size-1
 		}
-		start, end := clampIndex(starts[i], size, 0, high), clampIndex(ends[i], size, low, high)
-		shape[axis] = (end - start + step - sign) / step
+		start := clampIndex(starts[i], size, 0, high)
+		end := clampIndex(ends[i], size, low, high)
+		shape[axis] = int(math.Ceil(float64(end-start) / float64(step)))
 		offset += start * strides[axis]
 		strides[axis] *= step
 	}
@@ -167,6 +181,10 @@ func split(c *call) (tensor, error) {
 		return tensor{}, err
 	}
 	whole, parts := x.shape[axis], len(c.outputs)
+	uneven := len(sizes) == 0 && whole%parts != 0 && !c.has("num_outputs")
+	if uneven || c.integer("num_outputs", parts) != parts {
+		return tensor{}, fmt.Errorf("%d values cannot be split among its %d outputs", whole, parts)
+	}
 	size := (whole + parts - 1) / parts
 	start := size * c.output
 	size = min(size, whole-start)
@@ -183,14 +201,16 @@ func split(c *call) (tensor, error) {
 	return c.strided(x, start*strides[axis], withSize(x.shape, axis, size), strides)
 }
 
-// gather picks the positions in the second input along an axis, which indexShape replaces.
-func gather(c *call, axis int, indexShape []int) (tensor, error) {
+func gather(c *call) (tensor, error) { return pick(c, c.integer("axis", 0), c.in[1].shape) }
+
+// pick takes the positions in the second input along an axis, which indexShape replaces.
+func pick(c *call, axis int, indexShape []int) (tensor, error) {
 	x := c.in[0]
 	axis, err := resolveAxis(axis, len(x.shape))
 	if err != nil {
 		return tensor{}, err
 	}
-	y, err := c.tensor(slices.Concat(x.shape[:axis], indexShape, x.shape[axis+1:])...)
+	y, err := c.tensor(x.kind, slices.Concat(x.shape[:axis], indexShape, x.shape[axis+1:])...)
 	if err != nil {
 		return tensor{}, err
 	}
@@ -202,10 +222,11 @@ func gather(c *call, axis int, indexShape []int) (tensor, error) {
 			if index < -size || index >= size {
 				return tensor{}, fmt.Errorf("there is no position %v among %d", value, size)
 			}
-			rest = rest[copy(rest, x.data[(block*size+(index+size)%size)*inner:][:inner]):]
+			start := (block*size + (index+size)%size) * inner
+			copy(rest, x.data[start:][:inner])
+			rest = rest[inner:]
 		}
 	}
-	y.integer = x.integer
 	return y, nil
 }
 
@@ -213,10 +234,26 @@ func shapeOf(c *call) (tensor, error) {
 	shape := c.in[0].shape
 	start := clampIndex(c.integer("start", 0), len(shape), 0, len(shape))
 	end := clampIndex(c.integer("end", len(shape)), len(shape), 0, len(shape))
-	y, err := c.tensor(end - start)
+	y, err := c.tensor(int64Type, end-start)
 	for i := range y.data {
 		y.data[i] = float64(shape[start+i])
 	}
-	y.integer = true
 	return y, err
+}
+
+func compileConstantOfShape(d *decoder, n *node) (kernel, error) {
+	value, err := d.oneOf(n, "value")
+	if err != nil {
+		return nil, err
+	}
+	if value.data == nil {
+		value = tensor{data: []float64{0}, kind: float32Type}
+	}
+	return func(c *call) (tensor, error) {
+		y, err := c.tensor(value.kind, toInts(c.in[0].data)...)
+		for i := range y.data {
+			y.data[i] = value.data[0]
+		}
+		return y, err
+	}, nil
 }

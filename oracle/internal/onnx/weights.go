@@ -2,104 +2,47 @@ package onnx
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"math"
 )
 
-// elementType is TensorProto.DataType.
-type elementType uint64
-
-const (
-	float32Type elementType = 1
-	int32Type   elementType = 6
-	int64Type   elementType = 7
-	stringType  elementType = 8
-	float64Type elementType = 11
-)
-
-// size is the bytes of one value, or zero for a type that is not supported.
-func (t elementType) size() int {
-	switch t {
-	case float32Type, int32Type:
-		return 4
-	case float64Type, int64Type:
-		return 8
+// tensor decodes a TensorProto, whose values may lie in another file.
+func (d *decoder) tensor(message []byte) (tensor, error) {
+	t := tensor{kind: elementType(d.find(message, 2).value)}
+	if err := t.kind.check(); err != nil {
+		return tensor{}, cmp.Or(d.err, err)
 	}
-	return 0
-}
-
-func (t elementType) integer() bool { return t == int32Type || t == int64Type }
-
-// round gives the value that this type would hold.
-func (t elementType) round(value float64) float64 {
-	switch {
-	case t.integer():
-		return math.Trunc(value)
-	case t == float64Type:
-		return value
-	}
-	return toFloat32(value)
-}
-
-func (t elementType) unsupported() error {
-	if t == stringType {
-		return errors.New("text values are not supported; use an exec: oracle for this model")
-	}
-	return fmt.Errorf("ONNX data type %d is not supported, only float, double, int32 and int64", t)
-}
-
-// tensor decodes a TensorProto, whose values may lie in a file in dir.
-func (d *decoder) tensor(message []byte, dir string) (tensor, error) {
-	kind := elementType(d.find(message, 2).value)
-	if kind.size() == 0 {
-		return tensor{}, cmp.Or(d.err, kind.unsupported())
-	}
-	var shape, values []float64
-	external := d.externalData(message)
+	var shape []float64
 	for f := range d.fields(message) {
 		switch f.number {
 		case 1:
 			shape = d.appendIntegers(shape, f)
 		case 4:
-			values = d.appendFloats(values, f, float32Type)
+			t.data = d.appendFloats(t.data, f, float32Type)
 		case 5, 7:
-			values = d.appendIntegers(values, f)
+			t.data = d.appendIntegers(t.data, f)
+		case 6:
+			t.data = append(t.data, d.strings.code(string(f.bytes)))
 		case 9:
-			values = d.appendRaw(values, f.bytes, kind)
+			t.data = d.appendRaw(t.data, f.bytes, t.kind)
 		case 10:
-			values = d.appendFloats(values, f, float64Type)
+			t.data = d.appendFloats(t.data, f, float64Type)
 		}
 	}
-	t := tensor{shape: toInts(shape), data: values, integer: kind.integer()}
+	t.shape = toInts(shape)
 	count, err := elements(t.shape)
 	if err != nil {
 		return tensor{}, cmp.Or(d.err, err)
 	}
+	external := d.externalData(message)
 	if location, ok := external["location"]; ok && d.err == nil {
-		raw, err := readExternal(dir, location, cmp.Or(external["offset"], "0"), count*kind.size())
+		raw, err := readExternal(d.dir, location, cmp.Or(external["offset"], "0"), count*t.kind.size())
 		if err != nil {
 			return tensor{}, fmt.Errorf("its values are in %q, which must lie beside the model: %w", location, err)
 		}
-		t.data = d.appendRaw(nil, raw, kind)
+		t.data = d.appendRaw(nil, raw, t.kind)
 	}
 	if len(t.data) != count {
 		d.fail(fmt.Errorf("it has %d values for the shape %v", len(t.data), t.shape))
 	}
 	return t, d.err
-}
-
-// classesIn reads the constant list of class names that scikit-learn indexes to make a label.
-func (d *decoder) classesIn(message []byte, dir string) []string {
-	if kind := elementType(d.find(message, 2).value); kind.size() != 0 {
-		t, _ := d.tensor(message, dir) // a damaged tensor leaves its error in d
-		return formatNumbers(t.data)
-	}
-	var names []string
-	for f := range d.fields(message) {
-		if f.number == 6 {
-			names = append(names, string(f.bytes))
-		}
-	}
-	return names
 }

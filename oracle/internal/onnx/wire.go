@@ -6,6 +6,7 @@ import (
 	"errors"
 	"iter"
 	"math"
+	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
@@ -15,8 +16,12 @@ var (
 	errTooLarge = errors.New("the model is too large to run here; use an exec: oracle for it")
 )
 
-// messageCost is about what the Go value for one nested message or string takes.
-const messageCost = 96
+const (
+	// messageCost is about what the Go value for one nested message or string takes.
+	messageCost = 96
+	// branchCost is counted at each pass over a node of a tree.
+	branchCost = 16
+)
 
 // field is one protobuf field: a number in value, or a string, message or packed list in bytes.
 type field struct {
@@ -28,9 +33,11 @@ type field struct {
 
 // decoder walks protobuf messages. It keeps its first error, after which it yields nothing.
 type decoder struct {
-	ctx   context.Context
-	err   error
-	spent int
+	ctx     context.Context
+	dir     string // where external weights are
+	strings stringTable
+	err     error
+	spent   int
 }
 
 func (d *decoder) fail(err error) {
@@ -42,10 +49,12 @@ func (d *decoder) fail(err error) {
 // spend counts memory that is about to be used, and reports whether decoding may go on.
 func (d *decoder) spend(bytes int) bool {
 	before := d.spent
-	if d.spent += bytes; d.spent > maxDecodedBytes {
+	d.spent += bytes
+	if d.spent > maxDecodedBytes {
 		d.fail(errTooLarge)
 	}
-	if before>>20 != d.spent>>20 {
+	const checkEvery = 1 << 20
+	if before/checkEvery != d.spent/checkEvery {
 		d.fail(d.ctx.Err())
 	}
 	return d.err == nil
@@ -115,7 +124,8 @@ func (d *decoder) appendIntegers(values []float64, f field) []float64 {
 			d.fail(errDamaged)
 			break
 		}
-		values, rest = append(values, float64(int64(value))), rest[size:]
+		values = append(values, float64(int64(value)))
+		rest = rest[size:]
 	}
 	return values
 }
@@ -130,15 +140,17 @@ func (d *decoder) appendFloats(values []float64, f field, kind elementType) []fl
 	return d.appendRaw(values, raw[:kind.size()], kind)
 }
 
-// appendRaw appends little-endian values of a type whose size is not zero.
+// appendRaw appends little-endian values.
 func (d *decoder) appendRaw(values []float64, raw []byte, kind elementType) []float64 {
 	size := kind.size()
-	if len(raw)%size != 0 {
+	if size == 0 || len(raw)%size != 0 {
 		d.fail(errDamaged)
+		return values
 	}
 	if !d.spend(len(raw) / size * 8) {
 		return values
 	}
+	values = slices.Grow(values, len(raw)/size)
 	for ; len(raw) > 0; raw = raw[size:] {
 		var value float64
 		switch kind {
@@ -146,6 +158,8 @@ func (d *decoder) appendRaw(values []float64, raw []byte, kind elementType) []fl
 			value = float64(math.Float32frombits(binary.LittleEndian.Uint32(raw)))
 		case float64Type:
 			value = math.Float64frombits(binary.LittleEndian.Uint64(raw))
+		case boolType:
+			value = truth(raw[0] != 0)
 		case int32Type:
 			value = float64(int32(binary.LittleEndian.Uint32(raw)))
 		case int64Type:

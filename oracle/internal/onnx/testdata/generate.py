@@ -82,11 +82,15 @@ written("old_shapes", 9, """
     e = Clip<min=-1.0>(d) f = ReduceSum<axes=[1]>(x)
     y = Concat<axis=1>(a, b, c, e, f)""")
 
-# For the tests of package oracle, which work the answers out themselves.
+# For tests that work the answers out themselves.
 for name, graph in {
     "named": "(float[N,1] b, int64[N,1] a) => (float[N,1] y) { f = Cast<to=1>(a) y = Sub(f, b) }",
     "siamese": "(float[N,2] p, float[N,2] q) => (float[N] y) { d = Sub(p, q) s = ReduceSum<axes=[1], keepdims=0>(d) y = Sigmoid(s) }",
     "fixed_batch": "(float[3,4] x) => (float[3] y) { s = Constant<value=int64[1] {3}>() r = ReduceSum<axes=[1]>(x) y = Reshape(r, s) }",
+    "two_outputs": "(float[N,1] x) => (float[N,1] cost, float[N,1] gain) { cost = Neg(x) gain = Relu(x) }",
+    "argmax": "(float[N,2] x) => (int64[N,1] y) { y = ArgMax<axis=1>(x) }",
+    "mixed_rows": "(float[N,2] x) => (float[N,2] y) { m = ReduceMean<axes=[0]>(x) y = Sub(x, m) }",
+    "transposed": "(float[N,2] x) => (float[2,N] y) { y = Transpose(x) }",
 }.items():
     onnx.save(onnx.parser.parse_model(f'<ir_version: 9, opset_import: ["" : 11]> g {graph}'), f"more/{name}.onnx")
 
