@@ -155,7 +155,7 @@ func (f *factoriser) info(l syntax.Literal) *literalInfo {
 	text := l.String()
 	info, ok := f.byText[text]
 	if !ok {
-		terms := syntax.Tuple(appendTerms(nil, l)...)
+		terms := syntax.Tuple(l.AppendTerms(nil)...)
 		info = &literalInfo{
 			number: uint32(len(f.byText)), variables: f.variablesOf(&terms),
 			plain: !isNested(l) && !isNegatedChain(l) && !terms.Contains(syntax.Interval) && !terms.Contains(syntax.Pool),

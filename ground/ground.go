@@ -195,12 +195,8 @@ func (p *planner) defined(programs []syntax.Program) map[functor]bool {
 			add(fact)
 		}
 		for _, r := range program.Rules {
-			heads := r.Head
-			if r.Choice != nil {
-				heads = r.Choice.Elements
-			}
-			for _, e := range heads {
-				if isPositiveAtom(*e.Literal) {
+			for _, e := range r.HeadElements() {
+				if e.Literal.IsPositiveAtom() {
 					add(e.Literal.Atom)
 				}
 			}

@@ -69,7 +69,7 @@ func (p *planner) conjunction(body []syntax.Literal, first int, outermost bool) 
 func (p *planner) unblock(body []syntax.Literal, waiting []int) {
 	var terms []syntax.Term
 	for _, i := range waiting {
-		terms = appendTerms(terms, body[i])
+		terms = body[i].AppendTerms(terms)
 		terms = append(terms, p.globalsIn(body[i])...)
 	}
 	interval, ok := p.narrowestInterval(terms)
@@ -105,7 +105,7 @@ func (p *planner) urgency(l syntax.Literal) (urgency, float64) {
 		if globals := syntax.Tuple(p.globalsIn(l)...); !p.known(&globals) {
 			break
 		}
-		if guards := syntax.Tuple(appendTerms(nil, l)...); p.known(&guards) {
+		if guards := syntax.Tuple(l.AppendTerms(nil)...); p.known(&guards) {
 			return nestedTest, 0
 		} else if p.assigningGuard(l) >= 0 {
 			return nestedAssignment, 0
@@ -204,7 +204,7 @@ func (p *planner) linearOperand(t *syntax.Term) *syntax.Term {
 // globalsIn returns the rule's global variables that the elements of l use.
 func (p *planner) globalsIn(l syntax.Literal) (globals []syntax.Term) {
 	var seen map[string]bool
-	for _, e := range elements(l) {
+	for _, e := range l.Elements() {
 		p.tick(1)
 		eachVariable(whole(e).ownTerms(), func(name string) {
 			if p.globals[name] && !seen[name] {
@@ -220,7 +220,7 @@ func (p *planner) globalsIn(l syntax.Literal) (globals []syntax.Term) {
 
 // assigningGuard returns a guard "= X" that binds all that the guards need, or -1.
 func (p *planner) assigningGuard(l syntax.Literal) int {
-	guards := syntax.Tuple(appendTerms(nil, l)...)
+	guards := syntax.Tuple(l.AppendTerms(nil)...)
 	return slices.IndexFunc(l.Aggregate.Guards, func(g syntax.Guard) bool {
 		defer p.unbind(len(p.scope))
 		return l.Sign == syntax.Positive && g.Relation == syntax.Equal && p.bindByMatching(&g.Term) && p.known(&guards)

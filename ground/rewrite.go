@@ -15,24 +15,7 @@ type clause struct {
 	body  []syntax.Literal
 }
 
-// appendTerms appends the own terms of a literal.
-func appendTerms(terms []syntax.Term, l syntax.Literal) []syntax.Term {
-	switch l.Kind {
-	case syntax.AtomLiteral:
-		terms = append(terms, *l.Atom)
-	case syntax.ComparisonLiteral:
-		terms = append(terms, *l.Left, *l.Right)
-	case syntax.ChainLiteral:
-		terms = append(terms, l.Chain.Terms...)
-	case syntax.AggregateLiteral:
-		for _, g := range l.Aggregate.Guards {
-			terms = append(terms, g.Term)
-		}
-	}
-	return terms
-}
-
-// withTerms undoes appendTerms: it gives l the first of terms, and returns the rest.
+// withTerms undoes Literal.AppendTerms: it gives l the first of terms, and returns the rest.
 func withTerms(l syntax.Literal, terms []syntax.Term) (syntax.Literal, []syntax.Term) {
 	switch l.Kind {
 	case syntax.AtomLiteral:
@@ -60,7 +43,7 @@ func withTerms(l syntax.Literal, terms []syntax.Term) (syntax.Literal, []syntax.
 func (c clause) ownTerms() []syntax.Term {
 	terms := append(make([]syntax.Term, 0, len(c.terms)+len(c.body)+1), c.terms...)
 	for _, l := range c.body {
-		terms = appendTerms(terms, l)
+		terms = l.AppendTerms(terms)
 	}
 	return terms
 }
@@ -73,17 +56,6 @@ func (c clause) with(terms []syntax.Term) clause {
 		out.body[i], terms = withTerms(l, terms)
 	}
 	return out
-}
-
-// elements returns the elements nested in a literal.
-func elements(l syntax.Literal) []syntax.Element {
-	switch l.Kind {
-	case syntax.AggregateLiteral:
-		return l.Aggregate.Elements
-	case syntax.ConditionalLiteral:
-		return []syntax.Element{*l.Conditional}
-	}
-	return nil
 }
 
 // whole returns all that is in an element.
@@ -213,7 +185,7 @@ func (p *planner) lift(c clause) clause {
 				r = matched
 			}
 		}
-		terms = appendTerms(terms, l)
+		terms = l.AppendTerms(terms)
 		for i := from; i < len(terms); i++ {
 			terms[i] = p.liftTerm(terms[i], r, &equations)
 		}

@@ -56,12 +56,12 @@ func (p *planner) appendRule(statements []*statement, r *syntax.Rule) []*stateme
 	for _, e := range r.Head {
 		l := *e.Literal
 		switch {
-		case len(e.Condition) == 0 && isPositiveAtom(l):
+		case len(e.Condition) == 0 && l.IsPositiveAtom():
 			c.terms = append(c.terms, *l.Atom)
 		case len(e.Condition) == 0:
 			// Such a literal derives nothing, so the rule only applies where it is false.
 			c.body = append(c.body, negation(l))
-		case hasSeveralValues(appendTerms(nil, l)...):
+		case hasSeveralValues(l.AppendTerms(nil)...):
 			refuse("in a disjunction, an interval or pool in a literal with a condition is not supported")
 		case l.Kind != syntax.AtomLiteral:
 			// The rule only applies where no instance of the comparison holds.
@@ -92,19 +92,15 @@ func negation(l syntax.Literal) syntax.Literal {
 	return l
 }
 
-func isPositiveAtom(l syntax.Literal) bool {
-	return l.Kind == syntax.AtomLiteral && l.Sign == syntax.Positive
-}
-
 // appendChoice makes a choice rule of each element, and a constraint of the bounds.
 func (p *planner) appendChoice(statements []*statement, r *syntax.Rule) []*statement {
 	broken := syntax.Literal{Kind: syntax.AggregateLiteral, Sign: syntax.Negative, Aggregate: r.Choice}
 	for _, constraint := range p.expand(clause{body: append(slices.Clip(r.Body), broken)}) {
 		body, head := constraint.body[:len(r.Body)], constraint.body[len(r.Body)].Aggregate
-		body = requireDefined(body, appendTerms(nil, constraint.body[len(r.Body)]))
+		body = requireDefined(body, constraint.body[len(r.Body)].AppendTerms(nil))
 		globals := globalsOf(constraint)
 		for _, e := range head.Elements {
-			if !isPositiveAtom(*e.Literal) {
+			if !e.Literal.IsPositiveAtom() {
 				continue
 			}
 			element := clause{[]syntax.Term{*e.Literal.Atom}, requireDefined(e.Condition, e.Terms)}
@@ -134,7 +130,7 @@ func requireDefined(body []syntax.Literal, terms []syntax.Term) []syntax.Literal
 func alwaysWithinBounds(head *syntax.Aggregate) bool {
 	countable := head.Func == syntax.Set && !slices.ContainsFunc(head.Elements, func(e syntax.Element) bool {
 		l := *e.Literal
-		return len(e.Condition) > 0 || !isPositiveAtom(l) || l.Atom.Contains(syntax.Pool) || l.Atom.Contains(syntax.Interval)
+		return len(e.Condition) > 0 || !l.IsPositiveAtom() || l.Atom.Contains(syntax.Pool) || l.Atom.Contains(syntax.Interval)
 	})
 	return !slices.ContainsFunc(head.Guards, func(g syntax.Guard) bool {
 		return !countable || g.Term.Kind != syntax.Integer ||
@@ -202,7 +198,7 @@ func (p *planner) newStatement(kind statementKind, c clause, conditioned []synta
 	}
 	for i, l := range c.body {
 		switch {
-		case isPositiveAtom(l):
+		case l.IsPositiveAtom():
 			s.reads = append(s.reads, read{predicate: p.predicateOf(l.Atom), literal: i})
 		case l.Kind == syntax.AtomLiteral:
 			s.reads = append(s.reads, read{predicate: p.predicateOf(l.Atom), literal: -1})
@@ -240,7 +236,7 @@ func (p *planner) appendReads(predicates []functor, literals ...syntax.Literal) 
 		if l.Kind == syntax.AtomLiteral {
 			predicates = p.appendPredicates(predicates, l.Atom)
 		}
-		for _, e := range elements(l) {
+		for _, e := range l.Elements() {
 			predicates = p.appendReads(predicates, whole(e).body...)
 		}
 	}

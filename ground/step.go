@@ -156,7 +156,7 @@ func (p *planner) countLiteral(c clause, element int) clause {
 	last := len(c.body) - 1
 	own := p.lift(clause{body: c.body[last:]})
 	l := own.body[0]
-	tuple := appendTerms([]syntax.Term{syntax.Int(element)}, l)
+	tuple := l.AppendTerms([]syntax.Term{syntax.Int(element)})
 	if l.Kind == syntax.ChainLiteral {
 		// As in clingo, a chain counts once for each binding, even if its terms come out the same.
 		tuple = []syntax.Term{syntax.Int(element), syntax.Str(c.body[last].String())}

@@ -20,6 +20,14 @@ func (p Pos) String() string {
 	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
 }
 
+// At returns " at file:line:column" for use in a sentence, or "" for the zero Pos.
+func (p Pos) At() string {
+	if p == (Pos{}) {
+		return ""
+	}
+	return " at " + p.String()
+}
+
 func (p Pos) prefix(message string) string {
 	if p == (Pos{}) {
 		return message

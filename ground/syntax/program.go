@@ -97,6 +97,37 @@ func Comparison(left Term, relation Relation, right Term) Literal {
 	return Literal{Kind: ComparisonLiteral, Left: &left, Relation: relation, Right: &right}
 }
 
+// IsPositiveAtom reports whether l is an atom with no "not".
+func (l Literal) IsPositiveAtom() bool { return l.Kind == AtomLiteral && l.Sign == Positive }
+
+// AppendTerms appends the own terms of l: all but those in its Elements.
+func (l Literal) AppendTerms(terms []Term) []Term {
+	switch l.Kind {
+	case AtomLiteral:
+		terms = append(terms, *l.Atom)
+	case ComparisonLiteral:
+		terms = append(terms, *l.Left, *l.Right)
+	case ChainLiteral:
+		terms = append(terms, l.Chain.Terms...)
+	case AggregateLiteral:
+		for _, g := range l.Aggregate.Guards {
+			terms = append(terms, g.Term)
+		}
+	}
+	return terms
+}
+
+// Elements returns the elements nested in an aggregate or a conditional literal.
+func (l Literal) Elements() []Element {
+	switch l.Kind {
+	case AggregateLiteral:
+		return l.Aggregate.Elements
+	case ConditionalLiteral:
+		return []Element{*l.Conditional}
+	}
+	return nil
+}
+
 // AggregateFunc is what an aggregate computes.
 type AggregateFunc uint8
 
@@ -137,6 +168,14 @@ type Rule struct {
 	Head   []Element  // a disjunction
 	Choice *Aggregate // or else a choice, or an aggregate in the head
 	Body   []Literal
+}
+
+// HeadElements returns the elements of the disjunction or the choice.
+func (r Rule) HeadElements() []Element {
+	if r.Choice != nil {
+		return r.Choice.Elements
+	}
+	return r.Head
 }
 
 // NewRule returns the normal rule "head :- body".

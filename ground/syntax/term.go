@@ -114,6 +114,9 @@ func (t Term) IsAtom() bool {
 	})
 }
 
+// Signature returns the predicate of an atom that is no pool.
+func (t Term) Signature() Signature { return Signature{t.Name, len(t.Args), t.Negated} }
+
 // Contains reports whether t or any term inside it is of the given kind.
 func (t Term) Contains(kind TermKind) bool {
 	if t.Kind == kind {

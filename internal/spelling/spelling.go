@@ -38,5 +38,8 @@ func Suggest(name string, known []string) string {
 	if !ok {
 		return ""
 	}
-	return "; did you mean " + nearest + "?"
+	return Offer(nearest)
 }
+
+// Offer returns an ending for a message that offers a correction.
+func Offer(correction string) string { return "; did you mean " + correction + "?" }

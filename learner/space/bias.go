@@ -11,12 +11,28 @@ import (
 	"github.com/loas/loas/solver"
 )
 
+// The names in the facts that describe a rule.
+const (
+	bodyName     = "weak_body"
+	oldBodyName  = "body" // as older tasks have it
+	weightName   = "weight"
+	levelName    = "priority"
+	negationName = "naf"
+)
+
+// descriptions are the predicates of those facts.
+var descriptions = []syntax.Signature{
+	{Name: bodyName, Arity: 1}, {Name: oldBodyName, Arity: 1}, {Name: weightName, Arity: 1}, {Name: levelName, Arity: 1},
+}
+
 // biasTest runs a #bias program on facts that describe one rule.
 type biasTest struct {
-	grounder   *ground.Grounder
-	predicates []string // for body literals: ILASP's name, and its older one
-	literals   map[literalKey][]*syntax.Term
-	others     map[string]*syntax.Term
+	grounder *ground.Grounder
+	literals map[literalKey][]*syntax.Term
+	others   map[string]*syntax.Term
+
+	// What the bias never mentions cannot matter to it, so one answer serves for all.
+	seesWeight, seesLevel bool
 }
 
 // literalKey identifies a rendered literal, whose terms every body shares.
@@ -25,48 +41,66 @@ type literalKey struct {
 	sign       syntax.Sign
 }
 
-// admitted returns the candidates, and their levels, for which the bias has an answer set.
-func admitted(ctx context.Context, bias syntax.Program, candidates []Candidate) ([]Candidate, error) {
-	// What the bias never mentions cannot matter to it, so one answer serves for all.
-	text := bias.String()
-	seesWeight, seesLevel := strings.Contains(text, "weight("), strings.Contains(text, "priority(")
-	t := biasTest{predicates: []string{"weak_body", "body"}, literals: map[literalKey][]*syntax.Term{}, others: map[string]*syntax.Term{}}
-	var sample []syntax.Term
-	for _, name := range append([]string{"weight", "priority"}, t.predicates...) {
-		sample = append(sample, syntax.Fun(name, syntax.Int(0)))
-	}
-	var err error
-	if t.grounder, err = ground.Compile(ctx, bias, syntax.Facts(sample...)); err != nil {
-		return nil, err
+// applyBias returns the candidates, and their levels, for which the bias has an
+// answer set, with notes on what it tests in vain.
+func applyBias(ctx context.Context, bias syntax.Program, candidates []Candidate) ([]Candidate, []syntax.Note, error) {
+	t, err := newBiasTest(ctx, bias)
+	if err != nil {
+		return nil, nil, err
 	}
 	var kept []Candidate
 	var levels []int
 	for i, c := range candidates {
 		sameBody := i > 0 && &c.Rule.Body[0] == &candidates[i-1].Rule.Body[0]
-		if !sameBody || seesWeight {
-			if levels, err = t.admittedLevels(ctx, c, seesLevel); err != nil {
-				return nil, err
+		if !sameBody || t.seesWeight {
+			levels, err = t.admittedLevels(ctx, c)
+			if err != nil {
+				return nil, nil, err
 			}
 		}
-		if c.Levels = levels; len(levels) > 0 {
+		if len(levels) > 0 {
+			c.Levels = levels
 			kept = append(kept, c)
 		}
 	}
-	return kept, nil
+	notes, err := t.notes(ctx, bias)
+	return kept, notes, err
 }
 
-func (t *biasTest) admittedLevels(ctx context.Context, c Candidate, seesLevel bool) ([]int, error) {
-	facts := []*syntax.Term{t.fact("weight", quoted(c.Rule.Weight))}
+func newBiasTest(ctx context.Context, bias syntax.Program) (*biasTest, error) {
+	if err := refuseDerivedDescriptions(bias); err != nil {
+		return nil, err
+	}
+	var sample []syntax.Term
+	for _, predicate := range descriptions {
+		sample = append(sample, syntax.Fun(predicate.Name, syntax.Int(0)))
+	}
+	grounder, err := ground.Compile(ctx, bias, syntax.Facts(sample...))
+	if err != nil {
+		return nil, err
+	}
+	text := bias.String()
+	return &biasTest{
+		grounder:   grounder,
+		literals:   map[literalKey][]*syntax.Term{},
+		others:     map[string]*syntax.Term{},
+		seesWeight: strings.Contains(text, weightName+"("),
+		seesLevel:  strings.Contains(text, levelName+"("),
+	}, nil
+}
+
+func (t *biasTest) admittedLevels(ctx context.Context, c Candidate) ([]int, error) {
+	facts := []*syntax.Term{t.fact(weightName, quoted(c.Rule.Weight))}
 	for _, literal := range c.Rule.Body[len(c.Rule.Body)-c.Length:] { // less the atoms of --strict-types
 		facts = append(facts, t.bodyFacts(literal)...)
 	}
 	var levels []int
 	for _, level := range c.Levels {
-		ok, err := t.holds(ctx, append(slices.Clip(facts), t.fact("priority", syntax.Int(level))))
+		ok, err := t.holds(ctx, append(slices.Clip(facts), t.fact(levelName, syntax.Int(level))))
 		switch {
-		case err != nil || !ok && !seesLevel:
+		case err != nil || !ok && !t.seesLevel:
 			return nil, err
-		case !seesLevel:
+		case !t.seesLevel:
 			return c.Levels, nil
 		case ok:
 			levels = append(levels, level)
@@ -106,11 +140,11 @@ func (t *biasTest) bodyFacts(l syntax.Literal) []*syntax.Term {
 		case l.Kind != syntax.AtomLiteral:
 			description = syntax.Tuple(quoted(*l.Left), syntax.Str(l.Relation.String()), quoted(*l.Right))
 		case l.Sign == syntax.Negative:
-			description = syntax.Fun("naf", quoted(*l.Atom))
+			description = syntax.Fun(negationName, quoted(*l.Atom))
 		default:
 			description = quoted(*l.Atom)
 		}
-		for _, name := range t.predicates {
+		for _, name := range []string{bodyName, oldBodyName} {
 			t.literals[key] = append(t.literals[key], new(syntax.Fun(name, description)))
 		}
 	}

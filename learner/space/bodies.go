@@ -38,6 +38,8 @@ type generator struct {
 	strictTypes  bool
 	maxVariables int
 	attempts     int
+	deadEnds     int
+	used         usage
 
 	numberer numberer
 	drafted  map[string]bool // by canonical form and types
@@ -46,21 +48,22 @@ type generator struct {
 	bodies   []body
 }
 
-func (l *language) bodies(ctx context.Context, opts Options, maxVariables int) ([]body, error) {
+func (l *language) bodies(ctx context.Context, opts Options, maxVariables int) ([]body, usage, error) {
 	g := generator{
 		language: l, ctx: ctx, strictTypes: opts.StrictTypes, maxVariables: maxVariables,
 		drafted: map[string]bool{}, index: map[string]int{}, drafts: []draft{{}},
 	}
+	g.used = usage{inBody: make([]bool, len(l.modes)), inCandidate: make([]bool, len(l.modes)), types: map[string]bool{}}
 	for length := 0; length < opts.MaxLength && len(g.drafts) > 0; length++ {
 		shorter := g.drafts
 		g.drafts = nil
 		for _, d := range shorter {
 			if err := g.extend(d); err != nil {
-				return nil, err
+				return nil, usage{}, err
 			}
 		}
 	}
-	return g.bodies, nil
+	return g.bodies, g.used, nil
 }
 
 func (g *generator) extend(d draft) error {
@@ -89,7 +92,8 @@ func (g *generator) spentModes(d draft) []int {
 	}
 	slices.Sort(used)
 	for i, mode := range used {
-		if before := i + 1 - g.recalls[mode]; g.recalls[mode] > 0 && before >= 0 && used[before] == mode {
+		recall := g.modes[mode].recall
+		if recall > 0 && i+1 >= recall && used[i+1-recall] == mode { // it ends a run as long as its recall
 			spent = append(spent, mode)
 		}
 	}
@@ -97,10 +101,23 @@ func (g *generator) spentModes(d draft) []int {
 }
 
 func (g *generator) attempt(count int) error {
-	if g.attempts += count; g.attempts > maxAttempts || len(g.drafted) > MaxCandidates {
+	g.attempts += count
+	if g.attempts > maxAttempts || len(g.drafted) > MaxCandidates {
 		return errTooLarge
 	}
 	return g.ctx.Err()
+}
+
+// deadEndsPerAttempt is how many unfinished literals cost as much as one finished body.
+const deadEndsPerAttempt = 16
+
+// deadEnd counts a literal that ran out of variables, which a mode with many gaps can do without end.
+func (g *generator) deadEnd() error {
+	g.deadEnds++
+	if g.deadEnds%deadEndsPerAttempt != 0 {
+		return nil
+	}
+	return g.attempt(1)
 }
 
 // assign fills the next gap of u with each variable of its type, old or new.
@@ -113,12 +130,17 @@ func (g *generator) assign(d draft, u use) error {
 	binds := g.shapes[t.shape].binds
 	// Templates that bind come first, so after them a new variable would stay unsafe.
 	mayBeNew := len(d.types) < g.maxVariables && (g.strictTypes || slices.Contains(binds, true))
+	if !mayBeNew && !slices.Contains(d.types, t.types[at]) {
+		return g.deadEnd()
+	}
 	for v := range len(d.types) + 1 {
 		next := d
 		switch {
 		case v == len(d.types) && mayBeNew:
 			next.types = append(slices.Clip(d.types), t.types[at])
-		case v == len(d.types) || d.types[v] != t.types[at] || t.distinct && at == 1 && int(u.variables[0]) == v:
+		case v == len(d.types) || d.types[v] != t.types[at]:
+			continue
+		case t.distinct && at == 1 && int(u.variables[0]) == v:
 			continue
 		}
 		if binds[at] || g.strictTypes {
@@ -149,7 +171,7 @@ func (g *generator) consider(d draft, u use) error {
 			weighted |= 1 << v
 		}
 	}
-	form, steps := g.numberer.number(append(literals, added), d.types, weighted)
+	form, steps := g.numberer.number(g.ctx, append(literals, added), d.types, weighted)
 	key, typedKey := form.keys()
 	if !g.drafted[typedKey] {
 		g.drafted[typedKey] = true
@@ -157,11 +179,24 @@ func (g *generator) consider(d draft, u use) error {
 		if g.strictTypes {
 			key = typedKey // the types are part of the rule
 		}
-		if d.safe == 1<<len(d.types)-1 {
+		if d.safe == 1<<len(d.types)-1 { // all its variables
 			g.keep(key, form)
+			g.recordUse(d, len(g.weights) > 0 || weighted != 0)
 		}
 	}
 	return g.attempt(steps)
+}
+
+func (g *generator) recordUse(d draft, hasWeight bool) {
+	for _, u := range d.uses {
+		for _, mode := range g.templates[u.template].modes {
+			g.used.inBody[mode] = true
+			g.used.inCandidate[mode] = g.used.inCandidate[mode] || hasWeight
+		}
+	}
+	for _, name := range d.types {
+		g.used.types[name] = true
+	}
 }
 
 // keep joins bodies that differ only in their variables' types, and so perhaps in weights.

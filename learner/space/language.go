@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,14 +25,25 @@ type template struct {
 	modes    []int // the declarations whose recall it uses up
 }
 
+// declaration is what became of a #modeo.
+type declaration struct {
+	pos                  syntax.Pos
+	recall               int // 0 means no cap
+	varTypes, constTypes []string
+	binds                bool          // it can be a positive atom
+	whySkipped           func() string // set if it has no literal
+}
+
 // language is everything that the declarations let a rule contain.
 type language struct {
 	shapes      []shape    // in the order in which variables are numbered
 	templates   []template // positive atoms first
-	recalls     []int      // by declaration; 0 means no cap
+	modes       []declaration
 	weights     []int
 	weightTypes []string
-	notes       []syntax.Note
+
+	constants      map[string][]syntax.Term // by type
+	emptyConstants []syntax.Constant        // those with no value, such as 3..1
 
 	shapeIndex    map[string]int
 	templateIndex map[string]int
@@ -40,25 +52,45 @@ type language struct {
 var gap = syntax.Var("_")
 
 func newLanguage(ctx context.Context, task *syntax.Task) (*language, error) {
-	l := &language{shapeIndex: map[string]int{}, templateIndex: map[string]int{}}
-	for _, w := range task.Weights {
-		if w.Kind != syntax.Integer {
-			l.weightTypes = append(l.weightTypes, w.String())
-		} else if !slices.Contains(l.weights, w.Int) {
-			l.weights = append(l.weights, w.Int)
-		}
-	}
-	constants, err := constantsByType(ctx, task)
-	if err != nil {
+	l := &language{constants: map[string][]syntax.Term{}, shapeIndex: map[string]int{}, templateIndex: map[string]int{}}
+	l.addWeights(task.Weights)
+	if err := l.addConstants(ctx, task); err != nil {
 		return nil, err
 	}
 	for _, mode := range task.Modes {
-		if err := l.declare(ctx, mode, constants); err != nil {
+		if err := l.declare(ctx, mode); err != nil {
 			return nil, err
 		}
 	}
 	l.sort()
 	return l, nil
+}
+
+func (l *language) addWeights(weights []syntax.Term) {
+	seen := map[string]bool{}
+	for _, w := range weights {
+		text := w.String()
+		switch {
+		case seen[text]:
+		case w.Kind == syntax.Integer:
+			l.weights = append(l.weights, w.Int)
+		default:
+			l.weightTypes = append(l.weightTypes, text)
+		}
+		seen[text] = true
+	}
+}
+
+// addReferences adds the predicates, names and types that the modes use.
+func (l *language) addReferences(r *references, opts Options) {
+	byMode := slices.SortedStableFunc(slices.Values(l.templates), func(a, b template) int {
+		return cmp.Compare(a.modes[0], b.modes[0])
+	})
+	for _, t := range byMode {
+		r.addBody(l.modes[t.modes[0]].pos, "this #modeo", l.shapes[t.shape].literal)
+	}
+	r.constants = l.constants
+	l.addTypes(r, opts)
 }
 
 // placeholder recognises var(type) and const(type).
@@ -79,60 +111,62 @@ func rewrite(l syntax.Literal, swap func(syntax.Term) (syntax.Term, bool)) synta
 }
 
 // declare adds a template for each sign and each choice of constants.
-func (l *language) declare(ctx context.Context, mode syntax.Mode, constants map[string][]syntax.Term) error {
-	l.recalls = append(l.recalls, mode.Recall)
-	skip := func(why string) error {
-		l.notes = append(l.notes, syntax.Note{Pos: mode.Pos, Message: "this #modeo generates nothing: " + why})
-		return nil
+func (l *language) declare(ctx context.Context, mode syntax.Mode) error {
+	isAtom := mode.Literal.Kind == syntax.AtomLiteral
+	if !isAtom && mode.Literal.Kind != syntax.ComparisonLiteral {
+		return syntax.Errorf(mode.Pos, "a mode is an atom or one comparison, which %.60s is not", mode.Literal)
 	}
-	var varTypes []string
+	d := declaration{pos: mode.Pos, recall: mode.Recall, binds: isAtom && !mode.Negative}
 	var fillers [][]syntax.Term // by placeholder
-	count, missing := 1, ""
+	count := 1
 	rewrite(mode.Literal, func(t syntax.Term) (syntax.Term, bool) {
 		isVar, ok := placeholder(t)
 		if !ok {
 			return t, false
 		}
-		typeName, values := t.Args[0].String(), []syntax.Term{gap}
+		typeName := t.Args[0].String()
+		values := []syntax.Term{gap}
 		if isVar {
-			varTypes = append(varTypes, typeName)
-		} else if values = constants[typeName]; len(values) == 0 {
-			missing = typeName
+			d.varTypes = append(d.varTypes, typeName)
+		} else {
+			d.constTypes = append(d.constTypes, typeName)
+			values = l.constants[typeName]
 		}
-		fillers, count = append(fillers, values), min(count*len(values), MaxLiterals+1)
+		fillers = append(fillers, values)
+		count = int(min(int64(count)*int64(len(values)), MaxLiterals+1))
 		return t, true
 	})
-	isAtom := mode.Literal.Kind == syntax.AtomLiteral
-	switch {
-	case missing != "":
-		return skip("there is no #constant of type " + missing)
-	case slices.Contains(varTypes, "any"):
-		return skip("as in ILASP, var(any) matches no variable; give the type a name")
-	case isAtom && mode.Literal.Atom.Negated:
-		return skip("as in ILASP, classical negation is left out; define a predicate for it in the background")
-	case mode.Negative && (mode.Positive || !isAtom):
-		return skip("its options leave it no sign")
-	case len(l.templates)+count > MaxLiterals:
-		return syntax.Errorf(mode.Pos, "with this #modeo, the modes make more than the limit of %d literals", MaxLiterals)
-	}
 	// ILASP applies anti_reflexive to any two placeholders, and always to a comparison's.
 	distinct := len(fillers) == 2 && (mode.AntiReflexive || !isAtom)
+	distinctConstants := distinct && len(d.varTypes) == 0
+	d.whySkipped = l.whySkipped(mode, d)
+	if distinctConstants && count == 1 && syntax.Compare(fillers[0][0], fillers[1][0]) == 0 {
+		d.whySkipped = saying("its two constants must differ, and there is only one")
+	}
+	l.modes = append(l.modes, d)
+	if d.whySkipped != nil {
+		return ctx.Err()
+	}
+	if len(l.templates)+count > MaxLiterals {
+		return syntax.Errorf(mode.Pos, "with this #modeo, the modes make more than the limit of %d literals", MaxLiterals)
+	}
+	t := template{types: d.varTypes, distinct: distinct && len(d.varTypes) == 2}
 	chosen := make([]syntax.Term, len(fillers))
 	for n := range count {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		for i, values := range slices.Backward(fillers) {
-			chosen[i], n = values[n%len(values)], n/len(values)
+		for i, values := range slices.Backward(fillers) { // the digits of n, in mixed radix
+			chosen[i] = values[n%len(values)]
+			n /= len(values)
 		}
-		if distinct && len(varTypes) == 0 && syntax.Compare(chosen[0], chosen[1]) == 0 {
+		if distinctConstants && syntax.Compare(chosen[0], chosen[1]) == 0 {
 			continue
 		}
 		literal := fillPlaceholders(mode.Literal, chosen)
 		if isAtom && !literal.Atom.IsAtom() {
 			return syntax.Errorf(mode.Pos, "this #modeo gives %v, which is not an atom", literal)
 		}
-		t := template{types: varTypes, distinct: distinct && len(varTypes) == 2}
 		if !mode.Negative {
 			l.add(literal, t)
 		}
@@ -143,38 +177,68 @@ func (l *language) declare(ctx context.Context, mode syntax.Mode, constants map[
 	return nil
 }
 
-func fillPlaceholders(l syntax.Literal, values []syntax.Term) syntax.Literal {
-	return rewrite(l, func(t syntax.Term) (value syntax.Term, ok bool) {
-		if _, ok = placeholder(t); ok {
-			value, values = values[0], values[1:]
+// whySkipped returns nil if a mode can generate literals.
+func (l *language) whySkipped(mode syntax.Mode, d declaration) func() string {
+	for _, name := range d.constTypes {
+		if len(l.constants[name]) == 0 {
+			return func() string {
+				return "there is no #constant of type " + name + suggestType(name, maps.Keys(l.constants))
+			}
 		}
-		return value, ok
+	}
+	isAtom := mode.Literal.Kind == syntax.AtomLiteral
+	switch {
+	case slices.Contains(d.varTypes, "any"):
+		return saying("as in ILASP, var(any) matches no variable; give the type a name")
+	case isAtom && mode.Literal.Atom.Negated:
+		return saying("as in ILASP, classical negation is left out; define a predicate for it in the background")
+	case mode.Negative && (mode.Positive || !isAtom):
+		return saying("its options leave it no sign")
+	}
+	return nil
+}
+
+func fillPlaceholders(l syntax.Literal, values []syntax.Term) syntax.Literal {
+	return rewrite(l, func(t syntax.Term) (syntax.Term, bool) {
+		if _, ok := placeholder(t); !ok {
+			return t, false
+		}
+		next := values[0]
+		values = values[1:]
+		return next, true
 	})
 }
 
 // add records that the latest declaration generates a literal.
 func (l *language) add(literal syntax.Literal, t template) {
-	text := literal.String()
-	var known bool
-	if t.shape, known = l.shapeIndex[text]; !known {
-		t.shape, l.shapeIndex[text] = len(l.shapes), len(l.shapes)
-		s := shape{literal, make([]bool, len(t.types))}
-		if literal.Kind == syntax.AtomLiteral && literal.Sign == syntax.Positive {
-			s.binds = bindingGaps(nil, *literal.Atom, true)
-		}
-		l.shapes = append(l.shapes, s)
-	}
+	t.shape = l.shapeOf(literal, len(t.types))
 	key := fmt.Sprint(t.shape, " ", strings.Join(t.types, " "))
 	at, known := l.templateIndex[key]
 	if !known {
-		at, l.templateIndex[key] = len(l.templates), len(l.templates)
+		at = len(l.templates)
+		l.templateIndex[key] = at
 		l.templates = append(l.templates, t)
 	}
-	stored, mode := &l.templates[at], len(l.recalls)-1
+	stored := &l.templates[at]
 	stored.distinct = stored.distinct && t.distinct
-	if !slices.Contains(stored.modes, mode) {
+	if mode := len(l.modes) - 1; !known || stored.modes[len(stored.modes)-1] != mode {
 		stored.modes = append(stored.modes, mode)
 	}
+}
+
+// shapeOf returns the index of a literal's shape, which it adds if it is new.
+func (l *language) shapeOf(literal syntax.Literal, gaps int) int {
+	text := literal.String()
+	if at, known := l.shapeIndex[text]; known {
+		return at
+	}
+	s := shape{literal: literal, binds: make([]bool, gaps)}
+	if literal.IsPositiveAtom() {
+		s.binds = bindingGaps(nil, *literal.Atom, true)
+	}
+	l.shapeIndex[text] = len(l.shapes)
+	l.shapes = append(l.shapes, s)
+	return len(l.shapes) - 1
 }
 
 // bindingGaps appends, for each gap of t, whether matching t gives it a value.
@@ -221,14 +285,17 @@ func (l *language) sort() {
 		arityB, nameB := rank(l.shapes[b])
 		return cmp.Or(cmp.Compare(arityB, arityA), cmp.Compare(nameB, nameA))
 	})
-	sorted, position := make([]shape, len(order)), make([]int, len(order))
+	sorted := make([]shape, len(order))
+	position := make([]int, len(order))
 	for to, from := range order {
-		sorted[to], position[from] = l.shapes[from], to
+		sorted[to] = l.shapes[from]
+		position[from] = to
 	}
 	l.shapes = sorted
 	var binding, others []template
 	for _, t := range l.templates {
-		if t.shape = position[t.shape]; slices.Contains(sorted[t.shape].binds, true) {
+		t.shape = position[t.shape]
+		if slices.Contains(sorted[t.shape].binds, true) {
 			binding = append(binding, t)
 		} else {
 			others = append(others, t)

@@ -3,6 +3,7 @@ package space
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/binary"
 	"slices"
 )
@@ -12,6 +13,7 @@ import (
 // first appear. Among literals of one shape it takes the order whose variables
 // come out least.
 type numberer struct {
+	ctx      context.Context
 	literals []filled
 	types    []string
 	weighted uint64
@@ -28,23 +30,30 @@ type numberer struct {
 }
 
 // number also returns the steps that it took, which a symmetric body multiplies.
-func (n *numberer) number(literals []filled, types []string, weighted uint64) (body, int) {
+func (n *numberer) number(ctx context.Context, literals []filled, types []string, weighted uint64) (body, int) {
 	slices.SortFunc(literals, func(a, b filled) int { return cmp.Compare(a.shape, b.shape) })
 	*n = numberer{
-		literals: literals, types: types, weighted: weighted,
-		placed: append(n.placed[:0], make([]bool, len(literals))...), sequence: n.sequence[:0], oldOf: n.oldOf[:0],
+		ctx: ctx, literals: literals, types: types, weighted: weighted,
+		placed:   append(n.placed[:0], make([]bool, len(literals))...),
+		sequence: n.sequence[:0],
+		oldOf:    n.oldOf[:0],
 	}
 	n.place(0)
 	rest := n.best
 	for i := range literals {
 		gaps := len(literals[i].variables)
-		literals[i].variables, rest = rest[:gaps], rest[gaps:]
+		literals[i].variables = rest[:gaps]
+		rest = rest[gaps:]
 	}
 	return body{literals, n.bestTypes, n.bestWeighted}, n.steps
 }
 
 func (n *numberer) place(position int) {
-	if n.steps++; n.steps > maxAttempts || n.found && bytes.Compare(n.sequence, n.best[:len(n.sequence)]) > 0 {
+	n.steps++
+	if n.found && (n.steps > maxAttempts || n.ctx.Err() != nil) {
+		return // the generator is about to give up
+	}
+	if n.found && bytes.Compare(n.sequence, n.best[:len(n.sequence)]) > 0 {
 		return
 	}
 	if position == len(n.literals) {
@@ -59,13 +68,16 @@ func (n *numberer) place(position int) {
 		for _, old := range literal.variables {
 			v := slices.Index(n.oldOf, old)
 			if v < 0 {
-				v, n.oldOf = len(n.oldOf), append(n.oldOf, old)
+				v = len(n.oldOf)
+				n.oldOf = append(n.oldOf, old)
 			}
 			n.sequence = append(n.sequence, uint8(v))
 		}
 		n.placed[i] = true
 		n.place(position + 1)
-		n.placed[i], n.sequence, n.oldOf = false, n.sequence[:gaps], n.oldOf[:numbered]
+		n.placed[i] = false
+		n.sequence = n.sequence[:gaps]
+		n.oldOf = n.oldOf[:numbered]
 	}
 }
 
@@ -73,14 +85,18 @@ func (n *numberer) place(position int) {
 // ones are symmetries of the body, and each may weight other variables.
 func (n *numberer) record() {
 	if !n.found || !bytes.Equal(n.sequence, n.best) {
-		n.found, n.best, n.bestWeighted = true, slices.Clone(n.sequence), 0
+		n.found = true
+		n.best = slices.Clone(n.sequence)
+		n.bestWeighted = 0
 		n.bestTypes = make([]string, len(n.oldOf))
 		for v, old := range n.oldOf {
 			n.bestTypes[v] = n.types[old]
 		}
 	}
 	for v, old := range n.oldOf {
-		n.bestWeighted |= n.weighted >> old & 1 << v
+		if n.weighted&(1<<old) != 0 {
+			n.bestWeighted |= 1 << v
+		}
 	}
 }
 

@@ -64,7 +64,7 @@ func (c Candidate) At(level int) syntax.Weak {
 // Space is a hypothesis space.
 type Space struct {
 	Candidates []Candidate
-	Notes      []syntax.Note // on declarations that had no effect
+	Notes      []syntax.Note // on likely slips, such as a mode that generates nothing
 	WhyEmpty   string        // the cause, if there are no candidates
 }
 
@@ -81,23 +81,40 @@ func (s *Space) Rules() iter.Seq[syntax.Candidate] {
 	}
 }
 
-// Generate returns the candidates of the mode bias, then the explicit ones.
+// Generate returns the candidates of the mode bias, then the explicit ones, with
+// notes on the slips that it finds in the task.
 func Generate(ctx context.Context, task *syntax.Task, opts Options) (*Space, error) {
 	s := &Space{}
-	if err := s.addGenerated(ctx, task, opts); err != nil {
+	used := newReferences()
+	if err := s.addGenerated(ctx, task, opts, used); err != nil {
 		return nil, err
 	}
-	if err := s.addExplicit(task.Candidates); err != nil {
+	if err := s.addExplicit(ctx, task.Candidates); err != nil {
 		return nil, err
+	}
+	if len(task.Modes) == 0 && len(task.Candidates) > 0 {
+		s.Notes = unusedWithoutModes(task)
+	} else if s.WhyEmpty != "" && len(task.Candidates) > 0 {
+		s.Notes = append(s.Notes, syntax.Note{Message: "only the explicit rules can be learned: " + s.WhyEmpty})
 	}
 	if len(s.Candidates) > 0 {
 		s.WhyEmpty = ""
 	}
+	if err := used.addStatements(ctx, task); err != nil {
+		return nil, err
+	}
+	notes, err := used.notes(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	s.Notes = append(s.Notes, notes...)
 	return s, nil
 }
 
 // MaxP returns the highest level of a generated rule.
 func MaxP(task *syntax.Task) int { return valueOr(task.MaxP, defaultMaxP) }
+
+func maxV(task *syntax.Task) int { return min(valueOr(task.MaxV, defaultMaxV), maxVariables) }
 
 func valueOr(set *int, fallback int) int {
 	if set == nil {
@@ -106,7 +123,7 @@ func valueOr(set *int, fallback int) int {
 	return *set
 }
 
-func (s *Space) addGenerated(ctx context.Context, task *syntax.Task, opts Options) error {
+func (s *Space) addGenerated(ctx context.Context, task *syntax.Task, opts Options, used *references) error {
 	maxP := MaxP(task)
 	switch {
 	case maxP > MaxLevels:
@@ -130,53 +147,80 @@ func (s *Space) addGenerated(ctx context.Context, task *syntax.Task, opts Option
 	if err != nil {
 		return err
 	}
-	s.Notes = language.notes
-	bodies, err := language.bodies(ctx, opts, min(valueOr(task.MaxV, defaultMaxV), maxVariables))
+	language.addReferences(used, opts)
+	return s.addRules(ctx, task, language, opts)
+}
+
+// addRules generates the candidates of a language, or says why it has none.
+func (s *Space) addRules(ctx context.Context, task *syntax.Task, language *language, opts Options) error {
+	bodies, used, err := language.bodies(ctx, opts, maxV(task))
 	if err != nil {
 		return err
 	}
-	levels := make([]int, maxP)
+	levels := make([]int, MaxP(task))
 	for i := range levels {
 		levels[i] = i + 1
 	}
-	if s.Candidates, err = language.candidates(ctx, bodies, levels, opts.StrictTypes); err != nil {
+	r := newRenderer(language, opts.StrictTypes)
+	s.Candidates, err = r.candidates(ctx, bodies, levels)
+	if err != nil {
 		return err
 	}
+	var biasNotes []syntax.Note
 	switch {
-	case len(bodies) == 0 && len(s.Notes) > 0:
-		s.WhyEmpty = s.Notes[0].String()
+	case len(language.templates) == 0:
+		s.WhyEmpty = language.modeNotes(task, used, opts)[0].String()
 	case len(bodies) == 0:
 		s.WhyEmpty = "the modes give no safe body within #maxv: each variable must occur in a positive atom"
 	case len(s.Candidates) == 0:
 		s.WhyEmpty = "no #weight is an integer or the type of a variable in a body"
 	case !task.Bias.Empty():
-		s.WhyEmpty = "#bias rules out every candidate"
-		s.Candidates, err = admitted(ctx, task.Bias, s.Candidates)
+		s.Candidates, biasNotes, err = applyBias(ctx, task.Bias, s.Candidates)
+		if err != nil {
+			return err
+		}
+		used.admitted = r.modesIn(s.Candidates)
+		if len(s.Candidates) == 0 {
+			s.WhyEmpty = "#bias rules out every candidate"
+		}
 	}
-	return err
+	s.Notes = append(language.declarationNotes(task, used, opts), biasNotes...)
+	return nil
 }
 
 // addExplicit joins rules that differ only in level into one candidate, so that
 // it is evaluated once. A rule that is listed twice stays two rules.
-func (s *Space) addExplicit(rules []syntax.Candidate) error {
-	byText := map[string][]int{}
+func (s *Space) addExplicit(ctx context.Context, rules []syntax.Candidate) error {
+	type placed struct {
+		text  string
+		level int
+	}
+	byText := map[string][]int{} // indexes of candidates
+	copies := map[placed]int{}
 	levels := map[int]bool{}
 	for _, explicit := range rules {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		pos := explicit.Rule.Pos
 		level := explicit.Rule.Level.Int
 		if explicit.Rule.Level.Kind != syntax.Integer || level < 0 {
-			return syntax.Errorf(explicit.Rule.Pos, "the level of an explicit rule must be an integer of at least 0")
+			return syntax.Errorf(pos, "the level of an explicit rule must be an integer of at least 0")
 		}
-		if levels[level] = true; len(levels) > MaxLevels {
-			return syntax.Errorf(explicit.Rule.Pos, "the explicit rules use more than the limit of %d levels", MaxLevels)
+		levels[level] = true
+		if len(levels) > MaxLevels {
+			return syntax.Errorf(pos, "the explicit rules use more than the limit of %d levels", MaxLevels)
 		}
 		explicit.Rule.Level = syntax.Term{}
 		text := explicit.String()
-		at := slices.IndexFunc(byText[text], func(c int) bool { return !slices.Contains(s.Candidates[c].Levels, level) })
-		if at < 0 {
-			at, byText[text] = len(byText[text]), append(byText[text], len(s.Candidates))
+		// The nth copy of a rule on a level goes to the nth candidate with its text.
+		n := copies[placed{text, level}]
+		copies[placed{text, level}]++
+		if n == len(byText[text]) {
+			byText[text] = append(byText[text], len(s.Candidates))
 			s.Candidates = append(s.Candidates, Candidate{Length: explicit.Length, Rule: explicit.Rule})
 		}
-		c := &s.Candidates[byText[text][at]]
+		c := &s.Candidates[byText[text][n]]
 		c.Levels = append(c.Levels, level)
 		slices.Sort(c.Levels)
 	}

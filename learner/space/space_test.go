@@ -65,12 +65,13 @@ func TestAnEmptySpaceSaysWhy(t *testing.T) {
 		"#modeo(p).":                           "no #weight",
 		"#modeo(p). #weight(1). #maxp(0).":     "#maxp(0)",
 		"#modeo(p). #weight(t).":               "no #weight is",
-		"#modeo(p(const(c))). #weight(1).":     "t.las:1:1: this #modeo generates nothing: there is no #constant of type c",
+		"#modeo(p(const(c))). #weight(1).":     "t.las:1:1: this #modeo generates nothing: there is no #constant",
 		"#modeo(p(var(any))). #weight(1).":     "var(any)",
 		"#modeo(var(t) < var(t)). #weight(1).": "no safe body",
 		`#modeo(p). #weight(1). #bias(":- weight(1).").`: "#bias",
 	} {
-		if s := generate(t, text, space.Options{}); len(s.Candidates) > 0 || !strings.Contains(s.WhyEmpty, want) {
+		s := generate(t, text, space.Options{})
+		if len(s.Candidates) > 0 || !strings.Contains(s.WhyEmpty, want) {
 			t.Errorf("%s: got %+v, want %s", text, s, want)
 		}
 	}
@@ -85,7 +86,8 @@ func TestHugeBiasesAreRefused(t *testing.T) {
 		"#modeo(p(const(c))). #constant(c,1..200000).",
 		"#modeo(p(const(c))). #constant(c,1..5000).",
 	} {
-		if _, err := tryGenerate(t, text+"#weight(1).", space.Options{}); err == nil || !strings.Contains(err.Error(), "limit") {
+		_, err := tryGenerate(t, text+"#weight(1).", space.Options{})
+		if err == nil || !strings.Contains(err.Error(), "limit") {
 			t.Errorf("%s: got %v", text, err)
 		}
 	}

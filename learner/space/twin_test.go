@@ -99,8 +99,10 @@ func plainSpace(modes []plainMode) map[string]bool {
 			if len(body) > 0 && allowed(body, modes, byMode) {
 				rules[canonical(body, "1")] = true
 				for v := range types {
-					if name := fmt.Sprint("V", v+1); types[v] == 'T' && strings.Contains(strings.Join(body, ""), name) {
-						rules[canonical(body, name)], rules[canonical(body, "-"+name)] = true, true
+					name := fmt.Sprint("V", v+1)
+					if types[v] == 'T' && strings.Contains(strings.Join(body, ""), name) {
+						rules[canonical(body, name)] = true
+						rules[canonical(body, "-"+name)] = true
 					}
 				}
 			}
@@ -120,7 +122,9 @@ func allowed(body []string, modes []plainMode, byMode [][]string) bool {
 			return false
 		}
 	}
-	positive := slices.DeleteFunc(slices.Clone(body), func(l string) bool { return strings.HasPrefix(l, "not ") || strings.Contains(l, "<") })
+	positive := slices.DeleteFunc(slices.Clone(body), func(l string) bool {
+		return strings.HasPrefix(l, "not ") || strings.Contains(l, "<")
+	})
 	for _, name := range []string{"V1", "V2", "V3"} {
 		if strings.Contains(strings.Join(body, ""), name) && !strings.Contains(strings.Join(positive, ""), name) {
 			return false
@@ -130,14 +134,24 @@ func allowed(body []string, modes []plainMode, byMode [][]string) bool {
 }
 
 func TestMatchesPlainEnumeration(t *testing.T) {
-	patterns := []string{"p", "q(T)", "q(U)", "q(C)", "q(a)", "r(T,T)", "r(T,U)", "r(C,C)", "s(f(T),C)", "T < T", "T < C", "T < U"}
+	patterns := []string{
+		"p", "q(T)", "q(U)", "q(C)", "q(a)", "r(T,T)", "r(T,U)", "r(C,C)",
+		"s(f(T),C)", "T < T", "T < C", "T < U",
+	}
 	for seed := range uint64(80) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		text := "#constant(c,a). #constant(c,b). #weight(1). #weight(t). #maxp(1)."
 		var modes []plainMode
 		for range 1 + random.IntN(4) {
-			m := plainMode{patterns[random.IntN(len(patterns))], random.IntN(3), random.IntN(2) == 0, random.IntN(6) == 0, random.IntN(3) == 0}
-			modes, text = append(modes, m), text+"\n"+m.String()
+			m := plainMode{
+				pattern:  patterns[random.IntN(len(patterns))],
+				recall:   random.IntN(3),
+				positive: random.IntN(2) == 0,
+				negative: random.IntN(6) == 0,
+				distinct: random.IntN(3) == 0,
+			}
+			modes = append(modes, m)
+			text += "\n" + m.String()
 		}
 		got := map[string]bool{}
 		for _, c := range generate(t, text, space.Options{}).Candidates {
