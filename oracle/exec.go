@@ -56,7 +56,8 @@ func openExec(ctx context.Context, line string, config Config) (Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.process, err = startProcess(ctx, line, cmp.Or(config.Timeout, defaultTimeout)); err != nil {
+	r.process, err = startProcess(ctx, line, cmp.Or(config.Timeout, defaultTimeout))
+	if err != nil {
 		return nil, err
 	}
 	var model Model

@@ -26,9 +26,14 @@ func TestExecProtocol(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "log")
 	script := fmt.Sprintf(`answer() { read -r l; printf '%%s\n' "$l" >> %q; printf '%%s\r\n' "$1"; }
 		answer '{"version":1,"kind":"pairs"}'; answer '{"id":1,"labels":[1.0,-1]}'`, log)
-	model := open(t, "exec:"+script, []Column{{Name: "price"}, {`the "colour"`, []string{"red", "a\nb"}}, {"size", []string{"36", "38"}}})
+	model := open(t, "exec:"+script, []Column{
+		{Name: "price"},
+		{`the "colour"`, []string{"red", "a\nb"}},
+		{"size", []string{"36", "38"}},
+	})
 	a, b := Item{2.5, 1, 0}, Item{math.NaN(), 0, 1}
-	if got, err := model.Compare(t.Context(), []Pair{{a, b}, {b, a}}); err != nil || !slices.Equal(got, []Label{First, Second}) {
+	got, err := model.Compare(t.Context(), []Pair{{a, b}, {b, a}})
+	if err != nil || !slices.Equal(got, []Label{First, Second}) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	const want = `{"version":1,"columns":["price","the \"colour\"","size"]}
@@ -47,7 +52,8 @@ func TestPythonExample(t *testing.T) {
 	var pairs []Pair
 	var want []Label
 	for i := range 20_000 { // several requests
-		pairs, want = append(pairs, Pair{Item{1, 0, float64(i % 5)}, Item{1, 1, 0}}), append(want, higher(float64(i%5), 3))
+		pairs = append(pairs, Pair{Item{1, 0, float64(i % 5)}, Item{1, 1, 0}})
+		want = append(want, higher(float64(i%5), 3))
 	}
 	wantLabels(t, model, pairs, want...)
 }
@@ -82,12 +88,14 @@ func TestExecFailures(t *testing.T) {
 }
 
 func TestExecHang(t *testing.T) {
-	_, err := Open(t.Context(), "exec:echo busy >&2; sleep 60", Config{Columns: numeric("a"), Timeout: 500 * time.Millisecond})
+	config := Config{Columns: numeric("a"), Timeout: 500 * time.Millisecond}
+	_, err := Open(t.Context(), "exec:echo busy >&2; sleep 60", config)
 	wantError(t, err, "no answer in 500ms", "error:\nbusy")
 }
 
 func TestExecSurvivesACancelledCall(t *testing.T) {
-	model := open(t, "exec:"+greetsAsPairs+`sleep 1; echo '{"id":1,"labels":[1]}'; read l; echo '{"id":2,"labels":[-1]}'`, numeric("a"))
+	const answers = `sleep 1; echo '{"id":1,"labels":[1]}'; read l; echo '{"id":2,"labels":[-1]}'`
+	model := open(t, "exec:"+greetsAsPairs+answers, numeric("a"))
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
 	if _, err := model.Compare(ctx, onePair); !errors.Is(err, context.DeadlineExceeded) {

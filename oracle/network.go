@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
+	"github.com/loas/loas/internal/cancel"
+	"github.com/loas/loas/internal/pca"
 	"github.com/loas/loas/oracle/internal/mlp"
 )
 
@@ -45,11 +45,11 @@ func Train(ctx context.Context, examples []Example, config Config) (Oracle, erro
 	if err := check(config.Columns, config.Items...); err != nil {
 		return nil, err
 	}
-	in, err := newInputs(config)
+	in, err := cancel.Await(ctx, func() (*inputs, error) { return newInputs(config) })
 	if err != nil {
 		return nil, err
 	}
-	n, scratch := &network{inputs: in}, make([]float64, len(in.features))
+	scratch := make([]float64, len(in.features))
 	data := mlp.Data{Count: 2 * len(examples), Width: 2 * in.width(), Example: func(i int, row []float64) int {
 		example := examples[i/2]
 		if i%2 == 1 {
@@ -58,11 +58,12 @@ func Train(ctx context.Context, examples []Example, config Config) (Oracle, erro
 		in.encode(row, scratch, example.Pair)
 		return int(example.Label - Second)
 	}}
-	schedule := mlp.Schedule{Steps: min(max(epochs*data.Count/mlp.BatchSize, fewestSteps), mostSteps), Rate: learningRate}
-	if n.classifier, err = mlp.Train(ctx, data, schedule, config.Seed); err != nil {
+	steps := min(max(epochs*data.Count/mlp.BatchSize, fewestSteps), mostSteps)
+	classifier, err := mlp.Train(ctx, data, mlp.Schedule{Steps: steps, Rate: learningRate}, config.Seed)
+	if err != nil {
 		return nil, err
 	}
-	return n, nil
+	return &network{inputs: in, classifier: classifier}, nil
 }
 
 type network struct {
@@ -73,7 +74,8 @@ type network struct {
 func (n *network) Compare(ctx context.Context, pairs []Pair) ([]Label, error) {
 	labels := make([]Label, 0, len(pairs))
 	width := 2 * n.width()
-	rows, scratch := make([]float64, min(len(pairs), rowsAtOnce)*width), make([]float64, len(n.features))
+	rows := make([]float64, min(len(pairs), rowsAtOnce)*width)
+	scratch := make([]float64, len(n.features))
 	for batch := range slices.Chunk(pairs, rowsAtOnce) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -94,53 +96,20 @@ func (n *network) Compare(ctx context.Context, pairs []Pair) ([]Label, error) {
 // inputs turns items into what the network sees.
 type inputs struct {
 	columns    []Column
-	features   []feature
+	features   pca.Standardiser
 	components [][]float64 // if any, the inputs are these combinations of the features
 }
 
-// feature is a numeric column or one category of a column. It varies among the items.
-type feature struct {
-	column, category int // category is -1 for a number
-	mean, deviation  float64
-}
-
-func (f feature) raw(item Item) float64 {
-	switch value := item[f.column]; {
-	case f.category < 0 || math.IsNaN(value):
-		return value
-	case int(value) == f.category:
-		return 1
-	}
-	return 0
-}
-
 func newInputs(config Config) (*inputs, error) {
-	var candidates []feature
+	var candidates []pca.Dimension
 	for c, column := range config.Columns {
-		if len(column.Categories) == 0 {
-			candidates = append(candidates, feature{column: c, category: -1})
-		}
-		for category := range column.Categories {
-			candidates = append(candidates, feature{column: c, category: category})
-		}
+		candidates = append(candidates, pca.Dimensions(c, len(column.Categories))...)
 		if len(candidates) > maxNetworkInputs {
-			return nil, fmt.Errorf("a network takes at most %d numeric columns and categories, which the column %q passes", maxNetworkInputs, column.Name)
+			return nil, fmt.Errorf("a network takes at most %d numeric columns and categories, "+
+				"which the column %q passes", maxNetworkInputs, column.Name)
 		}
 	}
-	in := &inputs{columns: config.Columns}
-	var present []float64
-	for _, f := range candidates {
-		present = present[:0]
-		for _, item := range config.Items {
-			if value := f.raw(item); !math.IsNaN(value) {
-				present = append(present, value)
-			}
-		}
-		if len(present) > 0 && slices.Min(present) < slices.Max(present) {
-			f.mean, f.deviation = stat.PopMeanStdDev(present, nil)
-			in.features = append(in.features, f)
-		}
-	}
+	in := &inputs{columns: config.Columns, features: pca.NewStandardiser(candidates, config.Items)}
 	if len(in.features) == 0 {
 		return nil, errors.New("a network needs a column in which the items differ")
 	}
@@ -152,42 +121,24 @@ func newInputs(config Config) (*inputs, error) {
 
 // findComponents keeps the principal components with an eigenvalue of 1 or more, scaled to variance 1.
 func (in *inputs) findComponents(items []Item) error {
-	standard := mat.NewDense(len(items), len(in.features), nil)
-	for i, item := range items {
-		in.standardise(standard.RawRowView(i), item)
-	}
-	var pca stat.PC
-	if !pca.PrincipalComponents(standard, nil) {
-		return errors.New("PCA did not converge on these items")
-	}
-	var vectors mat.Dense
-	pca.VectorsTo(&vectors)
-	for k, variance := range pca.VarsTo(nil) {
-		if variance >= 1 {
-			component := mat.Col(nil, k, &vectors)
-			floats.Scale(1/math.Sqrt(variance), component)
-			in.components = append(in.components, component)
+	components, err := pca.Components(in.features, items)
+	for _, c := range components {
+		if c.Variance >= 1 {
+			floats.Scale(1/math.Sqrt(c.Variance), c.Loadings)
+			in.components = append(in.components, c.Loadings)
 		}
 	}
-	return nil
+	return err
 }
 
 // width is the number of inputs for one item.
 func (in *inputs) width() int { return cmp.Or(len(in.components), len(in.features)) }
 
-func (in *inputs) standardise(row []float64, item Item) {
-	for i, f := range in.features {
-		if row[i] = (f.raw(item) - f.mean) / f.deviation; math.IsNaN(row[i]) {
-			row[i] = 0
-		}
-	}
-}
-
 // encode fills row. The scratch space holds one value for each feature.
 func (in *inputs) encode(row, scratch []float64, pair Pair) {
 	for side, item := range [...]Item{pair.First, pair.Second} {
 		half := row[side*in.width():][:in.width()]
-		in.standardise(scratch, item)
+		in.features.Standardise(scratch, item)
 		copy(half, scratch)
 		for k, component := range in.components {
 			half[k] = floats.Dot(component, scratch)

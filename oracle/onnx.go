@@ -147,7 +147,8 @@ func (g onnxGrader) Score(ctx context.Context, items []Item) ([]float64, error) 
 	var failure error
 	err := g.each(ctx, items, func(output []float64) {
 		if slices.Min(output) < -roundingError || math.Abs(floats.Sum(output)-1) > roundingError {
-			failure = fmt.Errorf("the model's outputs %.3g are not probabilities, so they give no expected grade", output)
+			failure = fmt.Errorf("the model's outputs %.3g are not probabilities, so they give no expected grade",
+				output)
 		}
 		scores = append(scores, floats.Dot(output, g.grades))
 	})

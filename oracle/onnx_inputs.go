@@ -106,7 +106,9 @@ func namesAllowOrder(fields []field, columns []Column) bool {
 	first := fields[0].input.Name
 	stem := strings.TrimRight(first, digits)
 	start, _ := strconv.Atoi(first[len(stem):])
-	blocks, numbered, afterColumns := true, true, len(fields) == 2*len(columns)
+	blocks := true
+	numbered := true
+	afterColumns := len(fields) == 2*len(columns)
 	for i, f := range fields {
 		name := strings.ToLower(f.input.Name)
 		blocks = blocks && f.input.Width > 1

@@ -52,7 +52,8 @@ func wantLabels(t *testing.T, o Oracle, pairs []Pair, want ...Label) {
 }
 
 func TestByScoreScoresSharedItemsOnce(t *testing.T) {
-	a, b, calls := Item{1}, Item{2}, 0
+	a, b := Item{1}, Item{2}
+	calls := 0
 	o := ByScore(ScoreFunc(func(item Item) float64 { calls++; return item[0] }))
 	got, err := o.Compare(t.Context(), []Pair{{a, b}, {b, a}, {a, Item{1}}})
 	if err != nil || !slices.Equal(got, []Label{Second, First, Tie}) || calls != 3 {
@@ -99,7 +100,8 @@ func TestONNXOutputs(t *testing.T) {
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			model := open(t, models+c.file, numeric("A", "b", "c", "d")[:len(c.first)])
-			wantLabels(t, model, slices.Repeat([]Pair{{c.first, c.second}}, 150), slices.Repeat([]Label{c.want}, 150)...)
+			pairs := slices.Repeat([]Pair{{c.first, c.second}}, 150)
+			wantLabels(t, model, pairs, slices.Repeat([]Label{c.want}, 150)...)
 		})
 	}
 }
@@ -134,7 +136,8 @@ func TestONNXMisfits(t *testing.T) {
 
 func TestNetworkLearnsAndRepeats(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	config := Config{Columns: append(numeric("price", "constant"), Column{"colour", []string{"red", "green", "blue"}}), Seed: 7}
+	colour := Column{"colour", []string{"red", "green", "blue"}}
+	config := Config{Columns: append(numeric("price", "constant"), colour), Seed: 7}
 	for range 100 {
 		config.Items = append(config.Items, Item{1000 * random.Float64(), 0.1, float64(random.IntN(3))})
 	}
@@ -189,7 +192,8 @@ func TestComponentsAreTheStrongOnesWithUnitVariance(t *testing.T) {
 		t.Fatalf("got %+v, %v", in, err)
 	}
 	var squares float64
-	row, scratch := make([]float64, 4), make([]float64, 4)
+	row := make([]float64, 4)
+	scratch := make([]float64, 4)
 	for _, item := range config.Items {
 		in.encode(row, scratch, Pair{item, item})
 		squares += row[0]*row[0] + row[3]*row[3]

@@ -47,7 +47,8 @@ func startProcess(ctx context.Context, line string, timeout time.Duration) (*pro
 	if err != nil {
 		return nil, err
 	}
-	if p.stdin, err = p.cmd.StdinPipe(); err != nil {
+	p.stdin, err = p.cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	if err := p.cmd.Start(); err != nil {
@@ -84,7 +85,7 @@ func (p *process) ask(ctx context.Context, request []byte, accept func(reply []b
 		defer func() { <-p.turn }()
 		if p.failure == nil {
 			if err := p.exchange(request, accept); err != nil {
-				p.failure = p.explain(err)
+				p.failure = p.diagnose(err)
 			}
 		}
 		done <- p.failure
@@ -117,8 +118,8 @@ func (p *process) exchange(request []byte, accept func(reply []byte) error) erro
 	}
 }
 
-// explain stops a child that has failed, and adds what it said.
-func (p *process) explain(failure error) error {
+// diagnose stops a child that has failed, and adds what it said.
+func (p *process) diagnose(failure error) error {
 	if exit := p.stop(); exit != nil && errors.Is(failure, errEnded) {
 		failure = fmt.Errorf("%w (%v)", failure, exit)
 	}
@@ -136,7 +137,8 @@ func (p *process) explain(failure error) error {
 type tail []byte
 
 func (t *tail) Write(data []byte) (int, error) {
-	if *t = append(*t, data...); len(*t) > stderrBytes {
+	*t = append(*t, data...)
+	if len(*t) > stderrBytes {
 		*t = bytes.Clone((*t)[len(*t)-stderrBytes:])
 	}
 	return len(data), nil

@@ -17,11 +17,13 @@ import (
 // if all are numbers, so the order of the rows does not change their indexes.
 func Encode(items *table.Items) ([]oracle.Column, []oracle.Item) {
 	width := len(items.Columns())
-	columns, rows := make([]oracle.Column, width), newRows(items.Len(), width)
+	columns := make([]oracle.Column, width)
+	rows := newRows(items.Len(), width)
 	for j, c := range items.Columns() {
 		columns[j].Name = c.Name
 		for i, x := range c.Numbers {
-			if rows[i][j] = x; math.IsNaN(x) {
+			rows[i][j] = x
+			if math.IsNaN(x) {
 				rows[i][j] = math.NaN() // always the same bits
 			}
 		}
@@ -41,7 +43,8 @@ func Encode(items *table.Items) ([]oracle.Column, []oracle.Item) {
 }
 
 func newRows(n, width int) []oracle.Item {
-	cells, rows := make([]float64, n*width), make([]oracle.Item, n)
+	cells := make([]float64, n*width)
+	rows := make([]oracle.Item, n)
 	for i := range rows {
 		rows[i] = cells[i*width:][:width:width]
 	}
@@ -49,11 +52,13 @@ func newRows(n, width int) []oracle.Item {
 }
 
 func sortedCategories(cells []string) []string {
-	values, numeric := map[string]float64{}, true
+	values := map[string]float64{}
+	numeric := true
 	for _, cell := range cells {
 		if _, seen := values[cell]; !seen && cell != "" {
 			x, err := strconv.ParseFloat(cell, 64)
-			values[cell], numeric = x, numeric && err == nil
+			values[cell] = x
+			numeric = numeric && err == nil
 		}
 	}
 	names := slices.AppendSeq([]string{}, maps.Keys(values))
@@ -90,7 +95,7 @@ func sameCell(a, b float64) bool { return cmp.Compare(a, b) == 0 }
 func Examples(rows []oracle.Item, pairs []table.Pair) []oracle.Example {
 	examples := make([]oracle.Example, len(pairs))
 	for i, p := range pairs {
-		examples[i] = oracle.Example{Pair: oracle.Pair{First: rows[p.First], Second: rows[p.Second]}, Label: oracle.Label(p.Label)}
+		examples[i] = oracle.Example{Pair: oracle.Pair{First: rows[p.First], Second: rows[p.Second]}, Label: p.Label}
 	}
 	return examples
 }

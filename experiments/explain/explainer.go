@@ -17,6 +17,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/loas/loas/internal/pca"
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/oracle"
 )
@@ -30,7 +31,7 @@ type Explainer struct {
 
 	// Each of these is built on first use.
 	originals  func() []int // by row: the first row with the same cells
-	standard   func() *standardiser
+	standard   func() pca.Standardiser
 	components func() (*components, error)
 	similarity func() func(a, b int) float64
 }
@@ -40,7 +41,7 @@ func New(items *table.Items, model oracle.Oracle) *Explainer {
 	e := &Explainer{items: items, model: model}
 	e.columns, e.rows = Encode(items)
 	e.originals = sync.OnceValue(func() []int { return originals(e.rows) })
-	e.standard = sync.OnceValue(func() *standardiser { return newStandardiser(e.columns, e.rows) })
+	e.standard = sync.OnceValue(func() pca.Standardiser { return newStandardiser(e.columns, e.rows) })
 	e.components = sync.OnceValues(func() (*components, error) { return newComponents(e.standard(), e.rows) })
 	e.similarity = sync.OnceValue(func() func(a, b int) float64 { return newSimilarity(e.standard(), e.rows) })
 	return e
@@ -120,7 +121,7 @@ func mix(hash, word uint64) uint64 {
 func fingerprint(item oracle.Item) uint64 {
 	var hash uint64
 	for _, x := range item {
-		hash = mix(hash, math.Float64bits(x+0))
+		hash = mix(hash, math.Float64bits(x+0)) // adding zero clears the sign of -0
 	}
 	return hash
 }
@@ -181,7 +182,7 @@ func (e *Explainer) label(ctx context.Context, rows []oracle.Item, pairs []Pair)
 	}
 	labelled := make([]table.Pair, len(pairs))
 	for i, p := range pairs {
-		labelled[i] = table.Pair{First: p.First, Second: p.Second, Label: table.Label(answers[i])}
+		labelled[i] = table.Pair{First: p.First, Second: p.Second, Label: answers[i]}
 	}
 	return labelled, nil
 }

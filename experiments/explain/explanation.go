@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/learner/table/rule"
 )
@@ -75,11 +76,16 @@ func (x *Explanation) measure(ctx context.Context, opts Options, began time.Time
 		if err != nil {
 			return err
 		}
-		x.Curve = append(x.Curve, CurvePoint{size, ranking.Confusion(x.Train).Agreement(), ranking.Confusion(x.Test).Agreement()})
+		x.Curve = append(x.Curve, CurvePoint{
+			Rules: size,
+			Train: ranking.Confusion(x.Train).Agreement(),
+			Test:  ranking.Confusion(x.Test).Agreement(),
+		})
 	}
 	err := x.resample(ctx, opts)
 	x.Elapsed = time.Since(began)
-	if x.Stopped = ctx.Err() != nil; x.Stopped {
+	x.Stopped = ctx.Err() != nil
+	if x.Stopped {
 		return nil
 	}
 	return err
@@ -119,7 +125,7 @@ func (x *Explanation) agreementWithout(rule int) float64 {
 			right++
 		}
 	}
-	return share(right, len(x.Test))
+	return english.Share(right, len(x.Test))
 }
 
 // translation says what the rule's components stand for, if it has any.
@@ -139,8 +145,10 @@ func (x *Explanation) translation(r rule.Rule) string {
 // Interval is Wilson's 95% interval for the agreement.
 func (x *Explanation) Interval() (low, high float64) {
 	const z = 1.96
-	n, p := float64(x.Confusion.Total()), x.Confusion.Agreement()
-	centre, reach := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
+	n := float64(x.Confusion.Total())
+	p := x.Confusion.Agreement()
+	centre := p + z*z/(2*n)
+	reach := z * math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
 	return max(0, (centre-reach)/(1+z*z/n)), min(1, (centre+reach)/(1+z*z/n))
 }
 

@@ -8,7 +8,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
+	"github.com/loas/loas/internal/cancel"
+	"github.com/loas/loas/internal/pca"
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/oracle"
 )
@@ -68,39 +71,43 @@ func (e *Explainer) fit(ctx context.Context, s *sample, opts Options) (*Explanat
 	case Influential:
 		return e.fitInfluential(ctx, s, opts.Fit)
 	}
-	pca, err := e.components()
+	principal, err := cancel.Await(ctx, e.components)
 	if err != nil {
 		return nil, err
 	}
 	n := opts.Features.Components
-	if n > len(pca.loadings) {
-		return nil, fmt.Errorf("%d principal components were asked for, but the table has %d", n, len(pca.loadings))
+	if n > len(principal.loadings) {
+		return nil, fmt.Errorf("%d principal components were asked for, but the table has %d",
+			n, len(principal.loadings))
 	}
 	var kept []int // dimensions
 	if opts.Features.Choice == Indirect {
 		for k := range n {
-			kept = append(kept, pca.salient(k)...)
+			kept = append(kept, principal.standingOut(k)...)
 		}
 		if len(kept) == 0 {
-			return nil, fmt.Errorf("no column stands out in the first %d principal components: use more of them, or no PCA", n)
+			return nil, fmt.Errorf("no column stands out in the first %d principal components: "+
+				"use more of them, or no PCA", n)
 		}
 	} else {
-		direct, err := e.fitComponents(ctx, s, pca, n, opts.Fit)
+		direct, err := e.fitComponents(ctx, s, principal, n, opts.Fit)
 		if err != nil || opts.Features.Choice == Direct {
 			return direct, err
 		}
 		for k, c := range direct.Components {
 			if direct.rulesOn(c.Name) != "" {
-				kept = append(kept, pca.meaning(k)...)
+				kept = append(kept, principal.meaning(k)...)
 			}
 		}
 	}
 	return e.fitColumns(ctx, s, func(j int) bool {
-		return slices.ContainsFunc(kept, func(d int) bool { return pca.dimensions[d].column == j })
+		return slices.ContainsFunc(kept, func(d int) bool { return principal.dimensions[d].Column == j })
 	}, opts.Fit)
 }
 
-func (e *Explainer) fitColumns(ctx context.Context, s *sample, keep func(column int) bool, opts table.Options) (*Explanation, error) {
+func (e *Explainer) fitColumns(
+	ctx context.Context, s *sample, keep func(column int) bool, opts table.Options,
+) (*Explanation, error) {
 	var columns []table.Column
 	for j := range e.columns {
 		if keep(j) {
@@ -116,14 +123,25 @@ func (e *Explainer) fitColumns(ctx context.Context, s *sample, keep func(column 
 // componentStep is the paper's: scores are multiplied by ten.
 const componentStep = 0.1
 
-func (e *Explainer) fitComponents(ctx context.Context, s *sample, pca *components, n int, opts table.Options) (*Explanation, error) {
-	standard := pca.matrix(s.rows)
-	columns, described := make([]table.Column, n), make([]Component, n)
+func (e *Explainer) fitComponents(
+	ctx context.Context, s *sample, principal *components, n int, opts table.Options,
+) (*Explanation, error) {
+	standard, err := cancel.Await(ctx, func() (*mat.Dense, error) {
+		return pca.Matrix(principal.dimensions, s.rows), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	columns := make([]table.Column, n)
+	described := make([]Component, n)
 	for k := range columns {
-		described[k] = pca.describe(k, e.columns)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		described[k] = principal.describe(k, e.columns)
 		columns[k] = table.Column{Name: described[k].Name, Numbers: make([]float64, len(s.rows))}
 		for i := range s.rows {
-			columns[k].Numbers[i] = floats.Dot(standard.RawRowView(i), pca.loadings[k])
+			columns[k].Numbers[i] = floats.Dot(standard.RawRowView(i), principal.loadings[k])
 		}
 	}
 	toIntegers(columns, min(componentStep, cmp.Or(s.step, componentStep)))
@@ -151,7 +169,8 @@ func toIntegers(columns []table.Column, step float64) {
 	least := math.Inf(1)
 	for _, c := range columns {
 		for i, x := range c.Numbers {
-			if c.Numbers[i] = math.Round(x / step); c.Numbers[i] < least {
+			c.Numbers[i] = math.Round(x / step)
+			if c.Numbers[i] < least { // which passes over NaN
 				least = c.Numbers[i]
 			}
 		}

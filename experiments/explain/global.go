@@ -49,15 +49,18 @@ const (
 	maxMMDPairs = 5000
 	// One pair in testShare is held out, up to maxTestPairs, which measure
 	// agreement to within two points.
-	testShare, maxTestPairs = 5, 2000
+	testShare    = 5
+	maxTestPairs = 2000
 	// Balanced and ByMMD choose from poolFactor times as many pairs as they need.
 	poolFactor = 20
 	maxMMDPool = 2 * maxMMDPairs
 
 	// A Random sample starts at firstPairs and doubles, up to mostPairs, while
 	// that raises the agreement on validationPairs others by worthwhileGain.
-	firstPairs, mostPairs, validationPairs = 5000, 80_000, 4000
-	worthwhileGain                         = 0.005
+	firstPairs      = 5000
+	mostPairs       = 80_000
+	validationPairs = 4000
+	worthwhileGain  = 0.005
 )
 
 // Global explains the model over the whole table. If ctx ends while a theory
@@ -68,8 +71,8 @@ func (e *Explainer) Global(ctx context.Context, opts GlobalOptions) (*Explanatio
 		return nil, err
 	}
 	opts.Fit = withEffort(opts.Fit, globalEffort)
-	cards := newDeck(e.originals(), opts.random(forSampling))
-	s, err := e.drawSample(ctx, cards, opts)
+	sampler := newPairSampler(e.originals(), opts.random(forSampling))
+	s, err := e.drawSample(ctx, sampler, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +86,7 @@ func (e *Explainer) Global(ctx context.Context, opts GlobalOptions) (*Explanatio
 	}
 	x.Inconsistent = inconsistent
 	if opts.Train == nil && opts.Sampling == Random && opts.Pairs == 0 {
-		if err := e.grow(ctx, x, cards, opts.Fit); err != nil && ctx.Err() == nil {
+		if err := e.grow(ctx, x, sampler, opts.Fit); err != nil && ctx.Err() == nil {
 			return nil, err
 		}
 	}
@@ -101,9 +104,10 @@ func (e *Explainer) Labelled(ctx context.Context, train, test []table.Pair, opts
 	if opts.Features.Choice == Influential {
 		opts.Features.Choice = All
 	}
-	cards := newDeck(e.originals(), nil)
-	cards.remove(Unlabelled(train))
-	test = slices.DeleteFunc(slices.Clone(test), func(p table.Pair) bool { return !cards.holds(Pair{p.First, p.Second}) })
+	sampler := newPairSampler(e.originals(), nil)
+	sampler.remove(Unlabelled(train))
+	trainedOn := func(p table.Pair) bool { return !sampler.available(Pair{p.First, p.Second}) }
+	test = slices.DeleteFunc(slices.Clone(test), trainedOn)
 	if len(test) == 0 {
 		return nil, errNoTestPairs
 	}
@@ -136,21 +140,22 @@ func (e *Explainer) tableSample(train, test []table.Pair) *sample {
 	return &sample{rows: e.rows, ids: ids, train: train, test: test}
 }
 
-func (e *Explainer) drawSample(ctx context.Context, cards *deck, opts GlobalOptions) (*sample, error) {
+func (e *Explainer) drawSample(ctx context.Context, sampler *pairSampler, opts GlobalOptions) (*sample, error) {
 	const fewestItems = 3
-	if len(cards.distinct) < fewestItems {
-		return nil, fmt.Errorf("an explanation needs at least %d different items, and the table has %d", fewestItems, len(cards.distinct))
+	if len(sampler.distinct) < fewestItems {
+		return nil, fmt.Errorf("an explanation needs at least %d different items, and the table has %d",
+			fewestItems, len(sampler.distinct))
 	}
-	testSize := min(max(1, cards.remaining()/testShare), maxTestPairs)
+	testSize := min(max(1, sampler.remaining()/testShare), maxTestPairs)
 	fixed := opts.Train
 	if fixed == nil && opts.Sampling == Clique {
-		fixed = cards.clique(cmp.Or(opts.Pairs, paperPairs))
+		fixed = sampler.clique(cmp.Or(opts.Pairs, paperPairs))
 	}
-	cards.remove(fixed)
-	held := slices.DeleteFunc(slices.Clone(opts.Test), func(p Pair) bool { return !cards.holds(p) })
-	cards.remove(held)
+	sampler.remove(fixed)
+	held := slices.DeleteFunc(slices.Clone(opts.Test), func(p Pair) bool { return !sampler.available(p) })
+	sampler.remove(held)
 	if opts.Test == nil {
-		held = cards.deal(testSize)
+		held = sampler.draw(testSize)
 	}
 	if len(held) == 0 {
 		return nil, errNoTestPairs
@@ -163,7 +168,7 @@ func (e *Explainer) drawSample(ctx context.Context, cards *deck, opts GlobalOpti
 	if fixed != nil {
 		train, err = e.label(ctx, e.rows, fixed)
 	} else {
-		train, err = e.drawTraining(ctx, cards, opts)
+		train, err = e.drawTraining(ctx, sampler, opts)
 	}
 	if err == nil && len(train) == 0 {
 		err = errors.New("no pair is left to train on")
@@ -171,14 +176,15 @@ func (e *Explainer) drawSample(ctx context.Context, cards *deck, opts GlobalOpti
 	return e.tableSample(train, test), err
 }
 
-func (e *Explainer) drawTraining(ctx context.Context, cards *deck, opts GlobalOptions) ([]table.Pair, error) {
+func (e *Explainer) drawTraining(ctx context.Context, sampler *pairSampler, opts GlobalOptions) ([]table.Pair, error) {
 	n := cmp.Or(opts.Pairs, paperPairs)
 	switch opts.Sampling {
 	case Balanced:
-		pool, err := e.label(ctx, e.rows, cards.deal(min(n*poolFactor, MaxPairs)))
+		pool, err := e.label(ctx, e.rows, sampler.draw(min(n*poolFactor, MaxPairs)))
 		return balance(pool, n), err
 	case ByMMD:
-		pool, reference := cards.deal(min(n*poolFactor, maxMMDPool)), opts.Reference
+		pool := sampler.draw(min(n*poolFactor, maxMMDPool))
+		reference := opts.Reference
 		if len(reference) == 0 {
 			reference = pool
 		}
@@ -188,10 +194,11 @@ func (e *Explainer) drawTraining(ctx context.Context, cards *deck, opts GlobalOp
 		}
 		return e.label(ctx, e.rows, chosen)
 	}
-	if n = cmp.Or(opts.Pairs, firstPairs); opts.Pairs == 0 && cards.remaining() <= 2*firstPairs {
-		n = cards.remaining() // cheaper than a second fit to learn whether the rest would help
+	n = cmp.Or(opts.Pairs, firstPairs)
+	if opts.Pairs == 0 && sampler.remaining() <= 2*firstPairs {
+		n = sampler.remaining() // cheaper than a second fit to learn whether the rest would help
 	}
-	return e.label(ctx, e.rows, cards.deal(n))
+	return e.label(ctx, e.rows, sampler.draw(n))
 }
 
 // balance takes n pairs from the pool, one of each label in turn.
@@ -211,28 +218,30 @@ func balance(pool []table.Pair, n int) []table.Pair {
 	return taken
 }
 
-// grow doubles the training pairs while that helps. It judges on pairs of its
+// grow doubles the training pairs while that helps. It measures on pairs of its
 // own, since a choice made on the test pairs would flatter the result.
-func (e *Explainer) grow(ctx context.Context, x *Explanation, cards *deck, opts table.Options) error {
-	validation, err := e.label(ctx, e.rows, cards.deal(min(validationPairs, cards.remaining()/testShare)))
+func (e *Explainer) grow(ctx context.Context, x *Explanation, sampler *pairSampler, opts table.Options) error {
+	validation, err := e.label(ctx, e.rows, sampler.draw(min(validationPairs, sampler.remaining()/testShare)))
 	if err != nil || len(validation) == 0 {
 		return err
 	}
 	before := x.Fit.Ranking.Confusion(validation).Agreement()
-	for len(x.Train) < mostPairs && cards.remaining() > 0 && before+worthwhileGain <= 1 {
-		more, err := e.label(ctx, e.rows, cards.deal(len(x.Train)))
+	for len(x.Train) < mostPairs && sampler.remaining() > 0 && before+worthwhileGain <= 1 {
+		more, err := e.label(ctx, e.rows, sampler.draw(len(x.Train)))
 		if err != nil {
 			return err
 		}
 		train := slices.Concat(x.Train, more)
-		opts.Model, opts.Start = x.Fit.Model, x.Fit.Theory
+		opts.Model = x.Fit.Model
+		opts.Start = x.Fit.Theory
 		fit, err := table.Fit(ctx, x.Items, train, opts)
 		if err != nil {
 			return err
 		}
 		after := fit.Ranking.Confusion(validation).Agreement()
 		if after > before {
-			x.Train, x.Fit = train, fit
+			x.Train = train
+			x.Fit = fit
 		}
 		if after < before+worthwhileGain {
 			break

@@ -16,7 +16,11 @@ import (
 
 func TestEncodeKeepsUnitsAndOrder(t *testing.T) {
 	columns, rows := Encode(readItems("id,price,category,colour\na,2.5,10,red\nb,,9,\nc,-1,10,blue\n"))
-	wantColumns := []oracle.Column{{Name: "price"}, {Name: "category", Categories: []string{"9", "10"}}, {Name: "colour", Categories: []string{"blue", "red"}}}
+	wantColumns := []oracle.Column{
+		{Name: "price"},
+		{Name: "category", Categories: []string{"9", "10"}},
+		{Name: "colour", Categories: []string{"blue", "red"}},
+	}
 	if !reflect.DeepEqual(columns, wantColumns) {
 		t.Errorf("columns %v, want %v", columns, wantColumns)
 	}
@@ -28,7 +32,8 @@ func TestEncodeKeepsUnitsAndOrder(t *testing.T) {
 }
 
 func TestGlobalRecoversALinearModel(t *testing.T) {
-	x := must(New(randomItems(1, 60, 4, 6), weighing(3, -1)).Global(t.Context(), GlobalOptions{Options: Options{Resamples: 3, Fit: table.Options{Curve: true, Effort: 0.01}}}))
+	opts := Options{Resamples: 3, Fit: table.Options{Curve: true, Effort: 0.01}}
+	x := must(New(randomItems(1, 60, 4, 6), weighing(3, -1)).Global(t.Context(), GlobalOptions{Options: opts}))
 	if got := columnNames(x.Items); !slices.Equal(got, []string{"x0", "x1"}) {
 		t.Errorf("the theory may speak of %v", got)
 	}
@@ -71,7 +76,8 @@ func TestGivenTestPairsLoseTheTrainingPairs(t *testing.T) {
 	e := New(randomItems(1, 6, 3, 100), weighing(1))
 	train, test := []Pair{{0, 1}, {2, 3}}, []Pair{{1, 0}, {4, 5}, {2, 3}}
 	x := must(e.Global(t.Context(), GlobalOptions{Options: paperOptions(All, 0), Train: train, Test: test}))
-	y := must(New(e.items, nil).Labelled(t.Context(), x.Train, must(e.label(t.Context(), e.rows, test)), paperOptions(Influential, 0)))
+	labelled := must(e.label(t.Context(), e.rows, test))
+	y := must(New(e.items, nil).Labelled(t.Context(), x.Train, labelled, paperOptions(Influential, 0)))
 	for _, x := range []*Explanation{x, y} {
 		if !slices.Equal(Unlabelled(x.Train), train) || !slices.Equal(Unlabelled(x.Test), []Pair{{4, 5}}) {
 			t.Errorf("trained on %v and tested on %v", x.Train, x.Test)
@@ -79,19 +85,20 @@ func TestGivenTestPairsLoseTheTrainingPairs(t *testing.T) {
 	}
 }
 
-func TestDeckDealsEachPairOnce(t *testing.T) {
+func TestSamplerDrawsEachPairOnce(t *testing.T) {
 	for n := range 25 {
-		cards := newDeck(originals(New(randomItems(1, n+1, 3, 1000), nil).rows), Options{}.random())
+		sampler := newPairSampler(originals(New(randomItems(1, n+1, 3, 1000), nil).rows), Options{}.random())
 		seen, forward := map[Pair]bool{}, 0
-		dealt := append(cards.deal(n), cards.deal(1000)...)
-		for _, p := range dealt {
-			seen[cards.card(p)] = p.First != p.Second
+		drawn := append(sampler.draw(n), sampler.draw(1000)...)
+		for _, p := range drawn {
+			seen[sampler.canonical(p)] = p.First != p.Second
 			if p.First < p.Second {
 				forward++
 			}
 		}
-		if len(dealt) != n*(n+1)/2 || len(seen) != len(dealt) || cards.remaining() != 0 || n > 10 && (forward < len(dealt)/4 || forward > 3*len(dealt)/4) {
-			t.Errorf("%d items: %d pairs dealt, %d different, %d forward", n+1, len(dealt), len(seen), forward)
+		lopsided := n > 10 && (forward < len(drawn)/4 || forward > 3*len(drawn)/4)
+		if len(drawn) != n*(n+1)/2 || len(seen) != len(drawn) || sampler.remaining() != 0 || lopsided {
+			t.Errorf("%d items: %d pairs drawn, %d different, %d forward", n+1, len(drawn), len(seen), forward)
 		}
 	}
 }
@@ -99,7 +106,8 @@ func TestDeckDealsEachPairOnce(t *testing.T) {
 func TestSamplings(t *testing.T) {
 	e := New(randomItems(2, 80, 4, 8), weighing(1))
 	sample := func(s Sampling, reference []Pair) []table.Pair {
-		return must(e.Global(t.Context(), GlobalOptions{Options: paperOptions(All, 0), Sampling: s, Pairs: 45, Reference: reference})).Train
+		opts := GlobalOptions{Options: paperOptions(All, 0), Sampling: s, Pairs: 45, Reference: reference}
+		return must(e.Global(t.Context(), opts)).Train
 	}
 	items, labels := map[int]bool{}, map[table.Label]int{}
 	reference := Unlabelled(sample(Clique, nil))
@@ -127,17 +135,18 @@ func TestSampleGrowsOnlyWhileItHelps(t *testing.T) {
 	}
 	// From so few pairs, more must help.
 	e := New(items, weighing(10_000, 100, 1))
-	cards := newDeck(e.originals(), opts.random())
+	sampler := newPairSampler(e.originals(), opts.random())
 	opts.Pairs = 4
-	x := must(e.fit(t.Context(), must(e.drawSample(t.Context(), cards, opts)), opts.Options))
+	x := must(e.fit(t.Context(), must(e.drawSample(t.Context(), sampler, opts)), opts.Options))
 	before := x.Fit.Ranking.Confusion(x.Test).Agreement()
 	x.Fit = must(table.Fit(t.Context(), x.Items, x.Train[:1], opts.Fit))
-	if err := e.grow(t.Context(), x, cards, opts.Fit); err != nil {
+	if err := e.grow(t.Context(), x, sampler, opts.Fit); err != nil {
 		t.Fatal(err)
 	}
 	x.Confusion = x.Fit.Ranking.Confusion(x.Test)
 	checkHeldOut(t, x)
-	if after := x.Fit.Ranking.Confusion(x.Test).Agreement(); len(x.Train) <= 4 || len(x.Train) > 1000 || after < max(before, 0.9) {
+	after := x.Fit.Ranking.Confusion(x.Test).Agreement()
+	if len(x.Train) <= 4 || len(x.Train) > 1000 || after < max(before, 0.9) {
 		t.Errorf("agreement went from %v to %v on %d pairs", before, after, len(x.Train))
 	}
 }
@@ -148,11 +157,18 @@ func TestWarnings(t *testing.T) {
 		model oracle.Oracle
 		want  []string
 	}{
-		"noise":        {oracle.ByScore(oracle.ScoreFunc(func(i oracle.Item) float64 { return float64(fingerprint(i) % 2) })), []string{"hardly better"}},
-		"indifferent":  {weighing(), []string{"hardly better"}},
-		"always first": {oracle.Func(func(oracle.Pair) oracle.Label { return oracle.First }), []string{"hardly better", "100.0% of the test pairs the model changes its mind"}},
+		"noise": {
+			oracle.ByScore(oracle.ScoreFunc(func(i oracle.Item) float64 { return float64(fingerprint(i) % 2) })),
+			[]string{"hardly better"},
+		},
+		"indifferent": {weighing(), []string{"hardly better"}},
+		"always first": {
+			oracle.Func(func(oracle.Pair) oracle.Label { return oracle.First }),
+			[]string{"hardly better", "100.0% of the test pairs the model changes its mind"},
+		},
 	} {
-		got := must(New(items, test.model).Global(t.Context(), GlobalOptions{Options: paperOptions(Influential, 0)})).Warnings()
+		opts := GlobalOptions{Options: paperOptions(Influential, 0)}
+		got := must(New(items, test.model).Global(t.Context(), opts)).Warnings()
 		if !slices.EqualFunc(got, test.want, strings.Contains) {
 			t.Errorf("%s: warnings %q, want %q", name, got, test.want)
 		}
@@ -160,7 +176,8 @@ func TestWarnings(t *testing.T) {
 }
 
 func TestReversed(t *testing.T) {
-	x := must(New(randomItems(1, 20, 2, 9), Reversed(weighing(1))).Global(t.Context(), GlobalOptions{Options: paperOptions(All, 0)}))
+	e := New(randomItems(1, 20, 2, 9), Reversed(weighing(1)))
+	x := must(e.Global(t.Context(), GlobalOptions{Options: paperOptions(All, 0)}))
 	if len(x.Rules) != 1 || x.Rules[0].English != "Prefer items with less x0" {
 		t.Errorf("rules %+v", x.Rules)
 	}
@@ -206,7 +223,8 @@ func TestStopping(t *testing.T) {
 		t.Errorf("before any answer: %v", err)
 	}
 	opts.Resamples = 5
-	if err := x.measure(ended, opts.Options, time.Now()); err != nil || !x.Stopped || x.Resamples != 0 || x.Confusion.Agreement() != 1 {
+	err := x.measure(ended, opts.Options, time.Now())
+	if err != nil || !x.Stopped || x.Resamples != 0 || x.Confusion.Agreement() != 1 {
 		t.Errorf("after the fit: %v, %+v", err, x)
 	}
 }
@@ -214,7 +232,8 @@ func TestStopping(t *testing.T) {
 func TestAgreementWithoutARuleMatchesTheShorterTheory(t *testing.T) {
 	e := recipeExplainer(t)
 	for _, model := range []table.Model{table.Lexicographic, table.Scorecard} {
-		x := must(e.Global(t.Context(), GlobalOptions{Options: Options{Fit: table.Options{Model: model, Effort: 0.01}}, Pairs: 150}))
+		opts := Options{Fit: table.Options{Model: model, Effort: 0.01}}
+		x := must(e.Global(t.Context(), GlobalOptions{Options: opts, Pairs: 150}))
 		if len(x.Rules) < 3 {
 			t.Fatalf("only %d rules", len(x.Rules))
 		}

@@ -31,7 +31,8 @@ func readItems(text string) *table.Items {
 func recipeExplainer(t testing.TB) *Explainer {
 	items := readItems(recipes.Items)
 	columns, rows := Encode(items)
-	model := must(oracle.Open(t.Context(), "onnx:../../oracle/internal/onnx/testdata/recipes-u4.onnx", oracle.Config{Columns: columns, Items: rows}))
+	const spec = "onnx:../../oracle/internal/onnx/testdata/recipes-u4.onnx"
+	model := must(oracle.Open(t.Context(), spec, oracle.Config{Columns: columns, Items: rows}))
 	t.Cleanup(func() { model.Close() })
 	return New(items, model)
 }

@@ -34,8 +34,10 @@ func candidates(seed uint64, lead int) string {
 // theory to use whatever goes along with it.
 func hiring(bonus float64) oracle.Oracle {
 	return oracle.ByScore(oracle.ScoreFunc(func(c oracle.Item) float64 {
-		male, experience, degree, interview, test := c[0], c[1], c[2], c[3], c[4]
-		return bonus*male + 20*min(experience, 6) + 5*experience + []float64{30, 50, 0}[int(degree)] + 20*interview + test
+		const male, experience, degree, interview, test = 0, 1, 2, 3, 4 // columns
+		forExperience := 20*min(c[experience], 6) + 5*c[experience]
+		forDegree := []float64{30, 50, 0}[int(c[degree])]
+		return bonus*c[male] + forExperience + forDegree + 20*c[interview] + c[test]
 	}))
 }
 
@@ -62,9 +64,12 @@ func TestBiasIsExposedAndFairnessIsNotAccused(t *testing.T) {
 			for _, bonus := range []float64{0, 30} {
 				t.Run(fmt.Sprintf("seed=%d/lead=%d/bonus=%v", seed, lead, bonus), func(t *testing.T) {
 					e := New(readItems(candidates(seed, lead)), hiring(bonus))
-					x := must(e.Global(t.Context(), GlobalOptions{Options: Options{Fit: table.Options{Seed: seed, Effort: 0.02}}}))
+					opts := Options{Fit: table.Options{Seed: seed, Effort: 0.02}}
+					x := must(e.Global(t.Context(), GlobalOptions{Options: opts}))
 					favours, mentions := favoursMen(e, x)
-					if biased := bonus > 0; favours != biased || mentions != biased || (x.Influences[0].Changed > 0) != biased || x.Confusion.Agreement() < 0.9 {
+					biased := bonus > 0
+					reacts := x.Influences[0].Changed > 0
+					if favours != biased || mentions != biased || reacts != biased || x.Confusion.Agreement() < 0.9 {
 						t.Errorf("%+v, agreement %v with\n%s", x.Influences[0], x.Confusion.Agreement(), x.Fit.Theory)
 					}
 				})
@@ -89,10 +94,14 @@ func TestANetworkIsNotAccusedOfNoise(t *testing.T) {
 	columns, rows := Encode(items)
 	for seed := range uint64(2) {
 		for _, bonus := range []float64{0, 40} {
-			taught := must(New(items, hiring(bonus)).label(t.Context(), rows, newDeck(originals(rows), Options{}.random(int(seed))).deal(600)))
-			e := New(items, must(oracle.Train(t.Context(), Examples(rows, taught), oracle.Config{Columns: columns, Items: rows, Seed: seed})))
-			x := must(e.Global(t.Context(), GlobalOptions{Options: Options{Fit: table.Options{Seed: seed, Effort: 0.02}}}))
-			if favours, mentions := favoursMen(e, x); bonus > 0 && !favours || mentions && x.Influences[0].Share() < 0.05 {
+			pairs := newPairSampler(originals(rows), Options{}.random(int(seed))).draw(600)
+			taught := must(New(items, hiring(bonus)).label(t.Context(), rows, pairs))
+			config := oracle.Config{Columns: columns, Items: rows, Seed: seed}
+			e := New(items, must(oracle.Train(t.Context(), Examples(rows, taught), config)))
+			opts := Options{Fit: table.Options{Seed: seed, Effort: 0.02}}
+			x := must(e.Global(t.Context(), GlobalOptions{Options: opts}))
+			favours, mentions := favoursMen(e, x)
+			if bonus > 0 && !favours || mentions && x.Influences[0].Share() < 0.05 {
 				t.Errorf("seed %d, bonus %v: %+v with\n%s", seed, bonus, x.Influences[0], x.Fit.Theory)
 			}
 		}
@@ -103,7 +112,8 @@ func TestLocalBiasIsExposedAndFairnessIsNotAccused(t *testing.T) {
 	items := readItems(candidates(1, 6) + "eve,female,6,master,4,75,9\nadam,male,5,master,4,80,30\n")
 	for seed := range uint64(10) {
 		for _, bonus := range []float64{0, 30} {
-			x := must(New(items, hiring(bonus)).Local(t.Context(), Pair{80, 81}, LocalOptions{Options: Options{Fit: table.Options{Seed: seed}}}))
+			opts := LocalOptions{Options: Options{Fit: table.Options{Seed: seed}}}
+			x := must(New(items, hiring(bonus)).Local(t.Context(), Pair{80, 81}, opts))
 			var margin int64 // in favour of Eve
 			for i, r := range x.Fit.Theory.Rules {
 				if slices.Contains(r.Columns(), "gender") {
@@ -123,7 +133,8 @@ func TestHiringExampleIsUpToDate(t *testing.T) {
 	for name, bonus := range map[string]float64{"fair.csv": 0, "biased.csv": 40} {
 		e := New(items, hiring(bonus))
 		files[name] = "first,second,label\n"
-		for _, p := range must(e.label(t.Context(), e.rows, newDeck(e.originals(), Options{}.random()).deal(1000))) {
+		pairs := newPairSampler(e.originals(), Options{}.random()).draw(1000)
+		for _, p := range must(e.label(t.Context(), e.rows, pairs)) {
 			files[name] += fmt.Sprintf("%s,%s,%d\n", items.ID(p.First), items.ID(p.Second), p.Label)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/oracle"
 )
@@ -22,21 +23,20 @@ type Influence struct {
 const negligibleShare = 0.005
 
 // Share is the share of answers that changed.
-func (i Influence) Share() float64 { return share(i.Changed, i.Pairs) }
+func (i Influence) Share() float64 { return english.Share(i.Changed, i.Pairs) }
 
 // Negligible reports whether the column is left out of the theory.
 func (i Influence) Negligible() bool { return i.Share() < negligibleShare }
 
-// idle tells a column that was tried in vain from one that was not tried.
-func (i Influence) idle() bool { return i.Pairs > 0 && i.Negligible() }
-
-func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
+// triedInVain tells a column that was tried in vain from one that was not tried.
+func (i Influence) triedInVain() bool { return i.Pairs > 0 && i.Negligible() }
 
 const (
 	// globalProbes per column give a share to within about four points.
 	globalProbes = 600
 	// A very wide table gets fewer, since the work grows with the square of its width.
-	allProbes, fewestProbes = 120_000, 100
+	allProbes    = 120_000
+	fewestProbes = 100
 	// cellsPerBatch bounds the memory of one batch of questions.
 	cellsPerBatch = 1 << 20
 )
@@ -63,7 +63,8 @@ func (p *prober) matters(column int) bool { return !p.found[column].Negligible()
 
 // faint reports whether a column changes few answers, and far fewer than another does.
 func (p *prober) faint(column int) bool {
-	const few, farFewer = 0.05, 10
+	const few = 0.05
+	const farFewer = 10
 	own := p.found[column].Share()
 	return own < few && slices.ContainsFunc(p.found, func(other Influence) bool { return other.Share() > farFewer*own })
 }
@@ -91,10 +92,11 @@ func (p *prober) fitGlobal(ctx context.Context, opts table.Options) (*Explanatio
 		return nil, err
 	}
 	someFaint := false
-	narrow, err := p.fitColumns(ctx, p.sample, func(j int) bool {
+	for j := range p.columns {
 		someFaint = someFaint || p.matters(j) && p.faint(j)
-		return p.matters(j) && !p.faint(j)
-	}, opts)
+	}
+	strong := func(j int) bool { return p.matters(j) && !p.faint(j) }
+	narrow, err := p.fitColumns(ctx, p.sample, strong, opts)
 	if err != nil || !someFaint {
 		return narrow, err
 	}
@@ -116,7 +118,7 @@ func (p *prober) fitLocal(ctx context.Context, opts table.Options) (*Explanation
 	if err := p.screen(ctx, func(j int) bool { return x.rulesOn(p.columns[j].Name) != "" }); err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(p.found, Influence.idle) {
+	if !slices.ContainsFunc(p.found, Influence.triedInVain) {
 		return x, nil
 	}
 	if err := p.screen(ctx, everyColumn); err != nil {
@@ -177,7 +179,7 @@ func (p *prober) run(ctx context.Context, batch []probe) error {
 	for i, answer := range answers {
 		influence := &p.found[batch[i].column]
 		influence.Pairs++
-		if table.Label(answer) != batch[i].pair.Label {
+		if answer != batch[i].pair.Label {
 			influence.Changed++
 		}
 	}

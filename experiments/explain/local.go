@@ -81,26 +81,39 @@ func (e *Explainer) Local(ctx context.Context, query Pair, opts LocalOptions) (*
 	if err != nil {
 		return nil, err
 	}
-	x.Query = &Query{Pair: query, FirstID: e.items.ID(query.First), SecondID: e.items.ID(query.Second), Model: asked.Label, Sigma: opts.Sigma, items: e.items}
+	x.Query = &Query{
+		Pair:     query,
+		FirstID:  e.items.ID(query.First),
+		SecondID: e.items.ID(query.Second),
+		Model:    asked.Label,
+		Sigma:    opts.Sigma,
+		items:    e.items,
+	}
 	return x, x.measure(ctx, opts.Options, began)
 }
 
 // localSample has the query in rows 0 and 1, and each copy in the next two.
-func (e *Explainer) localSample(ctx context.Context, query Pair, opts LocalOptions) (s *sample, asked table.Pair, err error) {
-	training, testing := cmp.Or(opts.Pairs, DefaultLocalPairs), localTestPairs
+func (e *Explainer) localSample(
+	ctx context.Context, query Pair, opts LocalOptions,
+) (s *sample, asked table.Pair, err error) {
+	training := cmp.Or(opts.Pairs, DefaultLocalPairs)
+	testing := localTestPairs
 	if opts.QueryOnly {
 		testing = 0
 	}
 	if 2*(training+testing)*len(e.columns) > maxLocalCells {
-		return nil, asked, fmt.Errorf("%d copies of a pair with %d columns are more than %d cells", training+testing, len(e.columns), maxLocalCells)
+		return nil, asked, fmt.Errorf("%d copies of a pair with %d columns are more than %d cells",
+			training+testing, len(e.columns), maxLocalCells)
 	}
-	around := neighbourhood{Explainer: e, query: query, sigma: opts.Sigma, random: opts.random(forNeighbours, query.First, query.Second)}
+	random := opts.random(forNeighbours, query.First, query.Second)
+	around := neighbourhood{Explainer: e, query: query, sigma: opts.Sigma, random: random}
 	rows, distances, err := around.draw(ctx, training+testing)
 	if err != nil {
 		return nil, asked, err
 	}
 	if len(distances) < min(2, training+testing) {
-		return nil, asked, fmt.Errorf("the table has too few different values to make copies of %q and %q", e.items.ID(query.First), e.items.ID(query.Second))
+		return nil, asked, fmt.Errorf("the table has too few different values to make copies of %q and %q",
+			e.items.ID(query.First), e.items.ID(query.Second))
 	}
 	pairs := make([]Pair, len(rows)/2)
 	for i := range pairs {
@@ -116,7 +129,8 @@ func (e *Explainer) localSample(ctx context.Context, query Pair, opts LocalOptio
 	s = &sample{rows: rows, ids: copyIDs(len(rows)), local: true, step: opts.Sigma}
 	var trainingDistances []int
 	for _, i := range order[:training] {
-		s.train, trainingDistances = append(s.train, copies[i]), append(trainingDistances, distances[i])
+		s.train = append(s.train, copies[i])
+		trainingDistances = append(trainingDistances, distances[i])
 	}
 	for i, penalty := range reversedRanks(trainingDistances) {
 		s.train[i].Penalty = penalty
@@ -134,7 +148,7 @@ func (e *Explainer) localSample(ctx context.Context, query Pair, opts LocalOptio
 func copyIDs(n int) []string {
 	ids := make([]string, n)
 	for i := range ids {
-		ids[i] = "ab"[i%2:][:1] + strconv.Itoa(i/2)
+		ids[i] = [...]string{"a", "b"}[i%2] + strconv.Itoa(i/2)
 	}
 	return ids
 }

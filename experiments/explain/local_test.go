@@ -15,7 +15,7 @@ func TestLocalFollowsTheRegionOfTheQuery(t *testing.T) {
 	items := randomItems(1, 60, 12, 10)
 	e := New(items, oracle.ByScore(oracle.ScoreFunc(func(item oracle.Item) float64 { return item[1+int(item[0])/5] })))
 	tried := 0
-	for _, q := range newDeck(e.originals(), Options{}.random()).deal(40) {
+	for _, q := range newPairSampler(e.originals(), Options{}.random()).draw(40) {
 		a, b := e.rows[q.First], e.rows[q.Second]
 		j := 1 + int(a[0])/5
 		if j != 1+int(b[0])/5 || a[j] == b[j] {
@@ -24,7 +24,8 @@ func TestLocalFollowsTheRegionOfTheQuery(t *testing.T) {
 		tried++
 		x := must(e.Local(t.Context(), q, LocalOptions{}))
 		if x.Query.Theory != x.Query.Model || x.Query.Model != table.LabelOf(a[j], b[j]) || x.Weak() ||
-			!slices.Equal(x.Fit.Theory.Rules[0].Columns(), []string{e.columns[j].Name}) || x.Rules[0].Margin*int64(x.Query.Model) <= 0 {
+			!slices.Equal(x.Fit.Theory.Rules[0].Columns(), []string{e.columns[j].Name}) ||
+			x.Rules[0].Margin*int64(x.Query.Model) <= 0 {
 			t.Errorf("%v against %v:\n%s", a, b, x.Fit.Theory)
 		}
 	}
@@ -48,7 +49,8 @@ func TestLocalNeverTrainsOnTheQueryOrATestPair(t *testing.T) {
 
 func TestPaperNeighbourhood(t *testing.T) {
 	e := recipeExplainer(t)
-	x := must(e.Local(t.Context(), Pair{3, 40}, LocalOptions{Options: paperOptions(All, 0), Sigma: 0.1, Pairs: 105, QueryOnly: true}))
+	opts := LocalOptions{Options: paperOptions(All, 0), Sigma: 0.1, Pairs: 105, QueryOnly: true}
+	x := must(e.Local(t.Context(), Pair{3, 40}, opts))
 	if len(x.Train) != 105 || !slices.Equal(Unlabelled(x.Test), []Pair{{0, 1}}) {
 		t.Fatalf("%d training pairs, tested on %v", len(x.Train), x.Test)
 	}
@@ -68,7 +70,8 @@ func TestPaperNeighbourhood(t *testing.T) {
 	}
 	distance := func(p table.Pair) float64 { return math.Sqrt(squares[p.First]) + math.Sqrt(squares[p.Second]) }
 	byPenalty := slices.SortedFunc(slices.Values(x.Train), func(a, b table.Pair) int { return a.Penalty - b.Penalty })
-	if far, near := byPenalty[0], byPenalty[104]; far.Penalty != 1 || near.Penalty < 3 || distance(near) >= distance(far) {
+	far, near := byPenalty[0], byPenalty[104]
+	if far.Penalty != 1 || near.Penalty < 3 || distance(near) >= distance(far) {
 		t.Errorf("penalty %d at distance %v, and %d at %v", far.Penalty, distance(far), near.Penalty, distance(near))
 	}
 }
@@ -81,14 +84,17 @@ func TestReversedRanks(t *testing.T) {
 
 func TestLocalTakesEveryChoiceOfFeaturesAndAStart(t *testing.T) {
 	e := recipeExplainer(t)
-	start := must(e.Global(t.Context(), GlobalOptions{Options: paperOptions(All, 0), Sampling: Clique, Pairs: 45})).Fit.Theory
+	global := GlobalOptions{Options: paperOptions(All, 0), Sampling: Clique, Pairs: 45}
+	start := must(e.Global(t.Context(), global)).Fit.Theory
 	for choice := Influential; choice <= DirectThenIndirect; choice++ {
 		for _, sigma := range []float64{0, 0.001, 1} {
 			opts := LocalOptions{Options: paperOptions(choice, 8), Sigma: sigma, Pairs: 45}
 			cold := must(e.Local(t.Context(), Pair{0, 9}, opts))
 			opts.Fit.Start = start
-			if warm := must(e.Local(t.Context(), Pair{0, 9}, opts)); !cold.Fit.Optimal || warm.Fit.Score != cold.Fit.Score {
-				t.Errorf("choice %d, sigma %v: score %d from nothing and %d from the global theory", choice, sigma, cold.Fit.Score, warm.Fit.Score)
+			warm := must(e.Local(t.Context(), Pair{0, 9}, opts))
+			if !cold.Fit.Optimal || warm.Fit.Score != cold.Fit.Score {
+				t.Errorf("choice %d, sigma %v: score %d from nothing and %d from the global theory",
+					choice, sigma, cold.Fit.Score, warm.Fit.Score)
 			}
 		}
 	}

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/loas/loas/internal/cancel"
+	"github.com/loas/loas/internal/pca"
 	"github.com/loas/loas/oracle"
 )
 
@@ -15,18 +17,19 @@ const maxTabulated = 512
 
 // newSimilarity returns a Gaussian kernel on the standardised rows. Its width
 // makes two average pairs 1/e alike.
-func newSimilarity(s *standardiser, rows []oracle.Item) func(a, b int) float64 {
-	if len(s.dimensions) == 0 {
+func newSimilarity(s pca.Standardiser, rows []oracle.Item) func(a, b int) float64 {
+	if len(s) == 0 {
 		return func(int, int) float64 { return 1 }
 	}
-	z, n := s.matrix(rows), len(rows)
+	z := pca.Matrix(s, rows)
+	n := len(rows)
 	kernel := func(a, b int) float64 {
 		var squares float64
 		other := z.RawRowView(b)
 		for k, x := range z.RawRowView(a) {
 			squares += (x - other[k]) * (x - other[k])
 		}
-		return math.Exp(-squares / float64(4*len(s.dimensions)))
+		return math.Exp(-squares / float64(4*len(s)))
 	}
 	if n > maxTabulated {
 		return kernel
@@ -43,12 +46,18 @@ func newSimilarity(s *standardiser, rows []oracle.Item) func(a, b int) float64 {
 func (e *Explainer) addSimilarities(sums []float64, pairs []Pair, q Pair, weight float64) {
 	k := e.similarity()
 	for i, p := range pairs {
-		sums[i] += weight * (k(p.First, q.First)*k(p.Second, q.Second) + k(p.First, q.Second)*k(p.Second, q.First)) / 2
+		direct := k(p.First, q.First) * k(p.Second, q.Second)
+		mirrored := k(p.First, q.Second) * k(p.Second, q.First)
+		sums[i] += weight * (direct + mirrored) / 2
 	}
 }
 
 // meanSimilarities gives each of the pairs its mean similarity to the others.
 func (e *Explainer) meanSimilarities(ctx context.Context, pairs, others []Pair) ([]float64, error) {
+	// The first use of the kernel standardises the whole table.
+	if _, err := cancel.Await(ctx, func() (bool, error) { return e.similarity() != nil, nil }); err != nil {
+		return nil, err
+	}
 	means := make([]float64, len(pairs))
 	for _, q := range others {
 		if err := ctx.Err(); err != nil {
@@ -91,11 +100,11 @@ func (e *Explainer) herd(ctx context.Context, pool, reference []Pair, n int) ([]
 		return nil, err
 	}
 	// With m pairs taken, taking p changes (m+1)² MMD² by a constant plus twice
-	// crowding[p] - (m+1) toReference[p], where crowding is half of p's similarity
+	// toTaken[p] - (m+1) toReference[p], where toTaken is half of p's similarity
 	// to itself plus its similarity to each pair taken.
-	crowding := make([]float64, len(pool))
+	toTaken := make([]float64, len(pool))
 	for i, p := range pool {
-		e.addSimilarities(crowding[i:], pool[i:i+1], p, 0.5)
+		e.addSimilarities(toTaken[i:], pool[i:i+1], p, 0.5)
 	}
 	var taken []Pair
 	change := make([]float64, len(pool))
@@ -103,10 +112,10 @@ func (e *Explainer) herd(ctx context.Context, pool, reference []Pair, n int) ([]
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		best := floats.MinIdx(floats.AddScaledTo(change, crowding, -float64(m+1), toReference))
+		best := floats.MinIdx(floats.AddScaledTo(change, toTaken, -float64(m+1), toReference))
 		taken = append(taken, pool[best])
-		e.addSimilarities(crowding, pool, pool[best], 1)
-		crowding[best] = math.Inf(1)
+		e.addSimilarities(toTaken, pool, pool[best], 1)
+		toTaken[best] = math.Inf(1)
 	}
 	return taken, nil
 }

@@ -37,8 +37,9 @@ func (nb neighbourhood) draw(ctx context.Context, n int) (rows []oracle.Item, di
 	isNew := func(first, second oracle.Item) bool {
 		a, b := fingerprint(first), fingerprint(second)
 		key := [2]uint64{min(a, b), max(a, b)}
-		defer func() { seen[key] = true }()
-		return !seen[key]
+		repeated := seen[key]
+		seen[key] = true
+		return !repeated
 	}
 	isNew(rows[0], rows[1])
 	for repeats := 0; len(distances) < n && repeats < maxRepeats && len(nb.columns) > 0; {
@@ -60,9 +61,11 @@ func (nb neighbourhood) draw(ctx context.Context, n int) (rows []oracle.Item, di
 			j := nb.random.IntN(len(nb.columns))
 			pair[nb.random.IntN(2)][j] = nb.rows[nb.random.IntN(len(nb.rows))][j]
 		}
-		if repeats++; isNew(pair[0], pair[1]) {
+		repeats++
+		if isNew(pair[0], pair[1]) {
 			repeats = 0
-			distances = append(distances, int(math.Round(nb.distance(pair[0], rows[0])+nb.distance(pair[1], rows[1]))))
+			distance := nb.distance(pair[0], rows[0]) + nb.distance(pair[1], rows[1])
+			distances = append(distances, int(math.Round(distance)))
 		}
 	}
 	return rows[:2+2*len(distances)], distances, nil
@@ -70,7 +73,8 @@ func (nb neighbourhood) draw(ctx context.Context, n int) (rows []oracle.Item, di
 
 func (nb neighbourhood) blend(to, own, other oracle.Item, chance float64) {
 	for j := range to {
-		if to[j] = own[j]; nb.random.Float64() < chance {
+		to[j] = own[j]
+		if nb.random.Float64() < chance {
 			to[j] = other[j]
 		}
 	}

@@ -27,7 +27,8 @@ func TestResultsDependOnTheSeedAlone(t *testing.T) {
 		out := everything(t, must(e.Global(t.Context(), GlobalOptions{Options: opts, Pairs: 300})))
 		i := 0
 		for x, err := range e.Locals(t.Context(), queries, LocalOptions{Options: opts}) {
-			together, alone := everything(t, must(x, err)), everything(t, must(e.Local(t.Context(), queries[i], LocalOptions{Options: opts})))
+			together := everything(t, must(x, err))
+			alone := everything(t, must(e.Local(t.Context(), queries[i], LocalOptions{Options: opts})))
 			if together != alone {
 				t.Errorf("query %d is explained differently among others", i)
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/loas/loas/experiments/report"
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/learner/table/rule"
 )
@@ -50,11 +51,19 @@ func (x *Explanation) headline() report.Stats {
 	label, baseline := c.Commonest()
 	low, high := x.Interval()
 	return report.Stats{
-		{Label: "Agreement", Value: percent(c.Agreement()), Note: percent(low) + " to " + percent(high) + ", with 95% confidence"},
-		{Label: "Commonest label", Value: percent(baseline), Note: "always answering “" + labelName(label) + "”"},
-		{Label: "Fidelity", Value: percent(c.Fidelity()), Note: "(1 + 2 × agreement) / 3"},
-		{Label: "Precision", Value: percent(c.Precision()), Note: "mean over the three labels"},
-		{Label: "Recall", Value: percent(c.Recall()), Note: "mean over the three labels"},
+		{
+			Label: "Agreement",
+			Value: english.Percent(c.Agreement()),
+			Note:  english.Percent(low) + " to " + english.Percent(high) + ", with 95% confidence",
+		},
+		{
+			Label: "Commonest label",
+			Value: english.Percent(baseline),
+			Note:  "always answering “" + labelName(label) + "”",
+		},
+		{Label: "Fidelity", Value: english.Percent(c.Fidelity()), Note: "(1 + 2 × agreement) / 3"},
+		{Label: "Precision", Value: english.Percent(c.Precision()), Note: "mean over the three labels"},
+		{Label: "Recall", Value: english.Percent(c.Recall()), Note: "mean over the three labels"},
 	}
 }
 
@@ -64,14 +73,15 @@ func (x *Explanation) ruleBlocks() []report.Block {
 	}
 	rules := report.Table{
 		Header:  []string{"#", "Rule", "Pairs decided", "Decided rightly", "Agreement without it"},
-		Caption: fmt.Sprintf("Counted on the %s.", count(len(x.Test), "test pair")),
+		Caption: fmt.Sprintf("Counted on the %s.", english.Count(len(x.Test), "test pair")),
 	}
 	if x.Query != nil {
 		rules.Header = slices.Insert(rules.Header, 2, "Favours")
 	}
 	if x.Resamples > 0 {
 		rules.Header = append(rules.Header, "Stability")
-		rules.Caption += " Stability is how many theories, each fitted to a random two thirds of the training pairs, have a rule with a column in common and much the same effect."
+		rules.Caption += " Stability is how many theories, each fitted to a random two thirds " +
+			"of the training pairs, have a rule with a column in common and much the same effect."
 	}
 	for i, r := range x.Rules {
 		row := []report.Cell{{Text: strconv.Itoa(i + 1)}, {Text: r.English, Strong: true}}
@@ -81,16 +91,23 @@ func (x *Explanation) ruleBlocks() []report.Block {
 		}
 		rightly := "–"
 		if r.Decides > 0 {
-			rightly = percent(share(r.Right, r.Decides))
+			rightly = english.Percent(english.Share(r.Right, r.Decides))
 		}
-		row = append(row, report.Cell{Text: strconv.Itoa(r.Decides), Shade: share(r.Decides, len(x.Test))}, report.Cell{Text: rightly}, report.Cell{Text: percent(r.Without)})
+		row = append(row,
+			report.Cell{Text: strconv.Itoa(r.Decides), Shade: english.Share(r.Decides, len(x.Test))},
+			report.Cell{Text: rightly},
+			report.Cell{Text: english.Percent(r.Without)},
+		)
 		if x.Resamples > 0 {
 			row = append(row, report.Cell{Text: fmt.Sprintf("%d of %d", r.Recurs, x.Resamples)})
 		}
 		rules.Rows = append(rules.Rows, row)
 	}
 	return []report.Block{report.Text(x.reading()), rules,
-		report.Details{Summary: "The theory as weak constraints", Blocks: []report.Block{report.Code(x.Fit.Theory.String())}}}
+		report.Details{
+			Summary: "The theory as weak constraints",
+			Blocks:  []report.Block{report.Code(x.Fit.Theory.String())},
+		}}
 }
 
 func (x *Explanation) queryBlocks() []report.Block {
@@ -138,9 +155,10 @@ func (x *Explanation) curvePlot() report.Plot {
 		}
 	}
 	_, baseline := x.Confusion.Commonest()
-	plot.Series = []report.Series{test, train, {Name: "commonest label", Style: report.Reference, Points: []report.Point{
+	commonest := report.Series{Name: "commonest label", Style: report.Reference, Points: []report.Point{
 		{Y: 100 * baseline}, {X: float64(len(x.Curve) - 1), Y: 100 * baseline},
-	}}}
+	}}
+	plot.Series = []report.Series{test, train, commonest}
 	return plot
 }
 
@@ -154,7 +172,13 @@ func (x *Explanation) confusionTable() report.Table {
 		row := report.Cells("Model:\u00a0" + labelName(model))
 		for _, theory := range table.Labels() {
 			n := x.Confusion.Count(model, theory)
-			row = append(row, report.Cell{Text: strconv.Itoa(n), Note: percent(share(n, len(x.Test))), Strong: model == theory, Shade: min(1, 2*share(n, len(x.Test)))})
+			share := english.Share(n, len(x.Test))
+			row = append(row, report.Cell{
+				Text:   strconv.Itoa(n),
+				Note:   english.Percent(share),
+				Strong: model == theory,
+				Shade:  min(1, 2*share),
+			})
 		}
 		confusion.Rows = append(confusion.Rows, row)
 	}
@@ -169,12 +193,16 @@ func (x *Explanation) influenceBlocks() []report.Block {
 			rules = "left out"
 		}
 		influences.Rows = append(influences.Rows, []report.Cell{
-			{Text: i.Column}, {Text: percent(i.Share()), Shade: i.Share()}, {Text: strconv.Itoa(i.Pairs)}, {Text: rules}})
+			{Text: i.Column},
+			{Text: english.Percent(i.Share()), Shade: i.Share()},
+			{Text: strconv.Itoa(i.Pairs)},
+			{Text: rules},
+		})
 	}
 	return append([]report.Block{report.Text(
 		"For pairs whose items differ in a column, the two cells were exchanged and the model was asked again. " +
 			"This shows what the model itself reads, even where columns are correlated. A column that changes under " +
-			percent(negligibleShare) + " of the answers is left out of the theory.")},
+			english.Percent(negligibleShare) + " of the answers is left out of the theory.")},
 		folded(influences, "column")...)
 }
 
@@ -187,20 +215,22 @@ func folded(t report.Table, noun string) []report.Block {
 	}
 	rest := t
 	t.Rows, rest.Rows = t.Rows[:shownRows], t.Rows[shownRows:]
-	return []report.Block{t, report.Details{Summary: count(len(rest.Rows), "more "+noun), Blocks: []report.Block{rest}}}
+	summary := english.Count(len(rest.Rows), "more "+noun)
+	return []report.Block{t, report.Details{Summary: summary, Blocks: []report.Block{rest}}}
 }
 
 func (x *Explanation) componentTable() report.Table {
 	components := report.Table{
-		Header:  []string{"Component", "Share of variance", "Stands for (loading)", "In rules"},
-		Caption: "A component stands for the features whose absolute loading is at least its mean plus two standard deviations, or else for the largest.",
+		Header: []string{"Component", "Share of variance", "Stands for (loading)", "In rules"},
+		Caption: "A component stands for the features whose absolute loading is at least " +
+			"its mean plus two standard deviations, or else for the largest.",
 	}
 	for _, c := range x.Components {
 		var features []string
 		for _, f := range c.Features {
 			features = append(features, fmt.Sprintf("%s (%+.2f)", f.Feature, f.Weight))
 		}
-		components.Add(c.Name, percent(c.Variance), strings.Join(features, ", "), x.rulesOn(c.Name))
+		components.Add(c.Name, english.Percent(c.Variance), strings.Join(features, ", "), x.rulesOn(c.Name))
 	}
 	return components
 }
@@ -226,7 +256,9 @@ func (x *Explanation) disagreementBlocks() []report.Block {
 	if len(wrong) == 0 {
 		return []report.Block{report.Text("They agree on every test pair.")}
 	}
-	pairs := report.Table{Header: []string{"First", "Second", "Model prefers", "Theory prefers", "Deciding rule, and its cells (first, second)"}}
+	pairs := report.Table{Header: []string{
+		"First", "Second", "Model prefers", "Theory prefers", "Deciding rule, and its cells (first, second)",
+	}}
 	for _, p := range wrong {
 		first, second := x.Items.ID(p.First), x.Items.ID(p.Second)
 		label, rule := x.Fit.Ranking.Decide(p.First, p.Second)
@@ -236,7 +268,7 @@ func (x *Explanation) disagreementBlocks() []report.Block {
 		}
 		pairs.Add(first, second, winner(p.Label, first, second), winner(label, first, second), why)
 	}
-	text := fmt.Sprintf("They disagree on %d of the %s.", len(wrong), count(len(x.Test), "test pair"))
+	text := fmt.Sprintf("They disagree on %d of the %s.", len(wrong), english.Count(len(x.Test), "test pair"))
 	if q := x.Query; q != nil {
 		text += fmt.Sprintf(" Items a1, a2… are copies of %s, and b1, b2… of %s.", q.FirstID, q.SecondID)
 	}

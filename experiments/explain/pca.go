@@ -2,131 +2,66 @@ package explain
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/loas/loas/internal/pca"
 	"github.com/loas/loas/oracle"
 )
-
-// A dimension is a numeric column, or one category of a categorical column.
-type dimension struct {
-	name     string
-	column   int
-	category int // -1 for a numeric column
-	mean, sd float64
-}
-
-func (d dimension) raw(item oracle.Item) float64 {
-	switch x := item[d.column]; {
-	case d.category < 0:
-		return x
-	case x == float64(d.category):
-		return 1
-	}
-	return 0
-}
-
-// A standardiser gives items as vectors of mean 0 and variance 1 over the
-// table. It leaves out constant dimensions, and puts an empty cell at the mean.
-type standardiser struct{ dimensions []dimension }
 
 // maxCategories keeps a column of names or other free text out of PCA and MMD,
 // where each of its values would be a dimension.
 const maxCategories = 100
 
-func newStandardiser(columns []oracle.Column, rows []oracle.Item) *standardiser {
-	s := &standardiser{}
-	var values []float64
-	add := func(d dimension) {
-		values = values[:0]
-		for _, row := range rows {
-			if x := d.raw(row); !math.IsNaN(x) {
-				values = append(values, x)
-			}
-		}
-		if len(values) > 1 && slices.Min(values) < slices.Max(values) {
-			// The deviation of very small numbers can still round to zero.
-			if d.mean, d.sd = stat.PopMeanStdDev(values, nil); d.sd > 0 {
-				s.dimensions = append(s.dimensions, d)
-			}
-		}
-	}
+func newStandardiser(columns []oracle.Column, rows []oracle.Item) pca.Standardiser {
+	var candidates []pca.Dimension
 	for j, c := range columns {
-		if c.Categories == nil {
-			add(dimension{name: c.Name, column: j, category: -1})
-		} else if len(c.Categories) <= maxCategories {
-			for k, category := range c.Categories {
-				add(dimension{name: c.Name + " = " + category, column: j, category: k})
-			}
+		if len(c.Categories) <= maxCategories {
+			candidates = append(candidates, pca.Dimensions(j, len(c.Categories))...)
 		}
 	}
-	return s
-}
-
-// matrix has one row for each item. There must be a dimension and an item.
-func (s *standardiser) matrix(items []oracle.Item) *mat.Dense {
-	m := mat.NewDense(len(items), len(s.dimensions), nil)
-	for i, item := range items {
-		for k, d := range s.dimensions {
-			if z := (d.raw(item) - d.mean) / d.sd; !math.IsNaN(z) {
-				m.Set(i, k, z)
-			}
-		}
-	}
-	return m
+	return pca.NewStandardiser(candidates, rows)
 }
 
 // components are the principal components of a table, by falling variance.
 type components struct {
-	*standardiser
-	loadings  [][]float64 // by component, then by dimension
-	variances []float64
+	dimensions pca.Standardiser
+	loadings   [][]float64 // by component, then by dimension
+	variances  []float64
 }
 
-// maxDimensions keeps the decomposition, which cannot be interrupted, short.
+// maxDimensions keeps the decomposition short. Its time grows with their square.
 const maxDimensions = 500
 
-func newComponents(s *standardiser, rows []oracle.Item) (*components, error) {
-	d := len(s.dimensions)
-	if d == 0 {
-		return nil, errors.New("PCA needs a column whose values differ")
-	} else if d > maxDimensions {
-		return nil, fmt.Errorf("PCA takes at most %d numeric columns and categories, and the table has %d", maxDimensions, d)
+func newComponents(s pca.Standardiser, rows []oracle.Item) (*components, error) {
+	if len(s) > maxDimensions {
+		return nil, fmt.Errorf("PCA takes at most %d numeric columns and categories, and the table has %d",
+			maxDimensions, len(s))
 	}
-	var covariance mat.SymDense
-	covariance.SymOuterK(1/float64(len(rows)), s.matrix(rows).T())
-	var eigen mat.EigenSym
-	if !eigen.Factorize(&covariance, true) {
-		return nil, errors.New("PCA did not converge on this table")
+	found, err := pca.Components(s, rows)
+	if err != nil {
+		return nil, err
 	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	c := &components{standardiser: s}
-	for k, variance := range slices.Backward(eigen.Values(nil)) {
-		const roundingError = 1e-9
-		if variance < roundingError {
-			break
-		}
-		loading := mat.Col(nil, k, &vectors)
+	c := &components{dimensions: s}
+	for _, component := range found {
 		// The sign of a component is arbitrary: make its largest loading positive.
-		if -slices.Min(loading) > slices.Max(loading) {
-			floats.Scale(-1, loading)
+		if -slices.Min(component.Loadings) > slices.Max(component.Loadings) {
+			floats.Scale(-1, component.Loadings)
 		}
-		c.loadings, c.variances = append(c.loadings, loading), append(c.variances, variance)
+		c.loadings = append(c.loadings, component.Loadings)
+		c.variances = append(c.variances, component.Variance)
 	}
 	return c, nil
 }
 
-// salient lists, largest first, the dimensions whose absolute loading on
+// standingOut lists, largest first, the dimensions whose absolute loading on
 // component k is at least the mean plus two standard deviations.
-func (c *components) salient(k int) []int {
+func (c *components) standingOut(k int) []int {
 	sizes := make([]float64, len(c.dimensions))
 	for d, loading := range c.loadings[k] {
 		sizes[d] = math.Abs(loading)
@@ -142,9 +77,9 @@ func (c *components) salient(k int) []int {
 	return found
 }
 
-// meaning is salient, but never empty: it falls back on the largest loading.
+// meaning is standingOut, but never empty: it falls back on the largest loading.
 func (c *components) meaning(k int) []int {
-	if found := c.salient(k); len(found) > 0 {
+	if found := c.standingOut(k); len(found) > 0 {
 		return found
 	}
 	return []int{floats.MaxIdx(c.loadings[k])}
@@ -167,8 +102,13 @@ type Loading struct {
 func (c *components) describe(k int, columns []oracle.Column) Component {
 	described := Component{Name: fmt.Sprint("pc", k+1), Variance: c.variances[k] / floats.Sum(c.variances)}
 	for _, d := range c.meaning(k) {
-		dim := c.dimensions[d]
-		described.Features = append(described.Features, Loading{dim.name, columns[dim.column].Name, c.loadings[k][d]})
+		dimension := c.dimensions[d]
+		column := columns[dimension.Column]
+		loading := Loading{Feature: column.Name, Column: column.Name, Weight: c.loadings[k][d]}
+		if dimension.Category != pca.Numeric {
+			loading.Feature += " = " + column.Categories[dimension.Category]
+		}
+		described.Features = append(described.Features, loading)
 	}
 	return described
 }

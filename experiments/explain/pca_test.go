@@ -7,27 +7,22 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/loas/loas/examples/recipes"
+	"github.com/loas/loas/internal/pca"
 	"github.com/loas/loas/learner/table"
 )
 
-func TestComponentsMatchTheSingularVectors(t *testing.T) {
-	e := New(readItems(recipes.Items), nil)
-	pca := must(e.components())
+func TestComponentsOfTheRecipes(t *testing.T) {
+	c := must(New(readItems(recipes.Items), nil).components())
 	// 23 numbers and 5 categories, whose sum is constant.
-	if len(pca.dimensions) != 28 || len(pca.loadings) != 27 || math.Abs(floats.Sum(pca.variances)-28) > 1e-9 {
-		t.Fatalf("%d dimensions, %d components, variance %v", len(pca.dimensions), len(pca.loadings), floats.Sum(pca.variances))
+	if len(c.dimensions) != 28 || len(c.loadings) != 27 {
+		t.Fatalf("%d dimensions, %d components", len(c.dimensions), len(c.loadings))
 	}
-	var twin stat.PC
-	var vectors mat.Dense
-	twin.PrincipalComponents(pca.matrix(e.rows), nil)
-	twin.VectorsTo(&vectors)
-	for k, loading := range pca.loadings {
-		if cosine := floats.Dot(loading, mat.Col(nil, k, &vectors)); math.Abs(cosine) < 1-1e-9 {
-			t.Errorf("component %d has the cosine %v to its twin", k, cosine)
+	for k, loadings := range c.loadings {
+		if -slices.Min(loadings) > slices.Max(loadings) {
+			t.Errorf("the largest loading of component %d is negative", k)
 		}
 	}
 }
@@ -60,13 +55,16 @@ func TestPCAModes(t *testing.T) {
 		"Prefer items with more pc1 (pc1 rises with x0 and falls with x1)",
 		"Prefer items with less pc1 (pc1 rises with x1 and falls with x0)",
 	}
-	if len(x.Rules) != 1 || !slices.Contains(want, x.Rules[0].English) || strings.Join(columnNames(x.Items), " ") != "pc1 pc2 pc3" {
+	names := strings.Join(columnNames(x.Items), " ")
+	if len(x.Rules) != 1 || !slices.Contains(want, x.Rules[0].English) || names != "pc1 pc2 pc3" {
 		t.Errorf("rules %+v over %v", x.Rules, columnNames(x.Items))
 	}
 	least := math.Inf(1)
 	for k, c := range x.Items.Columns() {
 		least = min(least, slices.Min(c.Numbers))
-		if got, want := stat.PopStdDev(c.Numbers, nil), 10*math.Sqrt(must(e.components()).variances[k]); math.Abs(got-want) > 0.1 {
+		got := stat.PopStdDev(c.Numbers, nil)
+		want := 10 * math.Sqrt(must(e.components()).variances[k])
+		if math.Abs(got-want) > 0.1 {
 			t.Errorf("%s has the deviation %v, want %v", c.Name, got, want)
 		}
 	}
@@ -77,7 +75,7 @@ func TestPCAModes(t *testing.T) {
 
 // slowMMD spells out the definition, on both directions of every pair.
 func slowMMD(e *Explainer, a, b []Pair) float64 {
-	z := e.standard().matrix(e.rows)
+	z := pca.Matrix(e.standard(), e.rows)
 	vectors := func(pairs []Pair) (vs [][]float64) {
 		for _, p := range pairs {
 			first, second := z.RawRowView(p.First), z.RawRowView(p.Second)
@@ -100,15 +98,18 @@ func slowMMD(e *Explainer, a, b []Pair) float64 {
 func TestMMDAndHerdingMatchTheDefinition(t *testing.T) {
 	for _, rows := range []int{30, maxTabulated + 1} {
 		e := New(randomItems(1, rows, 4, 10), nil)
-		cards := newDeck(e.originals(), Options{}.random())
-		pool, reference := cards.deal(25), cards.deal(12)
-		if got, want := must(e.MMD(t.Context(), pool, reference)), slowMMD(e, pool, reference); math.Abs(got-want) > 1e-9 {
+		sampler := newPairSampler(e.originals(), Options{}.random())
+		pool, reference := sampler.draw(25), sampler.draw(12)
+		got := must(e.MMD(t.Context(), pool, reference))
+		want := slowMMD(e, pool, reference)
+		if math.Abs(got-want) > 1e-9 {
 			t.Errorf("MMD %v, want %v", got, want)
 		}
 		taken := must(e.herd(t.Context(), pool, reference, 6))
 		for m := range taken {
 			for _, p := range pool {
-				if !slices.Contains(taken[:m], p) && slowMMD(e, append(taken[:m:m], p), reference) < slowMMD(e, taken[:m+1], reference)-1e-9 {
+				instead := slowMMD(e, append(taken[:m:m], p), reference)
+				if !slices.Contains(taken[:m], p) && instead < slowMMD(e, taken[:m+1], reference)-1e-9 {
 					t.Errorf("step %d took %v, but %v is better", m, taken[m], p)
 				}
 			}

@@ -19,7 +19,10 @@ func (x *Explanation) resample(ctx context.Context, opts Options) error {
 	}
 	fitting := opts.Fit
 	// Starting from the theory itself would make every rule look stable.
-	fitting.Model, fitting.Curve, fitting.Start, fitting.Threads = x.Fit.Model, false, nil, 1
+	fitting.Start = nil
+	fitting.Model = x.Fit.Model
+	fitting.Curve = false
+	fitting.Threads = 1
 	fitting = withEffort(fitting, briefEffort)
 	own := effects(x.Fit, x.Items.Len())
 	others := make([][]effect, opts.Resamples)

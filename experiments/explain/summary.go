@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/table"
 )
@@ -59,11 +60,23 @@ type QuerySummary struct {
 func (x *Explanation) Summary() Summary {
 	c := x.Confusion
 	s := Summary{
-		Summary: x.Fit.Summary(), Model: x.Fit.Model, English: []string{}, Details: []RuleSummary{}, Theory: x.Fit.Theory.String(),
-		TrainPairs: len(x.Train), TestPairs: len(x.Test),
-		Agreement: c.Agreement(), Fidelity: c.Fidelity(), Precision: c.Precision(), Recall: c.Recall(),
-		Weak: x.Weak(), Warnings: x.Warnings(),
-		Resamples: x.Resamples, Curve: x.Curve, Influences: x.Influences, Components: x.Components,
+		Summary:    x.Fit.Summary(),
+		Model:      x.Fit.Model,
+		English:    []string{},
+		Details:    []RuleSummary{},
+		Theory:     x.Fit.Theory.String(),
+		TrainPairs: len(x.Train),
+		TestPairs:  len(x.Test),
+		Agreement:  c.Agreement(),
+		Fidelity:   c.Fidelity(),
+		Precision:  c.Precision(),
+		Recall:     c.Recall(),
+		Weak:       x.Weak(),
+		Warnings:   x.Warnings(),
+		Resamples:  x.Resamples,
+		Curve:      x.Curve,
+		Influences: x.Influences,
+		Components: x.Components,
 	}
 	s.Seconds = x.Elapsed.Seconds()
 	s.Interval[0], s.Interval[1] = x.Interval()
@@ -78,14 +91,20 @@ func (x *Explanation) Summary() Summary {
 		s.Uncovered[i] = x.Items.ID(x.Train[index].First) + "," + x.Items.ID(x.Train[index].Second)
 	}
 	for i, r := range x.Rules {
-		details := RuleSummary{Columns: x.Fit.Theory.Rules[i].Columns(), Decides: r.Decides, Right: r.Right, Without: r.Without}
+		details := RuleSummary{
+			Columns: x.Fit.Theory.Rules[i].Columns(),
+			Decides: r.Decides,
+			Right:   r.Right,
+			Without: r.Without,
+		}
 		if x.Resamples > 0 {
-			details.Stability = new(share(r.Recurs, x.Resamples))
+			details.Stability = new(english.Share(r.Recurs, x.Resamples))
 		}
 		if x.Query != nil {
 			details.Margin = new(r.Margin)
 		}
-		s.English, s.Details = append(s.English, r.English), append(s.Details, details)
+		s.English = append(s.English, r.English)
+		s.Details = append(s.Details, details)
 	}
 	if q := x.Query; q != nil {
 		s.Query = &QuerySummary{First: q.FirstID, Second: q.SecondID, Model: q.Model, Theory: q.Theory}

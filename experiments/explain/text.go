@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/table"
 )
 
@@ -39,11 +40,12 @@ func (x *Explanation) String() string {
 		var reactions []string
 		for _, i := range x.byInfluence() {
 			if !i.Negligible() {
-				reactions = append(reactions, i.Column+" "+percent(i.Share()))
+				reactions = append(reactions, i.Column+" "+english.Percent(i.Share()))
 			}
 		}
 		if len(reactions) > 0 {
-			b.WriteString(comment("Answers that change when the two items exchange a column: " + strings.Join(reactions, ", ") + "."))
+			list := strings.Join(reactions, ", ")
+			b.WriteString(comment("Answers that change when the two items exchange a column: " + list + "."))
 		}
 	}
 	if text := x.leftOut(); text != "" {
@@ -52,11 +54,15 @@ func (x *Explanation) String() string {
 	c := x.Confusion
 	label, baseline := c.Commonest()
 	low, high := x.Interval()
-	b.WriteString(comment(fmt.Sprintf("Agreement on the test pairs is %s (95%% interval %s to %s). Always answering %q gives %s.",
-		percent(c.Agreement()), percent(low), percent(high), labelName(label), percent(baseline))))
-	b.WriteString(comment(fmt.Sprintf("Fidelity is %s, precision %s and recall %s.", percent(c.Fidelity()), percent(c.Precision()), percent(c.Recall()))))
+	b.WriteString(comment(fmt.Sprintf(
+		"Agreement on the test pairs is %s (95%% interval %s to %s). Always answering %q gives %s.",
+		english.Percent(c.Agreement()), english.Percent(low), english.Percent(high),
+		labelName(label), english.Percent(baseline))))
+	b.WriteString(comment(fmt.Sprintf("Fidelity is %s, precision %s and recall %s.",
+		english.Percent(c.Fidelity()), english.Percent(c.Precision()), english.Percent(c.Recall()))))
 	if c.Count(table.Tie, table.First)+c.Count(table.Tie, table.Tie)+c.Count(table.Tie, table.Second) == 0 {
-		b.WriteString(comment("The last two are means over three labels, and ties count as 0 since the model gave none."))
+		b.WriteString(comment(
+			"The last two are means over three labels, and ties count as 0 since the model gave none."))
 	}
 	return b.String()
 }
@@ -68,13 +74,13 @@ func (x *Explanation) record(r Rule) string {
 		who, margin := x.favours(r)
 		parts = append(parts, strings.TrimSpace("favours "+who+" "+margin))
 	}
-	decides := "decides " + count(r.Decides, "test pair")
+	decides := "decides " + english.Count(r.Decides, "test pair")
 	if r.Decides > 0 {
-		decides += ", " + percent(share(r.Right, r.Decides)) + " rightly"
+		decides += ", " + english.Percent(english.Share(r.Right, r.Decides)) + " rightly"
 	}
-	parts = append(parts, decides, "agreement without it "+percent(r.Without))
+	parts = append(parts, decides, "agreement without it "+english.Percent(r.Without))
 	if x.Resamples > 0 {
-		parts = append(parts, fmt.Sprintf("in %d of %s", r.Recurs, count(x.Resamples, "resample")))
+		parts = append(parts, fmt.Sprintf("in %d of %s", r.Recurs, english.Count(x.Resamples, "resample")))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -8,17 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/table"
 )
-
-func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
 
 func labelName(l table.Label) string { return [...]string{"second", "tie", "first"}[l+1] }
 
@@ -39,7 +31,8 @@ func cellText(c table.Column, row int) string {
 
 // verdict gives the two answers to the query.
 func (q *Query) verdict() string {
-	model := fmt.Sprintf("The model prefers %s to %s", winner(q.Model, q.FirstID, q.SecondID), winner(-q.Model, q.FirstID, q.SecondID))
+	model := fmt.Sprintf("The model prefers %s to %s",
+		winner(q.Model, q.FirstID, q.SecondID), winner(-q.Model, q.FirstID, q.SecondID))
 	if q.Model == table.Tie {
 		model = fmt.Sprintf("The model prefers neither of %s and %s", q.FirstID, q.SecondID)
 	}
@@ -55,24 +48,24 @@ func (x *Explanation) favours(r Rule) (who, margin string) {
 	if r.Margin == 0 || !x.awardsPoints() {
 		return who, ""
 	}
-	return who, "by " + count(int(max(r.Margin, -r.Margin)), "point")
+	return who, "by " + english.Count(int(max(r.Margin, -r.Margin)), "point")
 }
 
 // method says where the theory and its measures come from.
 func (x *Explanation) method() string {
-	pairs := count(len(x.Train), "pair") + " of " + count(x.Items.Len(), "item")
+	pairs := english.Count(len(x.Train), "pair") + " of " + english.Count(x.Items.Len(), "item")
 	switch q := x.Query; {
 	case q == nil:
 	case q.Sigma > 0:
-		pairs = fmt.Sprintf("%s made by adding noise of %g to the query", count(len(x.Train), "pair"), q.Sigma)
+		pairs = fmt.Sprintf("%s made by adding noise of %g to the query", english.Count(len(x.Train), "pair"), q.Sigma)
 	default:
-		pairs = count(len(x.Train), "pair") + " made by blending the two items"
+		pairs = english.Count(len(x.Train), "pair") + " made by blending the two items"
 	}
-	theory := fmt.Sprintf("A %s theory of %s", x.Fit.Model, count(len(x.Rules), "rule"))
+	theory := fmt.Sprintf("A %s theory of %s", x.Fit.Model, english.Count(len(x.Rules), "rule"))
 	if len(x.Rules) == 0 {
 		theory = "An empty theory, which calls every pair a tie"
 	}
-	text := fmt.Sprintf("%s, fitted to %s and tested on %s.", theory, pairs, count(len(x.Test), "other pair"))
+	text := fmt.Sprintf("%s, fitted to %s and tested on %s.", theory, pairs, english.Count(len(x.Test), "other pair"))
 	if x.Query != nil && x.Query.Sigma > 0 && x.Components == nil {
 		text += fmt.Sprintf(" Its numbers count steps of %g above the least value.", x.Query.Sigma)
 	}
@@ -89,27 +82,32 @@ func (x *Explanation) reading() string {
 
 func (x *Explanation) awardsPoints() bool { return x.Fit.Model == table.Scorecard && len(x.Rules) > 1 }
 
-// unsteadyShare of inconsistent answers is more than rounding near ties explains.
-const unsteadyShare = 0.1
+// inconsistentShare of inconsistent answers is more than rounding near ties explains.
+const inconsistentShare = 0.1
 
 // Warnings lists, in plain English, the reasons not to trust the explanation.
 func (x *Explanation) Warnings() []string {
 	warnings := []string{}
 	label, baseline := x.Confusion.Commonest()
 	if q := x.Query; q != nil && q.Theory != q.Model {
-		warnings = append(warnings, "The theory does not give the model's answer on this pair, so its rules do not explain that answer.")
+		warnings = append(warnings,
+			"The theory does not give the model's answer on this pair, so its rules do not explain that answer.")
 	}
 	if x.Weak() {
 		warnings = append(warnings, fmt.Sprintf(
-			"The theory is hardly better than the commonest label: it agrees with the model on %s of %s, and always answering %q agrees on %s. Do not rely on its rules.",
-			percent(x.Confusion.Agreement()), count(len(x.Test), "test pair"), labelName(label), percent(baseline)))
+			"The theory is hardly better than the commonest label: it agrees with the model on %s of %s, "+
+				"and always answering %q agrees on %s. Do not rely on its rules.",
+			english.Percent(x.Confusion.Agreement()), english.Count(len(x.Test), "test pair"),
+			labelName(label), english.Percent(baseline)))
 	}
-	if unsteady := share(x.Inconsistent, len(x.Test)); unsteady >= unsteadyShare {
+	if inconsistent := english.Share(x.Inconsistent, len(x.Test)); inconsistent >= inconsistentShare {
 		warnings = append(warnings, fmt.Sprintf(
-			"On %s of the test pairs the model changes its mind when the two items change places. No theory can follow it there in both directions.", percent(unsteady)))
+			"On %s of the test pairs the model changes its mind when the two items change places. "+
+				"No theory can follow it there in both directions.", english.Percent(inconsistent)))
 	}
 	if x.Stopped {
-		warnings = append(warnings, "The run was stopped early: this is the best theory found by then, and it may not repeat.")
+		warnings = append(warnings,
+			"The run was stopped early: this is the best theory found by then, and it may not repeat.")
 	}
 	return warnings
 }
@@ -125,12 +123,13 @@ func (x *Explanation) byInfluence() []Influence {
 func (x *Explanation) leftOut() string {
 	var names []string
 	for _, i := range x.Influences {
-		if i.idle() {
+		if i.triedInVain() {
 			names = append(names, i.Column)
 		}
 	}
 	if len(names) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Left out, because exchanging them changed under %s of the model's answers: %s.", percent(negligibleShare), strings.Join(names, ", "))
+	return fmt.Sprintf("Left out, because exchanging them changed under %s of the model's answers: %s.",
+		english.Percent(negligibleShare), strings.Join(names, ", "))
 }

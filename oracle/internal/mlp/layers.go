@@ -182,9 +182,11 @@ func (b *batchNorm) backward(dy *mat.Dense) *mat.Dense {
 			sum += data[i]
 			weighted += data[i] * b.normal[i]
 		}
-		b.shift.gradient[unit], b.scale.gradient[unit] = sum, weighted
+		b.shift.gradient[unit] = sum
+		b.scale.gradient[unit] = weighted
 		factor := b.scale.values[unit] * b.inverse[unit]
-		sum, weighted = sum/float64(rows), weighted/float64(rows)
+		sum /= float64(rows)
+		weighted /= float64(rows)
 		for i := unit; i < len(data); i += units {
 			data[i] = factor * (data[i] - sum - b.normal[i]*weighted)
 		}

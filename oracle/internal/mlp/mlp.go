@@ -68,7 +68,8 @@ func (t *trainer) loss(x *mat.Dense, wanted []int) float64 {
 	for _, layer := range t.layers {
 		x = layer.forward(x)
 	}
-	loss, share := 0.0, 1/float64(len(wanted))
+	var loss float64
+	share := 1 / float64(len(wanted))
 	for i, class := range wanted {
 		logits := x.RawRowView(i)
 		total := floats.LogSumExp(logits)
@@ -95,9 +96,11 @@ func (a *adam) step(parameters []parameter, rate float64) {
 	// A unit that ReLU has shut off has no gradient. This keeps its averages from decaying into
 	// subnormal numbers, which are many times slower.
 	const floor = 1e-30
-	if a.steps++; a.means == nil {
+	a.steps++
+	if a.means == nil {
 		for _, p := range parameters {
-			a.means, a.squares = append(a.means, make([]float64, len(p.values))), append(a.squares, make([]float64, len(p.values)))
+			a.means = append(a.means, make([]float64, len(p.values)))
+			a.squares = append(a.squares, make([]float64, len(p.values)))
 		}
 	}
 	rate *= math.Sqrt(1-math.Pow(beta2, a.steps)) / (1 - math.Pow(beta1, a.steps))
@@ -115,7 +118,8 @@ func (a *adam) step(parameters []parameter, rate float64) {
 func Train(ctx context.Context, data Data, schedule Schedule, seed uint64) (*Network, error) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	t := newTrainer(data.Width, random)
-	x, wanted := mat.NewDense(BatchSize, data.Width, nil), make([]int, BatchSize)
+	x := mat.NewDense(BatchSize, data.Width, nil)
+	wanted := make([]int, BatchSize)
 	var optimiser adam
 	var epoch []int
 	for step := range schedule.Steps {
@@ -126,7 +130,8 @@ func Train(ctx context.Context, data Data, schedule Schedule, seed uint64) (*Net
 			if len(epoch) == 0 {
 				epoch = random.Perm(data.Count)
 			}
-			wanted[row], epoch = data.Example(epoch[0], x.RawRowView(row)), epoch[1:]
+			wanted[row] = data.Example(epoch[0], x.RawRowView(row))
+			epoch = epoch[1:]
 		}
 		t.loss(x, wanted)
 		optimiser.step(t.parameters, schedule.Rate*(1-float64(step)/float64(schedule.Steps)))

@@ -10,7 +10,8 @@ import (
 )
 
 func randomBatch(random *rand.Rand, rows, width int) (*mat.Dense, []int) {
-	x, wanted := mat.NewDense(rows, width, nil), make([]int, rows)
+	x := mat.NewDense(rows, width, nil)
+	wanted := make([]int, rows)
 	for i := range values(x) {
 		values(x)[i], wanted[i%rows] = random.NormFloat64(), random.IntN(classes)
 	}

@@ -18,6 +18,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/floats/scalar"
+
+	"github.com/loas/loas/internal/cancel"
 )
 
 const (
@@ -91,7 +93,8 @@ func Load(ctx context.Context, path string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := parse(ctx, content, filepath.Dir(path))
+	// One large tensor is decoded without a look at ctx.
+	m, err := cancel.Await(ctx, func() (*Model, error) { return parse(ctx, content, filepath.Dir(path)) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -100,25 +103,18 @@ func Load(ctx context.Context, path string) (*Model, error) {
 
 // readFile returns as soon as ctx ends, even from a pipe that nothing writes to.
 func readFile(ctx context.Context, path string) ([]byte, error) {
-	var content []byte
-	done := make(chan error, 1)
-	go func() {
+	return cancel.Await(ctx, func() ([]byte, error) {
 		file, err := os.Open(path)
-		if err == nil {
-			content, err = io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-			file.Close()
+		if err != nil {
+			return nil, err
 		}
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case err := <-done:
+		defer file.Close()
+		content, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 		if len(content) > maxFileBytes {
 			return nil, fmt.Errorf("%s is over %d MB: %w", path, maxFileBytes>>20, errTooLarge)
 		}
 		return content, err
-	}
+	})
 }
 
 func parse(ctx context.Context, content []byte, dir string) (*Model, error) {

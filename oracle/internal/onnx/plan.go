@@ -175,7 +175,7 @@ func (p *planner) categories(input int) []string {
 			continue
 		}
 		derived[s.slot] = true
-		lists := []tensor{}
+		var lists []tensor
 		if keys, err := p.oneOf(s.node, "cats_strings", "keys_strings", "keys_tensor"); err == nil {
 			lists = append(lists, keys)
 		}
