@@ -50,7 +50,10 @@ type member struct {
 func (a *aggregates) reset() {
 	a.memo.reset()
 	a.bounds.reset()
-	a.sets, a.members, a.parts, a.candidates = a.sets[:0], a.members[:0], a.parts[:0], a.candidates[:0]
+	a.sets = a.sets[:0]
+	a.members = a.members[:0]
+	a.parts = a.parts[:0]
+	a.candidates = a.candidates[:0]
 }
 
 // memoKey returns what identifies x under the match in hand, until the next push.
@@ -70,7 +73,7 @@ func (w *worker) tentative(n *node, result Lit) Lit {
 	}
 	for _, predicate := range n.nested.reads {
 		if w.relation(predicate).growing {
-			return possibly
+			return undetermined
 		}
 	}
 	return result
@@ -114,7 +117,7 @@ func (w *worker) imply(heads []*node) {
 	condition := w.condition()
 	result := w.some(w.negate(condition), head)
 	if condition != always && head != never {
-		w.addHazard("a conditional literal", result, []Lit{head}, []Lit{condition})
+		w.addNonMonotone("a conditional literal", result, []Lit{head}, []Lit{condition})
 	}
 	w.pushPart(result)
 }
@@ -134,7 +137,8 @@ func (w *worker) gather(x *nested) set {
 		weight, _ := w.integer(m.weight)
 		switch {
 		case m.holds != always:
-			s.low, s.high = s.low+min(weight, 0), s.high+max(weight, 0)
+			s.low += min(weight, 0)
+			s.high += max(weight, 0)
 			w.members[s.to] = m
 			s.to++
 		case !s.extremal():
@@ -149,7 +153,8 @@ func (w *worker) gather(x *nested) set {
 		s.extreme = w.constant(&syntax.Term{Kind: syntax.Infimum})
 	}
 	w.charge(atomBytes + (s.to-s.from)*2*wordBytes)
-	w.members, w.sets = w.members[:s.to], append(w.sets, s)
+	w.members = w.members[:s.to]
+	w.sets = append(w.sets, s)
 	return s
 }
 
@@ -168,7 +173,8 @@ func (w *worker) addMember(function syntax.AggregateFunc, terms []expr) {
 	w.tick(2)
 	from := len(w.stack)
 	defined := w.push(terms)
-	tuple, weight := w.pop(from), w.number(1)
+	tuple := w.pop(from)
+	weight := w.number(1)
 	if !defined || function != syntax.Count && len(tuple) == 0 {
 		return
 	}
@@ -183,13 +189,16 @@ func (w *worker) addMember(function syntax.AggregateFunc, terms []expr) {
 		w.members = append(w.members, member{weight: weight, holds: w.condition()})
 		return
 	}
-	switch m, body := &w.members[i], w.body[w.inner:]; {
+	m := &w.members[i]
+	body := w.body[w.inner:]
+	switch {
 	case m.holds == always || len(body) == 0:
 		m.holds = always
 	case m.merged:
 		w.define(m.holds, body...)
 	default:
-		m.holds, m.merged = w.some(m.holds, w.condition()), true
+		m.holds = w.some(m.holds, w.condition())
+		m.merged = true
 	}
 }
 
@@ -257,4 +266,5 @@ func (w *worker) pushCandidates(s *set) {
 	w.scaled = sums
 }
 
+// wideTuple holds the low and the high half of n.
 func wideTuple(n int64) []value { return []value{value(n), value(n >> 32)} }

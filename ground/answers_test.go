@@ -53,7 +53,8 @@ func models(t testing.TB, p *ground.Program) (models []ground.Model, err error) 
 		if err != nil {
 			return nil, err
 		}
-		if models = append(models, slices.Clone(m)); len(models) > 128 {
+		models = append(models, slices.Clone(m))
+		if len(models) > 128 {
 			return nil, errTooMany
 		}
 	}
@@ -75,8 +76,10 @@ func answers(t testing.TB, in *ground.Instance) (answers []string, err error) {
 
 // beyondScope reports the refusals that random programs may rightly meet.
 func beyondScope(err error) bool {
+	message := fmt.Sprint(err)
 	return errors.Is(err, errTooMany) ||
-		err != nil && (strings.Contains(err.Error(), "positive recursion through") || strings.Contains(err.Error(), "depends on the disjunction"))
+		strings.Contains(message, "positive recursion through") ||
+		strings.Contains(message, "depends on the disjunction")
 }
 
 // groundSplit moves a random share of a program into a context, and grounds it

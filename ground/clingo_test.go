@@ -25,7 +25,9 @@ const batchSize = 40
 func TestRandomProgramsMatchClingo(t *testing.T) {
 	clingotest.Path(t)
 	var mu sync.Mutex
-	offered, used, refused := map[string]bool{}, map[string]int{}, 0
+	offered := map[string]bool{}
+	used := map[string]int{}
+	refused := 0
 	t.Run("batch", func(t *testing.T) {
 		for batch := range *batches {
 			t.Run(strconv.Itoa(batch), func(t *testing.T) {
@@ -38,9 +40,14 @@ func TestRandomProgramsMatchClingo(t *testing.T) {
 					p := g.program()
 					found, ok := randomAnswers(t, g, p)
 					mu.Lock()
-					if maps.Copy(offered, g.offered); !ok {
+					maps.Copy(offered, g.offered)
+					if ok {
+						programs = append(programs, p)
+						ours = append(ours, found)
+					} else {
 						refused++
-					} else if programs, ours = append(programs, p), append(ours, found); len(found) > 0 {
+					}
+					if ok && len(found) > 0 {
 						for _, construct := range p.constructs {
 							used[construct]++
 						}

@@ -14,7 +14,7 @@ type component struct {
 	// The rest is set only if the component depends on itself.
 	recursive bool
 	twoPasses bool                  // it does so through negation, an aggregate or a condition
-	seeds     []*statement          // run once, at the start
+	initial   []*statement          // run once, at the start
 	repeated  []*statement          // run in full in each round
 	triggers  map[functor][]trigger // run when the predicate has new atoms
 }
@@ -34,7 +34,9 @@ func dependencyOrder(statements []*statement) []*component {
 		for _, predicate := range s.defines {
 			v, ok := vertices[predicate]
 			if !ok {
-				v, needs, predicates = len(needs), append(needs, nil), append(predicates, predicate)
+				v = len(needs)
+				needs = append(needs, nil)
+				predicates = append(predicates, predicate)
 				vertices[predicate] = v
 			}
 			needs.Link(i, v)
@@ -86,18 +88,22 @@ func (p *planner) prepare(c *component) {
 		var positive []read
 		nested := false
 		for _, r := range s.reads {
-			if own[r.predicate] {
-				c.recursive, c.twoPasses, nested = true, c.twoPasses || r.literal < 0, nested || r.nested
-				if r.literal >= 0 {
-					positive = append(positive, r)
-				}
+			if !own[r.predicate] {
+				continue
+			}
+			c.recursive = true
+			nested = nested || r.nested
+			if r.literal >= 0 {
+				positive = append(positive, r)
+			} else {
+				c.twoPasses = true
 			}
 		}
 		switch {
 		case nested:
 			c.repeated = append(c.repeated, s)
 		case positive == nil:
-			c.seeds = append(c.seeds, s)
+			c.initial = append(c.initial, s)
 		default:
 			p.addTriggers(c, s, positive)
 		}
@@ -118,7 +124,8 @@ func (p *planner) addTriggers(c *component, s *statement, reads []read) {
 }
 
 func (w *worker) run(p *plan) {
-	w.at, w.slots = p.pos, extended(w.slots, p.slots)
+	w.at = p.pos
+	w.slots = extended(w.slots, p.slots)
 	w.visit(p.root)
 }
 
@@ -133,7 +140,8 @@ func (w *worker) runAll(statements []*statement) {
 // recursive a dry run finds the atoms first.
 func (w *worker) ground(c *component) {
 	firstRule, firstName := len(w.rules), len(w.names)
-	w.recursive, w.unsettled = c.recursive, c.twoPasses
+	w.recursive = c.recursive
+	w.needsSimplifying = c.twoPasses
 	if c.recursive {
 		w.dry = c.twoPasses
 		w.fixpoint(c)
@@ -143,11 +151,12 @@ func (w *worker) ground(c *component) {
 		w.aggregates.reset()
 		w.runAll(c.statements)
 	}
-	first, names := w.firstAtom.Pos()+Lit(firstName), w.names[firstName:]
-	if w.unsettled {
-		w.settle(firstRule, first, names)
+	first := w.firstAtom.Pos() + Lit(firstName)
+	names := w.names[firstName:]
+	if w.needsSimplifying {
+		w.simplifyComponent(firstRule, first, names)
 	}
-	w.checkHazards(w.rules[firstRule:], first, len(names))
+	w.refuseNonMonotoneLoops(w.rules[firstRule:], first, len(names))
 	w.aggregates.reset()
 	w.recursive = false
 }
@@ -156,17 +165,21 @@ func (w *worker) ground(c *component) {
 func (w *worker) fixpoint(c *component) {
 	for _, predicate := range c.defines {
 		r := w.relation(predicate)
-		if r.growing, r.old, r.known = true, 0, 0; len(r.atoms) > 0 {
+		r.growing = true
+		r.old, r.known = 0, 0
+		if len(r.atoms) > 0 {
 			w.grown = append(w.grown, r)
 		}
 	}
-	w.runAll(c.seeds)
+	w.runAll(c.initial)
 	var room [8]*relation
-	for newest, again := room[:0], true; again; again = len(w.grown) > 0 {
+	newest := room[:0]
+	for {
 		for _, r := range newest {
 			r.old = r.known
 		}
-		newest, w.grown = append(newest[:0], w.grown...), w.grown[:0]
+		newest = append(newest[:0], w.grown...)
+		w.grown = w.grown[:0]
 		for _, r := range newest {
 			r.known = len(r.atoms)
 		}
@@ -176,9 +189,13 @@ func (w *worker) fixpoint(c *component) {
 				w.run(t.plan)
 			}
 		}
-		if w.delta = -1; c.repeated != nil {
+		w.delta = -1
+		if c.repeated != nil {
 			w.aggregates.reset()
 			w.runAll(c.repeated)
+		}
+		if len(w.grown) == 0 {
+			break
 		}
 	}
 	for _, predicate := range c.defines {

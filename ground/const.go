@@ -19,7 +19,8 @@ func (p *planner) defineConsts(consts []syntax.Const) {
 		}
 		place[c.Name] = i
 	}
-	needs, order := make(graph.Graph, len(consts)), make([]int, len(consts))
+	needs := make(graph.Graph, len(consts))
+	order := make([]int, len(consts))
 	for i, c := range consts {
 		order[i] = i
 		c.Value.Replace(func(t syntax.Term) (syntax.Term, bool) {
@@ -57,7 +58,7 @@ func (g *Grounder) Values(ctx context.Context, pos syntax.Pos, term syntax.Term)
 	for _, c := range p.unpool(clause{terms: []syntax.Term{term}}) {
 		root := new(node)
 		e := p.expr(&p.outermost(root, c, -1)[0])
-		p.tip.onMatch(func(w *worker) {
+		p.last.onMatch(func(w *worker) {
 			if v := w.eval(&e); v != undefined {
 				if _, added := w.seen.add([]value{v}, 0); added {
 					w.charge(ruleBytes * w.size(v))
@@ -65,7 +66,7 @@ func (g *Grounder) Values(ctx context.Context, pos syntax.Pos, term syntax.Term)
 				}
 			}
 		})
-		w.run(&plan{&pos, root, p.slots})
+		w.run(&plan{pos: &pos, root: root, slots: p.slots})
 	}
 	return values, nil
 }

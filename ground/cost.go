@@ -10,7 +10,7 @@ import (
 type costs struct {
 	seen   tupleMap // owner, weight and terms, to a place in costed
 	costed []ownedTuple
-	bodies chunk[[]Lit]
+	bodies arena[[]Lit]
 }
 
 type ownedTuple struct {
@@ -30,7 +30,8 @@ func (w *worker) weigh(owner int, tuple []expr, n int) (weight int64, number int
 	w.stack = append(w.stack, value(owner))
 	defined := w.push(tuple)
 	key := w.pop(from)
-	if weight, ok = w.integer(key[1]); !ok || !defined {
+	weight, ok = w.integer(key[1])
+	if !ok || !defined {
 		return 0, 0, false
 	}
 	number, _ = w.seen.add(key, n)
@@ -115,7 +116,8 @@ func (w *worker) levels() (levels []Level) {
 
 // byQuery returns the cost of each owner, given what it has paid already.
 func (c *costs) byQuery(paid []int64) []Cost {
-	counts, all := make([]int, len(paid)), make([]Cost, len(paid))
+	counts := make([]int, len(paid))
+	all := make([]Cost, len(paid))
 	for i, constant := range paid {
 		all[i].Constant = constant
 	}
@@ -124,7 +126,7 @@ func (c *costs) byQuery(paid []int64) []Cost {
 			counts[t.owner]++
 		}
 	}
-	var room chunk[Tuple]
+	var room arena[Tuple]
 	for _, t := range c.costed {
 		if all[t.owner].Tuples == nil && t.Bodies != nil {
 			all[t.owner].Tuples = room.take(counts[t.owner])[:0]

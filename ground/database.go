@@ -73,7 +73,8 @@ func (d *database) keep() {
 	for _, r := range d.touched {
 		r.kept = len(r.atoms)
 	}
-	d.trail, d.touched = d.trail[:0], d.touched[:0]
+	d.trail = d.trail[:0]
+	d.touched = d.touched[:0]
 }
 
 // undo takes the atoms on top off again.
@@ -87,5 +88,6 @@ func (d *database) undo() {
 			ix.truncate(r.kept)
 		}
 	}
-	d.trail, d.touched = d.trail[:0], d.touched[:0]
+	d.trail = d.trail[:0]
+	d.touched = d.touched[:0]
 }

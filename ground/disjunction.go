@@ -37,7 +37,8 @@ func (w *worker) concludeAny() {
 	var room [8]Atom
 	head := room[:0]
 	for rest := w.disjuncts; len(rest) > 0; {
-		atom, condition := rest[0].literal, never
+		atom := rest[0].literal
+		condition := never
 		for ; len(rest) > 0 && rest[0].literal == atom; rest = rest[1:] {
 			condition = w.some(condition, rest[0].condition)
 		}

@@ -35,7 +35,8 @@ func (q *Queries) NewEvaluator() *Evaluator {
 // instance. The model may be nil if the instance is Decided, and may have more
 // atoms than the instance. Once warm, it does not allocate.
 func (e *Evaluator) Costs(ctx context.Context, in *Instance, m Model, costs []int64) error {
-	q, totals := e.q, e.w.totals
+	q := e.q
+	totals := e.w.totals
 	if err := e.addUp(ctx, in, m, &q.varying); err != nil {
 		return err
 	}
@@ -55,7 +56,8 @@ func (e *Evaluator) Costs(ctx context.Context, in *Instance, m Model, costs []in
 
 // addUp runs the joins of a plan over the atoms that are true.
 func (e *Evaluator) addUp(ctx context.Context, in *Instance, m Model, joins *plan) (err error) {
-	w, base := e.w, &e.q.g.base
+	w := e.w
+	base := &e.q.g.base
 	defer w.catch(&err)
 	w.undo()
 	w.start(ctx, math.MaxInt64, &Program{})
@@ -79,7 +81,7 @@ const tooCostly = 1 << 62
 
 // times multiplies without wrapping.
 func times(a, b int64) int64 {
-	if uint64(a+1<<31)|uint64(b+1<<31) < 1<<32 {
+	if uint64(a+1<<31)|uint64(b+1<<31) < 1<<32 { // both fit in 32 bits, tested with one branch
 		return a * b
 	}
 	return timesLarge(a, b)

@@ -24,7 +24,8 @@ func Example() {
 	queries, err := g.Queries(ctx, []syntax.Weak{task.Candidates[0].Rule, task.Candidates[1].Rule})
 	check(err)
 
-	evaluator, costs := queries.NewEvaluator(), make([]int64, queries.Len())
+	evaluator := queries.NewEvaluator()
+	costs := make([]int64, queries.Len())
 	for _, context := range []syntax.Program{a, b} {
 		instance, err := g.Ground(ctx, context)
 		check(err)

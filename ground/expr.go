@@ -31,6 +31,7 @@ type expr struct {
 // appendKey appends bytes that identify e.
 func (e *expr) appendKey(key []byte) []byte {
 	key = append(key, byte(e.kind), byte(e.op))
+	// Each kind uses at most one of these three fields.
 	key = binary.LittleEndian.AppendUint32(key, uint32(e.value)|uint32(e.slot)|uint32(e.functor))
 	for i := range e.args {
 		key = e.args[i].appendKey(key)
@@ -70,7 +71,8 @@ func (m *machine) compute(e *expr) value {
 		return undefined
 	}
 	if !fits(n) {
-		refuse("overflow: %s is outside the range of 32 bits", syntax.Arith(syntax.Int(int(a)), e.op, syntax.Int(int(b))))
+		term := syntax.Arith(syntax.Int(int(a)), e.op, syntax.Int(int(b)))
+		refuse("overflow: %s is outside the range of 32 bits", term)
 	}
 	return m.number(n)
 }
@@ -187,7 +189,8 @@ func (m *machine) invert(e *expr, v value) (*expr, value) {
 		}
 		n = -n
 	} else {
-		known, knownFirst := &e.args[1], inner.kind == constantExpr
+		known := &e.args[1]
+		knownFirst := inner.kind == constantExpr
 		if knownFirst {
 			inner, known = known, inner
 		}
@@ -196,7 +199,8 @@ func (m *machine) invert(e *expr, v value) (*expr, value) {
 		switch {
 		case !ok:
 		case e.op == syntax.Multiply:
-			ok, n = n%k == 0, n/k
+			ok = n%k == 0
+			n = n / k
 		case e.op == syntax.Add:
 			n -= k
 		case knownFirst:

@@ -17,6 +17,9 @@ func FuzzGround(f *testing.F) {
 	for seed := range uint64(40) {
 		f.Add(newGenerator(seed, seed%2 == 0).program().text())
 	}
+	for _, c := range chainCases {
+		f.Add(c.program)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Contains(text, "#include") {
 			t.Skip("it would read files")
@@ -28,7 +31,11 @@ func FuzzGround(f *testing.F) {
 			t.Skip(err)
 		}
 		err = groundAndQuery(ctx, t, p)
-		if e, ok := errors.AsType[*syntax.Error](err); err != nil && ctx.Err() == nil && (!ok || e.Pos.Line == 0 && !strings.HasPrefix(e.Message, "in the fact")) {
+		if err == nil || ctx.Err() != nil {
+			return
+		}
+		e, ok := errors.AsType[*syntax.Error](err)
+		if !ok || e.Pos.Line == 0 && !strings.HasPrefix(e.Message, "in the fact") {
 			t.Fatalf("error without a position: %v", err)
 		}
 	})

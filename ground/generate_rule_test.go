@@ -33,14 +33,16 @@ func (g *generator) choice(bound []string) string {
 	}
 	bounded := g.maybe(3, "choice bounds")
 	head := function + "{ " + g.several(1, 2, "; ", func() string {
-		local, condition := bound, ""
+		local := bound
+		condition := ""
 		if g.maybe(3, "choice condition") {
 			// clingo loses answer sets where a bound needs an atom whose condition that head derives.
 			condition = g.headCondition(bounded && !g.tiny, &local)
 		}
 		if function != "" {
 			// And it is erratic about weights in a head that are no numbers.
-			return g.pick("1", "-1", "2", g.simple(local)+`\3`) + "," + g.term(local) + " : " + conditioned(g.headAtom(local, true), condition)
+			weight := g.pick("1", "-1", "2", g.simple(local)+`\3`)
+			return weight + "," + g.term(local) + " : " + conditioned(g.headAtom(local, true), condition)
 		}
 		return conditioned(g.headAtom(local, true), condition)
 	}) + " }"
@@ -53,14 +55,16 @@ func (g *generator) choice(bound []string) string {
 func (g *generator) disjunction(bound []string) string {
 	conditions := g.maybe(3, "disjunction condition")
 	return g.several(2, 3, "; ", func() string {
-		local, condition := bound, ""
+		local := bound
+		condition := ""
 		if conditions && g.IntN(3) > 0 {
 			condition = g.headCondition(!g.tiny, &local)
 		}
 		if conditions && !g.tiny {
 			// Where such a rule repeats an atom or lies on a loop, clingo loses
 			// answer sets or gives sets that are not even models.
-			return conditioned(fmt.Sprintf("%st((%d,%s))", g.prefix, g.IntN(1e6), strings.Join(local[len(bound):], ",")), condition)
+			atom := fmt.Sprintf("%st((%d,%s))", g.prefix, g.IntN(1e6), strings.Join(local[len(bound):], ","))
+			return conditioned(atom, condition)
 		}
 		return conditioned(g.headAtom(local, false), condition)
 	})
@@ -69,7 +73,8 @@ func (g *generator) disjunction(bound []string) string {
 func (g *generator) rule() generatedStatement {
 	body, bound := g.body(0, ordinary)
 	var head string
-	switch g.choose("", "", "", "", "", "choice", "choice", "constraint", "disjunction", "computed head", "negated head") {
+	switch g.choose("", "", "", "", "", "choice", "choice", "constraint", "disjunction", "computed head",
+		"negated head") {
 	case "choice":
 		head = g.choice(bound)
 	case "constraint":
@@ -131,7 +136,8 @@ func (g *generator) program() generated {
 	if !g.tiny && g.maybe(8, "#minimize") {
 		var bound []string
 		body := []string{g.binder(ordinary, &bound)}
-		add(generatedStatement{after: g.pick("#minimize", "#maximize") + "{ " + g.term(bound) + "@1 : " + body[0] + " }."})
+		directive := g.pick("#minimize", "#maximize")
+		add(generatedStatement{after: directive + "{ " + g.term(bound) + "@1 : " + body[0] + " }."})
 	}
 	if !g.tiny && g.maybe(8, "#show term") {
 		body, bound := g.body(1, ordinary)

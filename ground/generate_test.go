@@ -53,10 +53,18 @@ var tinyAtoms = []string{"a", "b", "-a", "p(1)", "p(2)", "q(1)", "q(2)"}
 var predicates = []struct {
 	sign, name string
 	arity      int
-}{{"", "a", 0}, {"", "b", 0}, {"-", "a", 0}, {"", "p", 1}, {"", "q", 1}, {"", "c", 0}, {"", "r", 2}, {"-", "p", 1}, {"", "d", 1}, {"", "t", 1}}
+}{
+	{"", "a", 0}, {"", "b", 0}, {"-", "a", 0}, {"", "p", 1}, {"", "q", 1},
+	{"", "c", 0}, {"", "r", 2}, {"-", "p", 1}, {"", "d", 1}, {"", "t", 1},
+}
 
 func newGenerator(seed uint64, tiny bool) *generator {
-	return &generator{Rand: rand.New(rand.NewPCG(seed, 1)), tiny: tiny, used: map[string]bool{}, offered: map[string]bool{}}
+	return &generator{
+		Rand:    rand.New(rand.NewPCG(seed, 1)),
+		tiny:    tiny,
+		used:    map[string]bool{},
+		offered: map[string]bool{},
+	}
 }
 
 // choose picks a construct. A name may be repeated, and "" is the plain case.
@@ -117,7 +125,8 @@ func (g *generator) term(bound []string) string {
 		return g.simple(bound)
 	}
 	a, b := g.simple(bound), g.simple(bound)
-	switch op := g.choose("+", "-", "*", "/", `\`, "**", "&", "?", "^", "~", "|X|", "minus", "interval", "pool", "compound"); op {
+	op := g.choose("+", "-", "*", "/", `\`, "**", "&", "?", "^", "~", "|X|", "minus", "interval", "pool", "compound")
+	switch op {
 	case "*":
 		return a + "*" + g.pick("2", "(-2)") // clingo reads 1*X as X even where X is no number
 	case "/", `\`:
@@ -229,7 +238,8 @@ func conditioned(text, condition string) string {
 
 func (g *generator) guarded(aggregate string, bound []string) string {
 	limit := func() string { return g.pick("0", "1", "1", "2", "2", "3", "-1", g.term(bound)) }
-	switch g.choose("lower bound", "upper bound", "both bounds", "left guard", "right guard", "right guard", "two guards") {
+	switch g.choose("lower bound", "upper bound", "both bounds", "left guard", "right guard", "right guard",
+		"two guards") {
 	case "lower bound":
 		return limit() + " " + aggregate
 	case "upper bound":
@@ -282,7 +292,8 @@ func (g *generator) body(least, among int) (body, bound []string) {
 		case "solved term":
 			if !g.tiny {
 				v := g.variable(&bound)
-				body = append(body, g.prefix+"p("+fmt.Sprintf(g.pick("%s+1", "2*%s", "3-%s", "2*%s-1"), v)+")", "|"+v+"| < 4")
+				linear := fmt.Sprintf(g.pick("%s+1", "2*%s", "3-%s", "2*%s-1"), v)
+				body = append(body, g.prefix+"p("+linear+")", "|"+v+"| < 4")
 			}
 		default:
 			body = append(body, g.binder(among, &bound))

@@ -25,7 +25,7 @@ type Grounder struct {
 	baseState []Lit
 	baseSizes map[functor]int
 	closed    map[functor]bool // the predicates that it has finished with
-	settled   map[functor]bool // those of them that have atoms, all facts
+	allFacts  map[functor]bool // those of them that have atoms, all facts
 
 	// What is ground anew with each context.
 	components []*component
@@ -45,7 +45,7 @@ type Grounder struct {
 func Compile(ctx context.Context, background syntax.Program, contexts ...syntax.Program) (_ *Grounder, err error) {
 	g := &Grounder{
 		symbols: newSymbols(), consts: map[string]value{}, shapes: map[string]*shape{},
-		baseSizes: map[functor]int{}, closed: map[functor]bool{}, settled: map[functor]bool{},
+		baseSizes: map[functor]int{}, closed: map[functor]bool{}, allFacts: map[functor]bool{},
 	}
 	w := g.newWorker()
 	defer w.catch(&err)
@@ -55,7 +55,8 @@ func Compile(ctx context.Context, background syntax.Program, contexts ...syntax.
 	p.defineConsts(background.Consts)
 	g.chooseShown(background.Shows)
 
-	statements := w.addStatements(p, slices.Concat(w.addFacts(background.Facts), background.Rules, showRules(background.Shows)))
+	rules := slices.Concat(w.addFacts(background.Facts), background.Rules, showRules(background.Shows))
+	statements := w.addStatements(p, rules)
 	open := map[functor]bool{}
 	if len(statements)+len(w.trail) > 0 {
 		open = p.defined(contexts)
@@ -79,10 +80,12 @@ func Compile(ctx context.Context, background syntax.Program, contexts ...syntax.
 	g.weaks = p.weakStatements(background.Weaks)
 	w.excludeComplements()
 
-	g.base, g.baseState = *w.instance(g, new(Program)), slices.Clone(w.state)
+	g.base = *w.instance(g, new(Program))
+	g.baseState = slices.Clone(w.state)
 	for _, r := range w.touched {
-		g.baseSizes[r.predicate], g.closed[r.predicate] = len(r.atoms), !open[r.predicate]
-		g.settled[r.predicate] = !open[r.predicate] && !r.open
+		g.baseSizes[r.predicate] = len(r.atoms)
+		g.closed[r.predicate] = !open[r.predicate]
+		g.allFacts[r.predicate] = !open[r.predicate] && !r.open
 	}
 	w.keep()
 	w.rules = nil
@@ -186,7 +189,8 @@ func (p *planner) defined(programs []syntax.Program) map[functor]bool {
 				add(&atom.Args[i])
 			}
 		} else if atom.Name != last.Name || len(atom.Args) != len(last.Args) || atom.Negated != last.Negated {
-			last, set[p.functorOf(atom)] = atom, true
+			set[p.functorOf(atom)] = true
+			last = atom
 		}
 	}
 	for _, program := range programs {

@@ -31,7 +31,8 @@ func TestGroundingDecides(t *testing.T) {
 		{"owns(a,b,60;a,c,20;b,c,40). ctl(X,Y) :- owns(X,_,_), owns(_,Y,_), " +
 			"#sum { S : owns(X,Y,S); S,Z : ctl(X,Z), owns(Z,Y,S) } > 50. #show ctl/2.", "[ctl(a,b) ctl(a,c)]"},
 		{"e(1,2;2,3). n(1..3). ok(X) :- n(X), ok(Y) : e(X,Y). #show ok/1.", "[ok(1) ok(2) ok(3)]"},
-		{"p(2147483647;-2147483648;1073741824). q(X) :- p(X), X > 1073741823. #show q/1.", "[q(1073741824) q(2147483647)]"},
+		{"p(2147483647;-2147483648;1073741824). q(X) :- p(X), X > 1073741823. #show q/1.",
+			"[q(1073741824) q(2147483647)]"},
 		{`p(-7/2, -7\2, 2**-1, 0**0, (-1)**2147483647, |-3|, ~0). p(1/0). p(a+1).`, "[p(-3,-1,0,1,-1,3,-1)]"},
 		{"#const a = b+1. #const b = 1. a. p(a,-a).", "[a p(2,-2)]"},
 		{"p(5). q(X) :- p(2*X+1). r(X,Y) :- (X,f(Y-1)) = (1,f(2)).", "[p(5) q(2) r(1,3)]"},
@@ -81,7 +82,8 @@ func TestRefusals(t *testing.T) {
 		{"#const a = 1..2.", "must be one value"},
 		{"#const a = 1/0.", "undefined"},
 		{"a :- #count { 1 : a; 2 : b } != 1. b :- a.", `positive recursion through an aggregate with "!="`},
-		{"{ c }. a :- #sum { 1 : a; -1 : b } >= 0. b :- a, c.", "positive recursion through a #sum with weights of both signs"},
+		{"{ c }. a :- #sum { 1 : a; -1 : b } >= 0. b :- a, c.",
+			"positive recursion through a #sum with weights of both signs"},
 		{"a :- a : b. b :- a.", "positive recursion through a conditional literal"},
 		{"a : b; c. b :- c.", "a condition that depends on the disjunction"},
 		{"a(1..2) : b; c.", "an interval or pool"},
@@ -157,7 +159,9 @@ func TestQueryFaults(t *testing.T) {
 
 	g, err := ground.Compile(t.Context(), syntax.Program{})
 	check(err)
-	for _, unsafe := range []string{":~ not p(X).[1, X]", ":~ p.[X]", ":~ p.[1, X]", ":~ p(X), X < Y.[X, Y]", ":~ p(X).[1, X, _]"} {
+	for _, unsafe := range []string{
+		":~ not p(X).[1, X]", ":~ p.[X]", ":~ p.[1, X]", ":~ p(X), X < Y.[X, Y]", ":~ p(X).[1, X, _]",
+	} {
 		_, err = g.Queries(t.Context(), parse(t, ":~ p(X).[1, X]\n"+unsafe).Weaks)
 		wantRefusal(t, unsafe, err, "test.lp:2:1: unsafe variable")
 	}
@@ -168,7 +172,8 @@ func TestCostsDoNotAllocate(t *testing.T) {
 		:~ p(X), e(X,Y), not p(Y+7).[-X@1, X, Y]
 		:~ e(X,_), p(Y).[X*Y@1, f(X)]
 		:~ p(X), S = #sum { Y : e(X,Y) }, p(Z) : e(Z,X).[S@1]`)
-	evaluator, costs := queries.NewEvaluator(), make([]int64, 3)
+	evaluator := queries.NewEvaluator()
+	costs := make([]int64, 3)
 	allocations := testing.AllocsPerRun(10, func() { check(evaluator.Costs(t.Context(), in, nil, costs)) })
 	if want := []int64{-2, 135, 5}; allocations > 0 || !slices.Equal(costs, want) {
 		t.Errorf("got %v with %v allocations, want %v with none", costs, allocations, want)
@@ -176,7 +181,8 @@ func TestCostsDoNotAllocate(t *testing.T) {
 }
 
 func TestContexts(t *testing.T) {
-	g, err := ground.Compile(t.Context(), parse(t, "#const k = 2. n(1..2). { c(X) : n(X) }. s(X) :- n(X), on(X)."), parse(t, "on(1)."))
+	background := parse(t, "#const k = 2. n(1..2). { c(X) : n(X) }. s(X) :- n(X), on(X).")
+	g, err := ground.Compile(t.Context(), background, parse(t, "on(1)."))
 	check(err)
 	in, err := g.Ground(t.Context(), parse(t, "on(k). other."))
 	check(err)

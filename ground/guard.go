@@ -6,7 +6,7 @@ import "github.com/loas/loas/ground/syntax"
 //
 // Each side of a guard is monotone or antimonotone in each member. The first
 // kind become positive literals and the second negative ones, which is clingo's
-// meaning unless one positive loop runs through both kinds: see hazard.
+// meaning unless one positive loop runs through both kinds: see nonMonotoneAtom.
 func (w *worker) guard(s *set, relation syntax.Relation, bound value) Lit {
 	switch relation {
 	case syntax.Equal:
@@ -16,7 +16,7 @@ func (w *worker) guard(s *set, relation syntax.Relation, bound value) Lit {
 		result := w.some(above, below)
 		if above != never && below != never && result != always && w.recursive {
 			members := w.memberLits(s, 0)
-			w.addHazard(`an aggregate with "!="`, result, members, members)
+			w.addNonMonotone(`an aggregate with "!="`, result, members, members)
 		}
 		return result
 	}
@@ -84,9 +84,9 @@ func (w *worker) atLeast(s *set, sign, bound int64) Lit {
 		return truth(missing <= 0)
 	}
 	if w.dry {
-		return possibly
+		return undetermined
 	}
-	key := []value{s.id, value(sign), value(missing), value(missing >> 32)}
+	key := []value{s.id, value(sign), value(missing), value(missing >> 32)} // in two halves
 	if result, ok := w.bounds.get(key); ok {
 		return Lit(result)
 	}
@@ -97,13 +97,14 @@ func (w *worker) atLeast(s *set, sign, bound int64) Lit {
 		if sign*weight < 0 {
 			m.holds = w.negate(m.holds)
 		}
-		w.parts, w.scaled = append(w.parts, m.holds), append(w.scaled, max(weight, -weight))
+		w.parts = append(w.parts, m.holds)
+		w.scaled = append(w.scaled, max(weight, -weight))
 	}
 	result := w.auxiliary()
 	w.emit(Rule{Head: []Atom{result.Atom()}, Body: w.parts[from:], Weights: w.scaled, Bound: missing})
 	w.parts = w.parts[:from]
 	if s.low < 0 && s.high > 0 && w.recursive {
-		w.addHazard("a #sum with weights of both signs", result, w.memberLits(s, sign), w.memberLits(s, -sign))
+		w.addNonMonotone("a #sum with weights of both signs", result, w.memberLits(s, sign), w.memberLits(s, -sign))
 	}
 	w.bounds.add(key, int(result))
 	return result

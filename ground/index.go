@@ -46,8 +46,15 @@ func (w *worker) updateIndex(s *shape) *index {
 	ix := w.indexes[s.id]
 	if ix == nil {
 		r := w.relation(s.pattern.functor)
-		ix = &index{shape: s, relation: r, width: entryColumns + s.outs + s.keys, entries: make([]value, 1), slots: make([]value, 16)}
-		w.indexes[s.id], r.indexes = ix, append(r.indexes, ix)
+		ix = &index{
+			shape:    s,
+			relation: r,
+			width:    entryColumns + s.outs + s.keys,
+			entries:  make([]value, 1),
+			slots:    make([]value, 16),
+		}
+		w.indexes[s.id] = ix
+		r.indexes = append(r.indexes, ix)
 		w.key = extended(w.key, s.keys)
 	}
 	for ; ix.rows < len(ix.relation.atoms); ix.rows++ {
@@ -59,8 +66,10 @@ func (w *worker) updateIndex(s *shape) *index {
 			continue
 		}
 		ix.entries[e+entryRow] = value(ix.rows)
-		if ix.link(e); 3*ix.groups > len(ix.slots) {
-			ix.slots, ix.groups = make([]value, 4*len(ix.slots)), 0
+		ix.link(e)
+		if 3*ix.groups > len(ix.slots) {
+			ix.slots = make([]value, 4*len(ix.slots))
+			ix.groups = 0
 			for e := 1; e < len(ix.entries); e += ix.width {
 				ix.link(e)
 			}
@@ -72,10 +81,12 @@ func (w *worker) updateIndex(s *shape) *index {
 
 // find returns the slot of a key, and the newest entry there or 0.
 func (ix *index) find(key []value) (slot uint32, entry int) {
-	mask, offset := uint32(len(ix.slots)-1), ix.width-len(key)
+	mask := uint32(len(ix.slots) - 1)
+	offset := ix.width - len(key)
 probe:
 	for slot = hash(0, key) & mask; ; slot = (slot + 1) & mask {
-		if entry = int(ix.slots[slot]); entry != 0 {
+		entry = int(ix.slots[slot])
+		if entry != 0 {
 			for i, k := range key {
 				if ix.entries[entry+offset+i] != k {
 					continue probe
@@ -89,7 +100,9 @@ probe:
 func (ix *index) link(e int) {
 	entry := ix.entries[e : e+ix.width]
 	slot, older := ix.find(entry[ix.width-ix.shape.keys:])
-	entry[entryNext], entry[entrySlot], entry[entryCount] = value(older), value(slot), 1
+	entry[entryNext] = value(older)
+	entry[entrySlot] = value(slot)
+	entry[entryCount] = 1
 	if older == 0 {
 		ix.groups++
 	} else {
@@ -103,7 +116,8 @@ func (ix *index) truncate(rows int) {
 	ix.rows = min(ix.rows, rows)
 	for e := len(ix.entries) - ix.width; e > 0 && int(ix.entries[e+entryRow]) >= rows; e -= ix.width {
 		older := ix.entries[e+entryNext]
-		if ix.slots[ix.entries[e+entrySlot]] = older; older == 0 {
+		ix.slots[ix.entries[e+entrySlot]] = older
+		if older == 0 {
 			ix.groups--
 		}
 		ix.entries = ix.entries[:e]

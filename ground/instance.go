@@ -79,7 +79,9 @@ func (g *Grounder) chooseShown(shows []syntax.Show) {
 		if g.shown == nil {
 			g.shown = map[functor]bool{}
 		}
-		g.shown[g.symbols.functor(functorInfo{s.Signature.Name, s.Signature.Arity, syntax.Function, s.Signature.Negated})] = true
+		shown := s.Signature
+		info := functorInfo{name: shown.Name, arity: shown.Arity, kind: syntax.Function, negated: shown.Negated}
+		g.shown[g.symbols.functor(info)] = true
 	}
 }
 

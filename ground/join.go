@@ -107,7 +107,7 @@ func (m *machine) holds(a value, r syntax.Relation, b value) bool {
 		return false
 	case r == syntax.Equal || r == syntax.NotEqual:
 		return (a == b) == (r == syntax.Equal)
-	case (a & b).small():
+	case (a & b).small(): // both are, and they are ordered as their integers
 		return r.Holds(cmp.Compare(int32(a), int32(b)))
 	}
 	return r.Holds(m.compareCounted(a, b))
@@ -189,16 +189,18 @@ func (w *worker) tryAbsent(n *node) {
 	if e < 0 {
 		return
 	}
-	from, present := len(w.body), false
+	from := len(w.body)
+	present := false
 	for ; e != 0 && !present; e = int(ix.entries[e+entryNext]) {
 		w.tick(1)
 		state := w.state[ix.relation.atoms[ix.entries[e+entryRow]]/2]
-		if present = state == always; !present && state != never {
+		present = state == always
+		if !present && state != never {
 			w.body = append(w.body, -state)
 		}
 	}
 	if ix.relation.growing {
-		w.body = append(w.body, possibly)
+		w.body = append(w.body, undetermined)
 	}
 	if n.sign == syntax.Doubled {
 		some := always

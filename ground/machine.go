@@ -14,11 +14,11 @@ type machine struct {
 	slots  []value // the bound variables, in the order they were bound
 	stack  []value
 
-	ctx       context.Context
-	at        *syntax.Pos  // the statement in hand
-	fact      *syntax.Term // or the fact, which has no position
-	fuel      int          // steps until the next look at ctx
-	stepsLeft int64
+	ctx        context.Context
+	at         *syntax.Pos  // the statement in hand
+	fact       *syntax.Term // or the fact, which has no position
+	untilCheck int          // steps until the next look at ctx
+	stepsLeft  int64
 }
 
 // A refusal or an abort unwinds a join, so that its inner loops need no error
@@ -53,13 +53,18 @@ const stepsPerCheck = 4096
 
 // begin starts a piece of work that may take the given number of steps.
 func (m *machine) begin(ctx context.Context, steps int64) {
-	m.ctx, m.at, m.stack, m.fuel, m.stepsLeft = ctx, nil, m.stack[:0], stepsPerCheck, steps
-	m.refuel()
+	m.ctx = ctx
+	m.at = nil
+	m.stack = m.stack[:0]
+	m.untilCheck = stepsPerCheck
+	m.stepsLeft = steps
+	m.checkLimits()
 }
 
 func (m *machine) tick(steps int) {
-	if m.fuel -= steps; m.fuel < 0 {
-		m.refuel()
+	m.untilCheck -= steps
+	if m.untilCheck < 0 {
+		m.checkLimits()
 	}
 }
 
@@ -69,13 +74,13 @@ func (m *machine) checkContext() {
 	}
 }
 
-func (m *machine) refuel() {
+func (m *machine) checkLimits() {
 	m.checkContext()
-	m.stepsLeft -= int64(stepsPerCheck - m.fuel)
+	m.stepsLeft -= int64(stepsPerCheck - m.untilCheck)
 	if m.stepsLeft < 0 {
 		refuse("grounding takes more than %d million steps: this rule joins too many combinations", MaxSteps/1_000_000)
 	}
-	m.fuel = stepsPerCheck
+	m.untilCheck = stepsPerCheck
 }
 
 // constant interns a term that is a value, with #const applied.

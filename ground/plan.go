@@ -28,7 +28,7 @@ type planner struct {
 	scope   []string           // the bound variables; each one's place is its slot
 	slotOf  map[string]int32
 	slots   int   // the most in use at once
-	tip     *node // the last step so far
+	last    *node // the last step so far
 	shared  map[edge]*node
 	key     []byte
 }
@@ -54,22 +54,23 @@ func (p *planner) spend(size int) {
 
 // statement plans s. The body literal numbered first, if any, comes first.
 func (p *planner) statement(s *statement, first int) *plan {
-	p.at, p.slots = s.pos, 0
+	p.at = s.pos
+	p.slots = 0
 	root := new(node)
 	terms := p.outermost(root, s.clause, first)
 	if s.kind == weakStatement {
 		tuple := p.exprs(terms)
-		p.tip.onMatch(func(w *worker) { w.addLevelled(tuple) })
+		p.last.onMatch(func(w *worker) { w.addLevelled(tuple) })
 	} else {
-		p.tip.onMatch(p.head(s, terms))
+		p.last.onMatch(p.head(s, terms))
 	}
-	return &plan{s.pos, root, p.slots}
+	return &plan{pos: s.pos, root: root, slots: p.slots}
 }
 
 // outermost plans the body of a whole statement, and returns its lifted terms.
 func (p *planner) outermost(root *node, c clause, first int) []syntax.Term {
 	p.unbind(0)
-	p.tip = root
+	p.last = root
 	p.globals = nil
 	p.fresh = 0
 	c = p.lift(c)
@@ -121,16 +122,17 @@ func (p *planner) head(s *statement, terms []syntax.Term) func(*worker) {
 // inner plans a condition within the join in hand. With its variables in scope,
 // finish is given the lifted terms, and says what to do on each match.
 func (p *planner) inner(c clause, finish func([]syntax.Term) func(*worker)) *node {
-	tip, shared := p.tip, p.shared
+	last, shared := p.last, p.shared
 	outer := len(p.scope)
 	root := new(node)
 	c = p.lift(c)
 	c.body = splitChains(c.body)
 	p.bodies = append(p.bodies, c.body)
-	p.tip, p.shared = root, nil
+	p.last = root
+	p.shared = nil
 	p.conjunction(c.body, -1, false)
-	p.tip.onMatch(finish(c.terms))
-	p.tip, p.shared = tip, shared
+	p.last.onMatch(finish(c.terms))
+	p.last, p.shared = last, shared
 	p.bodies = p.bodies[:len(p.bodies)-1]
 	p.unbind(outer)
 	return root

@@ -34,7 +34,8 @@ func TestAnswerSetsMatchTwin(t *testing.T) {
 		for _, set := range twinAnswerSets(p, atoms) {
 			want = append(want, answer(texts(set), twinCosts(set, p.Weaks...)))
 		}
-		if slices.Sort(want); !slices.Equal(got, want) {
+		slices.Sort(want)
+		if !slices.Equal(got, want) {
 			t.Fatalf("program:\n%s\nloas: %q\ntwin: %q", text.text(), got, want)
 		}
 	}
@@ -58,14 +59,16 @@ func randomQueries(t *testing.T, g *generator) []syntax.Weak {
 			}
 			return g.binder(ordinary, &bound)
 		})
-		for _, weight := range []string{"-2", g.simple(bound), "-" + g.simple(bound), g.simple(bound) + "*3-" + g.simple(bound)} {
+		weights := []string{"-2", g.simple(bound), "-" + g.simple(bound), g.simple(bound) + "*3-" + g.simple(bound)}
+		for _, weight := range weights {
 			tuple := strings.Join(append([]string{weight}, bound...), ", ")
 			text.statements = append(text.statements, generatedStatement{":~ ", []string{body}, ".[" + tuple + "]"})
 		}
 	}
 	queries := parse(t, text.text()).Weaks
 	for i := range queries {
-		if queries[i].Level = syntax.Int(0); i > 6 && (i-6)%4 != 0 {
+		queries[i].Level = syntax.Int(0)
+		if i > 6 && (i-6)%4 != 0 { // after the first six, four in a row share a body
 			queries[i].Body = queries[i-1].Body
 		}
 	}
@@ -78,7 +81,8 @@ func TestQueriesMatchTwin(t *testing.T) {
 	for seed := range *rounds {
 		g := newGenerator(*firstSeed+seed, seed%2 == 0)
 		p := parse(t, g.program().text())
-		p.Shows, g.tiny = nil, true
+		p.Shows = nil
+		g.tiny = true
 		weaks := randomQueries(t, g)
 		grounder, in, err := groundSplit(t, g.Rand, p)
 		if beyondScope(err) {
@@ -97,13 +101,15 @@ func TestQueriesMatchTwin(t *testing.T) {
 		if err != nil || len(found) != len(plain) {
 			t.Fatalf("%d answer sets became %d (%v) in\n%v", len(plain), len(found), err, p)
 		}
-		evaluator, costs := queries.NewEvaluator(), make([]int64, len(weaks))
+		evaluator := queries.NewEvaluator()
+		costs := make([]int64, len(weaks))
 		for _, m := range found[:min(len(found), 3)] {
 			check(evaluator.Costs(t.Context(), in, m, costs))
 			for i, w := range weaks {
 				want := twinCosts(in.Shown(m), w)[0]
 				if costs[i] != want || functions[i].Of(m) != want {
-					t.Fatalf("%v on %v: evaluated %d, grounded %d, want %d", w, in.Shown(m), costs[i], functions[i].Of(m), want)
+					t.Fatalf("%v on %v: evaluated %d, grounded %d, want %d", w, in.Shown(m), costs[i],
+						functions[i].Of(m), want)
 				}
 				if want != 0 {
 					nonzero++

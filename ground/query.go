@@ -42,12 +42,15 @@ func (g *Grounder) Queries(ctx context.Context, weaks []syntax.Weak) (_ *Queries
 	for i := range weaks {
 		m.at = &weaks[i].Pos
 		m.tick(8)
-		var factored bool
-		if q.results[i], factored = f.factor(&weaks[i]); !factored {
-			q.results[i], q.merging[i] = f.distinct(&weaks[i]), true
+		result, factored := f.factor(&weaks[i])
+		if !factored {
+			result = f.distinct(&weaks[i])
 		}
+		q.results[i] = result
+		q.merging[i] = !factored
 	}
-	q.varying, q.fixed = plan{root: f.varying, slots: f.slots}, make([]int64, f.totals)
+	q.varying = plan{root: f.varying, slots: f.slots}
+	q.fixed = make([]int64, f.totals)
 	e := q.NewEvaluator()
 	if err := e.addUp(ctx, &Instance{g: g}, nil, &plan{root: f.fixed, slots: f.slots}); err != nil {
 		return nil, err
@@ -61,7 +64,8 @@ const sizePerQuery = 128
 
 func (q *Queries) newPlanner(m *machine) *planner {
 	p := q.g.newPlanner(m)
-	p.shared, p.budget = map[edge]*node{}, MaxProgramSize+sizePerQuery*len(q.weaks)
+	p.shared = map[edge]*node{}
+	p.budget = MaxProgramSize + sizePerQuery*len(q.weaks)
 	return p
 }
 
@@ -73,7 +77,7 @@ func (q *Queries) Len() int { return len(q.results) }
 func (p *planner) wholeQuery(root *node, query *syntax.Weak, action func(w *worker, tuple []expr)) {
 	for _, c := range p.expand(clause{append([]syntax.Term{query.Weight}, query.Terms...), query.Body}) {
 		tuple := p.exprs(p.outermost(root, c, -1))
-		p.tip.onMatch(func(w *worker) {
+		p.last.onMatch(func(w *worker) {
 			w.at = &query.Pos
 			action(w, tuple)
 		})
@@ -91,7 +95,8 @@ func (q *Queries) Ground(ctx context.Context, in *Instance) (_ Program, _ []Cost
 	w.load(in)
 	w.totals = extended(w.totals[:0], q.Len())
 	w.run(whole)
-	program, costs := w.program(&in.Program), w.byQuery(w.totals)
+	program := w.program(&in.Program)
+	costs := w.byQuery(w.totals)
 	q.g.release(w)
 	return program, costs, nil
 }
@@ -100,7 +105,8 @@ func (q *Queries) planWhole(m *machine) *plan {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.whole == nil {
-		p, root := q.newPlanner(m), new(node)
+		p := q.newPlanner(m)
+		root := new(node)
 		for i := range q.weaks {
 			p.at = &q.weaks[i].Pos
 			add := (*worker).addUnmerged

@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -51,7 +52,8 @@ func (c clause) ownTerms() []syntax.Term {
 // with returns c with other own terms.
 func (c clause) with(terms []syntax.Term) clause {
 	n := len(c.terms)
-	out, terms := clause{terms[:n:n], make([]syntax.Literal, len(c.body))}, terms[n:]
+	out := clause{terms[:n:n], make([]syntax.Literal, len(c.body))}
+	terms = terms[n:]
 	for i, l := range c.body {
 		out.body[i], terms = withTerms(l, terms)
 	}
@@ -114,12 +116,13 @@ func (p *planner) unpool(c clause) []clause {
 
 // choices returns every way to choose from the pools in a list of terms.
 func (p *planner) choices(terms []syntax.Term) [][]syntax.Term {
-	options, count := make([][]syntax.Term, len(terms)), 1
+	options := make([][]syntax.Term, len(terms))
+	count := int64(1)
 	for i, t := range terms {
 		options[i] = p.alternatives(t)
-		count = min(count*len(options[i]), MaxProgramSize+1)
+		count = min(count*int64(len(options[i])), MaxProgramSize+1)
 	}
-	p.spend(count * (len(terms) + 1))
+	p.spend(int(min(count*int64(len(terms)+1), math.MaxInt32)))
 	choices := make([][]syntax.Term, count)
 	for n := range choices {
 		choices[n] = make([]syntax.Term, len(terms))
@@ -140,7 +143,8 @@ func (p *planner) alternatives(t syntax.Term) (terms []syntax.Term) {
 		}
 		p.spend(len(terms))
 	case t.Contains(syntax.Pool):
-		for _, t.Args = range p.choices(t.Args) {
+		for _, args := range p.choices(t.Args) {
+			t.Args = args
 			terms = append(terms, t)
 		}
 	default:
@@ -179,11 +183,12 @@ func (p *planner) lift(c clause) clause {
 		terms = append(terms, p.liftTerm(t, computed, &equations))
 	}
 	for _, l := range c.body {
-		r, from := computed, len(terms)
-		if l.Kind == syntax.AtomLiteral {
-			if r = negated; l.Sign == syntax.Positive {
-				r = matched
-			}
+		r := computed
+		from := len(terms)
+		if l.IsPositiveAtom() {
+			r = matched
+		} else if l.Kind == syntax.AtomLiteral {
+			r = negated
 		}
 		terms = l.AppendTerms(terms)
 		for i := from; i < len(terms); i++ {
@@ -204,7 +209,8 @@ func (p *planner) liftTerm(t syntax.Term, r role, equations *[]syntax.Literal) s
 		case t.Kind == syntax.Interval:
 			t = syntax.Range(p.liftTerm(t.Args[0], computed, equations), p.liftTerm(t.Args[1], computed, equations))
 		case (t.Kind == syntax.Unary || t.Kind == syntax.Binary) && r != computed:
-			if t = p.liftTerm(t, computed, equations); r == negated || !t.Contains(syntax.Variable) {
+			t = p.liftTerm(t, computed, equations)
+			if r == negated || !t.Contains(syntax.Variable) {
 				return t, true
 			}
 		default:

@@ -41,7 +41,8 @@ const showPredicate = "#show"
 func (p *planner) statements(rules []syntax.Rule) (statements []*statement) {
 	for i := range rules {
 		r := &rules[i]
-		if p.at = &r.Pos; r.Choice != nil {
+		p.at = &r.Pos
+		if r.Choice != nil {
 			statements = p.appendChoice(statements, r)
 		} else {
 			statements = p.appendRule(statements, r)
@@ -96,7 +97,8 @@ func negation(l syntax.Literal) syntax.Literal {
 func (p *planner) appendChoice(statements []*statement, r *syntax.Rule) []*statement {
 	broken := syntax.Literal{Kind: syntax.AggregateLiteral, Sign: syntax.Negative, Aggregate: r.Choice}
 	for _, constraint := range p.expand(clause{body: append(slices.Clip(r.Body), broken)}) {
-		body, head := constraint.body[:len(r.Body)], constraint.body[len(r.Body)].Aggregate
+		body := constraint.body[:len(r.Body)]
+		head := constraint.body[len(r.Body)].Aggregate
 		body = requireDefined(body, constraint.body[len(r.Body)].AppendTerms(nil))
 		globals := globalsOf(constraint)
 		for _, e := range head.Elements {
@@ -129,13 +131,16 @@ func requireDefined(body []syntax.Literal, terms []syntax.Term) []syntax.Literal
 // alwaysWithinBounds spots heads such as "0 { a } 1", which ILASP makes people write.
 func alwaysWithinBounds(head *syntax.Aggregate) bool {
 	countable := head.Func == syntax.Set && !slices.ContainsFunc(head.Elements, func(e syntax.Element) bool {
-		l := *e.Literal
-		return len(e.Condition) > 0 || !l.IsPositiveAtom() || l.Atom.Contains(syntax.Pool) || l.Atom.Contains(syntax.Interval)
+		return len(e.Condition) > 0 || !e.Literal.IsPositiveAtom() || hasSeveralValues(*e.Literal.Atom)
 	})
-	return !slices.ContainsFunc(head.Guards, func(g syntax.Guard) bool {
-		return !countable || g.Term.Kind != syntax.Integer ||
-			!(g.Relation == syntax.GreaterEqual && g.Term.Int <= 0 || g.Relation == syntax.LessEqual && g.Term.Int >= len(head.Elements))
-	})
+	for _, g := range head.Guards {
+		atLeastNone := g.Relation == syntax.GreaterEqual && g.Term.Int <= 0
+		atMostAll := g.Relation == syntax.LessEqual && g.Term.Int >= len(head.Elements)
+		if !countable || g.Term.Kind != syntax.Integer || !atLeastNone && !atMostAll {
+			return false
+		}
+	}
+	return true
 }
 
 func globalsOf(c clause) map[string]bool {
@@ -207,7 +212,7 @@ func (p *planner) newStatement(kind statementKind, c clause, conditioned []synta
 		}
 	}
 	for _, predicate := range nested {
-		s.reads = append(s.reads, read{predicate, -1, true})
+		s.reads = append(s.reads, read{predicate: predicate, literal: -1, nested: true})
 	}
 	return s
 }

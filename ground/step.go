@@ -31,22 +31,24 @@ func (p *planner) step(l syntax.Literal, number int) {
 		if (l.Kind == syntax.TrueLiteral) != (l.Sign == syntax.Negative) {
 			return
 		}
-		n.kind, n.args = compareStep, make([]expr, 2) // undefined terms are in no relation
+		n.kind = compareStep
+		n.args = make([]expr, 2) // undefined terms are in no relation
 	}
 	n.to = int32(len(p.scope))
 	var key []byte
 	if p.shared != nil {
 		key = p.stepKey(&n, l)
-		if same, ok := p.shared[edge{p.tip, string(key)}]; ok {
-			p.tip = same
+		if same, ok := p.shared[edge{p.last, string(key)}]; ok {
+			p.last = same
 			return
 		}
 	}
 	added := new(n)
 	if p.shared != nil {
-		p.shared[edge{p.tip, string(key)}] = added
+		p.shared[edge{p.last, string(key)}] = added
 	}
-	p.tip.children, p.tip = append(p.tip.children, added), added
+	p.last.children = append(p.last.children, added)
+	p.last = added
 }
 
 func (p *planner) stepKey(n *node, l syntax.Literal) []byte {
@@ -99,26 +101,38 @@ func (p *planner) comparisonStep(n *node, l syntax.Literal) {
 	terms := []syntax.Term{*l.Left, *l.Right}
 	switch {
 	case l.Right.Kind == syntax.Interval:
-		n.kind, terms = intervalStep, append(terms[:1], l.Right.Args...)
+		n.kind = intervalStep
+		terms = append(terms[:1], l.Right.Args...)
 	case !p.known(l.Left):
 		n.kind = assignStep
 	case !p.known(l.Right):
 		n.kind = assignStep
 		slices.Reverse(terms)
 	default:
-		n.kind, n.relation = compareStep, relationOf(l)
+		n.kind = compareStep
+		n.relation = relationOf(l)
 	}
 	p.bindAll(terms[0])
 	n.args = p.exprs(terms)
 }
 
 func (p *planner) newNested(l syntax.Literal) *nested {
-	return &nested{id: value(p.g.nestedCount.Add(1)), pos: p.at, globals: p.exprs(p.globalsIn(l)), reads: p.appendReads(nil, l)}
+	return &nested{
+		id:      value(p.g.nestedCount.Add(1)),
+		pos:     p.at,
+		globals: p.exprs(p.globalsIn(l)),
+		reads:   p.appendReads(nil, l),
+	}
 }
 
 func (p *planner) aggregateStep(n *node, l syntax.Literal) {
 	x := p.newNested(l)
-	n.kind, n.nested, x.function = aggregateStep, x, max(l.Aggregate.Func, syntax.Count)
+	n.kind = aggregateStep
+	n.nested = x
+	x.function = l.Aggregate.Func
+	if x.function == syntax.Set {
+		x.function = syntax.Count
+	}
 	for i, e := range l.Aggregate.Elements {
 		for _, c := range p.elementClauses(l.Aggregate.Func, e, i) {
 			x.elements = append(x.elements, p.inner(c, func(terms []syntax.Term) func(*worker) {
@@ -133,7 +147,8 @@ func (p *planner) aggregateStep(n *node, l syntax.Literal) {
 		p.bindAll(guards[0].Term)
 	}
 	for _, g := range guards {
-		x.relations, n.args = append(x.relations, g.Relation), append(n.args, p.expr(&g.Term))
+		x.relations = append(x.relations, g.Relation)
+		n.args = append(n.args, p.expr(&g.Term))
 	}
 }
 
@@ -175,7 +190,8 @@ func (p *planner) countLiteral(c clause, element int) clause {
 // forAllStep plans a conditional literal. As in clingo, pools and intervals in
 // the condition ask for all their values, and those in the literal for any one.
 func (p *planner) forAllStep(n *node, l syntax.Literal) {
-	n.kind, n.nested = forAllStep, p.newNested(l)
+	n.kind = forAllStep
+	n.nested = p.newNested(l)
 	for _, condition := range p.expand(clause{body: l.Conditional.Condition}) {
 		n.nested.elements = append(n.nested.elements, p.inner(condition, func([]syntax.Term) func(*worker) {
 			var heads []*node

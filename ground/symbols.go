@@ -49,11 +49,15 @@ type symbols struct {
 }
 
 type store struct {
-	words []value  // for each term: functor, arity<<16 | size, arguments, padding to even
+	words []value  // for each term: functor, arity<<arityShift | size, arguments, padding to even
 	slots []uint32 // open addressing over the terms; atomic once published
 }
 
-const headerWords = 2
+const (
+	headerWords = 2
+	arityShift  = 16
+	sizeMask    = 1<<arityShift - 1
+)
 
 func newSymbols() *symbols {
 	s := &symbols{functors: map[functorInfo]functor{}, used: headerWords}
@@ -73,7 +77,8 @@ func (s *symbols) functor(info functorInfo) functor {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if f, ok = s.functors[info]; !ok {
+	f, ok = s.functors[info]
+	if !ok {
 		infos := append(*s.infos.Load(), info)
 		s.infos.Store(&infos)
 		f = functor(len(infos) - 1)
@@ -83,9 +88,10 @@ func (s *symbols) functor(info functorInfo) functor {
 }
 
 func (s *symbols) functorOf(t *syntax.Term) functor {
-	return s.functor(functorInfo{t.Name, len(t.Args), t.Kind, t.Negated})
+	return s.functor(functorInfo{name: t.Name, arity: len(t.Args), kind: t.Kind, negated: t.Negated})
 }
 
+// hash is multiplicative. The rotation brings the well-mixed high half of each product down.
 func hash(seed uint32, values []value) uint32 {
 	const golden = 0x9E3779B97F4A7C15
 	h := uint64(seed)
@@ -96,7 +102,7 @@ func hash(seed uint32, values []value) uint32 {
 }
 
 func (t *store) split(v value) (functor, []value) {
-	return functor(t.words[v]), t.words[v+headerWords:][:t.words[v+1]>>16]
+	return functor(t.words[v]), t.words[v+headerWords:][:t.words[v+1]>>arityShift]
 }
 
 // probe returns the term if it is there, and otherwise the slot for it.
@@ -121,7 +127,7 @@ func (s *symbols) size(v value) int {
 	if v.small() {
 		return 1
 	}
-	return int(s.store.Load().words[v+1] & 0xffff)
+	return int(s.store.Load().words[v+1] & sizeMask)
 }
 
 func (s *symbols) intern(f functor, args []value) value {
@@ -134,7 +140,8 @@ func (s *symbols) intern(f functor, args []value) value {
 func (s *symbols) insert(f functor, args []value) value {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t, size := s.store.Load(), 1
+	t := s.store.Load()
+	size := 1
 	for _, a := range args {
 		if f != bigInteger {
 			size += s.size(a)
@@ -150,7 +157,8 @@ func (s *symbols) insert(f functor, args []value) value {
 	v, slot := t.probe(f, args)
 	if v == undefined {
 		v = value(s.used)
-		t.words[v], t.words[v+1] = value(f), value(len(args)<<16|size)
+		t.words[v] = value(f)
+		t.words[v+1] = value(len(args)<<arityShift | size)
 		copy(t.words[v+headerWords:], args)
 		atomic.StoreUint32(slot, uint32(v))
 		s.used = end
@@ -159,13 +167,15 @@ func (s *symbols) insert(f functor, args []value) value {
 	return v
 }
 
+// termWords rounds up to an even number, so that every offset is even.
 func termWords(arity int) int { return headerWords + (arity+1)&^1 }
 
 func (s *symbols) grow(old *store, words int) *store {
 	if words > MaxTermBytes/4 {
 		refuse("grounding makes more than %d MB of distinct terms", MaxTermBytes>>20)
 	}
-	length, slots := len(old.words), len(old.slots)
+	length := len(old.words)
+	slots := len(old.slots)
 	for length < words+words/2 && length < MaxTermBytes/4 {
 		length *= 2
 	}

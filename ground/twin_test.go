@@ -84,8 +84,10 @@ func calculate(x int, op syntax.Op, y int) (int, bool) {
 		return 0, x != 0
 	}
 	return map[syntax.Op]int{
-		syntax.Add: x + y, syntax.Subtract: x - y, syntax.Multiply: x * y, syntax.Power: int(math.Pow(float64(x), float64(y))),
-		syntax.BitAnd: x & y, syntax.BitOr: x | y, syntax.BitXor: x ^ y, syntax.Minus: -x, syntax.BitNot: ^x, syntax.Absolute: max(x, -x),
+		syntax.Add: x + y, syntax.Subtract: x - y, syntax.Multiply: x * y,
+		syntax.Power:  int(math.Pow(float64(x), float64(y))),
+		syntax.BitAnd: x & y, syntax.BitOr: x | y, syntax.BitXor: x ^ y,
+		syntax.Minus: -x, syntax.BitNot: ^x, syntax.Absolute: max(x, -x),
 	}[op], true
 }
 
@@ -95,7 +97,8 @@ func (b binding) unify(pattern, v syntax.Term) binding {
 		if known, ok := b[pattern.Name]; ok && !same(known, v) {
 			return nil
 		}
-		if b = maps.Clone(b); pattern.Name != "_" {
+		b = maps.Clone(b)
+		if pattern.Name != "_" {
 			b[pattern.Name] = v
 		}
 		return b
@@ -109,25 +112,27 @@ func (b binding) unify(pattern, v syntax.Term) binding {
 	return b
 }
 
-// world is a candidate answer set, there, and a subset of it, here.
-type world struct{ here, there atomSet }
+// interpretation is a candidate answer set, there, and a subset of it, here.
+type interpretation struct{ here, there atomSet }
 
-func total(atoms atomSet) world { return world{atoms, atoms} }
+func total(atoms atomSet) interpretation { return interpretation{atoms, atoms} }
 
-func (w world) solutions(b binding, body ...syntax.Literal) (all []binding) {
+func (ht interpretation) solutions(b binding, body ...syntax.Literal) (all []binding) {
 	if len(body) == 0 {
 		return []binding{b}
 	}
-	for _, next := range w.extend(b, body[0]) {
-		all = append(all, w.solutions(next, body[1:]...)...)
+	for _, next := range ht.extend(b, body[0]) {
+		all = append(all, ht.solutions(next, body[1:]...)...)
 	}
 	return all
 }
 
-func (w world) holds(b binding, body ...syntax.Literal) bool { return len(w.solutions(b, body...)) > 0 }
+func (ht interpretation) holds(b binding, body ...syntax.Literal) bool {
+	return len(ht.solutions(b, body...)) > 0
+}
 
 // extend returns the ways to make l true.
-func (w world) extend(b binding, l syntax.Literal) (all []binding) {
+func (ht interpretation) extend(b binding, l syntax.Literal) (all []binding) {
 	// found is the ways to make one instance of l true, leaving aside its sign.
 	instance := func(found ...binding) {
 		found = slices.DeleteFunc(found, func(b binding) bool { return b == nil })
@@ -138,7 +143,7 @@ func (w world) extend(b binding, l syntax.Literal) (all []binding) {
 		}
 	}
 	if l.Sign != syntax.Positive {
-		w = total(w.there)
+		ht = total(ht.there)
 	}
 	switch l.Kind {
 	case syntax.TrueLiteral:
@@ -148,7 +153,7 @@ func (w world) extend(b binding, l syntax.Literal) (all []binding) {
 	case syntax.AtomLiteral:
 		for _, pattern := range b.values(*l.Atom) {
 			var found []binding
-			for _, atom := range w.here {
+			for _, atom := range ht.here {
 				found = append(found, b.unify(pattern, atom))
 			}
 			instance(found...)
@@ -164,7 +169,7 @@ func (w world) extend(b binding, l syntax.Literal) (all []binding) {
 		}
 		for _, limits := range b.tuples(limits) {
 			next := b
-			for _, v := range []syntax.Term{total(w.there).aggregate(b, l.Aggregate), w.aggregate(b, l.Aggregate)} {
+			for _, v := range []syntax.Term{total(ht.there).aggregate(b, l.Aggregate), ht.aggregate(b, l.Aggregate)} {
 				for i := 0; i < len(limits) && next != nil; i++ {
 					next = next.relate(v, l.Aggregate.Guards[i].Relation, limits[i])
 				}
@@ -172,7 +177,7 @@ func (w world) extend(b binding, l syntax.Literal) (all []binding) {
 			instance(next)
 		}
 	case syntax.ConditionalLiteral:
-		if w.implies(b, l.Conditional) && total(w.there).implies(b, l.Conditional) {
+		if ht.implies(b, l.Conditional) && total(ht.there).implies(b, l.Conditional) {
 			instance(b)
 		}
 	}
@@ -190,22 +195,23 @@ func (b binding) relate(v syntax.Term, r syntax.Relation, limit syntax.Term) bin
 	return nil
 }
 
-func (w world) implies(b binding, e *syntax.Element) bool {
-	return !slices.ContainsFunc(w.solutions(b, e.Condition...), func(b binding) bool { return !w.holds(b, *e.Literal) })
+func (ht interpretation) implies(b binding, e *syntax.Element) bool {
+	fails := func(b binding) bool { return !ht.holds(b, *e.Literal) }
+	return !slices.ContainsFunc(ht.solutions(b, e.Condition...), fails)
 }
 
 // members returns the distinct tuples of elements.
-func (w world) members(b binding, elements ...syntax.Element) map[string][]syntax.Term {
+func (ht interpretation) members(b binding, elements ...syntax.Element) map[string][]syntax.Term {
 	set := map[string][]syntax.Term{}
 	for _, e := range elements {
-		for _, b := range w.solutions(b, e.Condition...) {
+		for _, b := range ht.solutions(b, e.Condition...) {
 			if e.Terms == nil {
 				for _, atom := range b.values(*e.Literal.Atom) {
-					if l := (syntax.Literal{Sign: e.Literal.Sign, Atom: &atom}); w.holds(b, l) {
+					if l := (syntax.Literal{Sign: e.Literal.Sign, Atom: &atom}); ht.holds(b, l) {
 						set[l.String()] = []syntax.Term{atom}
 					}
 				}
-			} else if e.Literal == nil || w.holds(b, *e.Literal) {
+			} else if e.Literal == nil || ht.holds(b, *e.Literal) {
 				for _, tuple := range b.tuples(e.Terms) {
 					set[syntax.Tuple(tuple...).String()] = tuple
 				}
@@ -215,10 +221,12 @@ func (w world) members(b binding, elements ...syntax.Element) map[string][]synta
 	return set
 }
 
-func (w world) aggregate(b binding, a *syntax.Aggregate) syntax.Term {
-	sum, firsts := 0, []syntax.Term{}
-	for _, tuple := range w.members(b, a.Elements...) {
-		if firsts = append(firsts, tuple[0]); a.Func == syntax.Sum || tuple[0].Int > 0 {
+func (ht interpretation) aggregate(b binding, a *syntax.Aggregate) syntax.Term {
+	sum := 0
+	firsts := []syntax.Term{}
+	for _, tuple := range ht.members(b, a.Elements...) {
+		firsts = append(firsts, tuple[0])
+		if a.Func == syntax.Sum || tuple[0].Int > 0 {
 			sum += tuple[0].Int
 		}
 	}
@@ -233,37 +241,38 @@ func (w world) aggregate(b binding, a *syntax.Aggregate) syntax.Term {
 	return syntax.Int(len(firsts))
 }
 
-func (w world) satisfies(r syntax.Rule) bool {
-	return !slices.ContainsFunc(w.solutions(binding{}, r.Body...), func(b binding) bool {
+func (ht interpretation) satisfies(r syntax.Rule) bool {
+	return !slices.ContainsFunc(ht.solutions(binding{}, r.Body...), func(b binding) bool {
 		if r.Choice != nil {
-			return !w.satisfiesChoice(b, r.Choice)
+			return !ht.satisfiesChoice(b, r.Choice)
 		}
-		return !slices.ContainsFunc(r.Head, func(e syntax.Element) bool { return w.satisfiesDisjunct(b, e) })
+		return !slices.ContainsFunc(r.Head, func(e syntax.Element) bool { return ht.satisfiesDisjunct(b, e) })
 	})
 }
 
-func (w world) satisfiesDisjunct(b binding, e syntax.Element) bool {
-	return slices.ContainsFunc(total(w.there).solutions(b, e.Condition...), func(b binding) bool {
+func (ht interpretation) satisfiesDisjunct(b binding, e syntax.Element) bool {
+	return slices.ContainsFunc(total(ht.there).solutions(b, e.Condition...), func(b binding) bool {
 		return !slices.ContainsFunc(b.values(*e.Literal.Atom), func(atom syntax.Term) bool {
-			return !w.holds(b, syntax.Literal{Sign: e.Literal.Sign, Atom: &atom})
+			return !ht.holds(b, syntax.Literal{Sign: e.Literal.Sign, Atom: &atom})
 		})
 	})
 }
 
-func (w world) satisfiesChoice(b binding, a *syntax.Aggregate) bool {
-	chosen := w.choosable(b, a)
+func (ht interpretation) satisfiesChoice(b binding, a *syntax.Aggregate) bool {
+	chosen := ht.choosable(b, a)
 	broken := syntax.Literal{Kind: syntax.AggregateLiteral, Sign: syntax.Negative, Aggregate: a}
-	return !w.holds(b, broken) && !slices.ContainsFunc(chosen, func(atom syntax.Term) bool { return w.there.has(atom) && !w.here.has(atom) })
+	dropped := func(atom syntax.Term) bool { return ht.there.has(atom) && !ht.here.has(atom) }
+	return !ht.holds(b, broken) && !slices.ContainsFunc(chosen, dropped)
 }
 
-func (w world) choosable(b binding, a *syntax.Aggregate) (atoms atomSet) {
+func (ht interpretation) choosable(b binding, a *syntax.Aggregate) (atoms atomSet) {
 	for _, g := range a.Guards {
 		if len(b.values(g.Term)) == 0 {
 			return nil
 		}
 	}
 	for _, e := range a.Elements {
-		for _, b := range w.solutions(b, e.Condition...) {
+		for _, b := range ht.solutions(b, e.Condition...) {
 			if len(b.tuples(e.Terms)) > 0 {
 				atoms = append(atoms, b.values(*e.Literal.Atom)...)
 			}
@@ -282,16 +291,16 @@ func twinAnswerSets(p syntax.Program, atoms atomSet) (answers []atomSet) {
 		}
 		return s
 	}
-	model := func(w world) bool {
-		return !slices.ContainsFunc(p.Facts, func(fact *syntax.Term) bool { return !w.here.has(*fact) }) &&
-			!slices.ContainsFunc(w.here, func(atom syntax.Term) bool { return w.here.has(syntax.Negate(atom)) }) &&
-			!slices.ContainsFunc(p.Rules, func(r syntax.Rule) bool { return !w.satisfies(r) })
+	model := func(ht interpretation) bool {
+		return !slices.ContainsFunc(p.Facts, func(fact *syntax.Term) bool { return !ht.here.has(*fact) }) &&
+			!slices.ContainsFunc(ht.here, func(atom syntax.Term) bool { return ht.here.has(syntax.Negate(atom)) }) &&
+			!slices.ContainsFunc(p.Rules, func(r syntax.Rule) bool { return !ht.satisfies(r) })
 	}
 	for there := range 1 << len(atoms) {
 		stable := model(total(subset(there)))
 		for here := there; stable && here != 0; {
-			here = (here - 1) & there
-			stable = !model(world{subset(here), subset(there)})
+			here = (here - 1) & there // the next smaller subset
+			stable = !model(interpretation{subset(here), subset(there)})
 		}
 		if stable {
 			answers = append(answers, subset(there))
@@ -304,7 +313,8 @@ func twinAnswerSets(p syntax.Program, atoms atomSet) (answers []atomSet) {
 func twinCosts(atoms atomSet, weaks ...syntax.Weak) map[int]int64 {
 	var elements []syntax.Element
 	for _, w := range weaks {
-		elements = append(elements, syntax.Element{Terms: append([]syntax.Term{w.Weight, w.Level}, w.Terms...), Condition: w.Body})
+		tuple := append([]syntax.Term{w.Weight, w.Level}, w.Terms...)
+		elements = append(elements, syntax.Element{Terms: tuple, Condition: w.Body})
 	}
 	costs := map[int]int64{}
 	for _, tuple := range total(atoms).members(binding{}, elements...) {

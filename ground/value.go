@@ -13,7 +13,7 @@ func fits(n int64) bool { return math.MinInt32 <= n && n <= math.MaxInt32 }
 // number returns the value of an integer.
 func (s *symbols) number(n int64) value {
 	if -1<<30 <= n && n < 1<<30 {
-		return value(n<<1 | 1)
+		return value(n<<1 | 1) // the low bit marks it small
 	}
 	return s.bigNumber(n)
 }
@@ -66,10 +66,11 @@ func (s *symbols) term(v value) syntax.Term {
 
 // compare is syntax.Compare on values.
 func (s *symbols) compare(a, b value) int {
-	if a == b || (a & b).small() {
+	if a == b || (a & b).small() { // both are small
 		return cmp.Compare(int32(a), int32(b))
 	}
-	if !(a | b).small() && s.predicate(a) == s.predicate(b) && s.predicate(a) != bigInteger {
+	bothStored := !(a | b).small()
+	if bothStored && s.predicate(a) == s.predicate(b) && s.predicate(a) != bigInteger {
 		_, argsA := s.split(a)
 		_, argsB := s.split(b)
 		return slices.CompareFunc(argsA, argsB, s.compare)

@@ -65,20 +65,24 @@ func (g *Grounder) release(w *worker) {
 // start prepares to add to a program.
 func (w *worker) start(ctx context.Context, steps int64, p *Program) {
 	w.begin(ctx, steps)
-	w.bytes, w.body, w.inner = 0, w.body[:0], 0
+	w.bytes = 0
+	w.body = w.body[:0]
+	w.inner = 0
 	w.output.reset(p)
 	w.aggregates.reset()
 	w.costs.reset()
 }
 
 func (w *worker) charge(bytes int) {
-	if w.bytes += bytes; w.bytes > MaxGroundBytes {
+	w.bytes += bytes
+	if w.bytes > MaxGroundBytes {
 		refuseSize()
 	}
 }
 
 func refuseSize() {
-	refuse("the ground program outgrows the limit of %d MB here: does a rule derive atoms without end?", MaxGroundBytes>>20)
+	refuse("the ground program outgrows the limit of %d MB here: does a rule derive atoms without end?",
+		MaxGroundBytes>>20)
 }
 
 func (w *worker) load(in *Instance) {
@@ -103,7 +107,8 @@ func (w *worker) addFacts(facts []*syntax.Term) (rules []syntax.Rule) {
 			}
 			w.fact = fact
 			atom = w.constantAtom(fact)
-			w.facts[fact], w.fact = atom, nil
+			w.facts[fact] = atom
+			w.fact = nil
 		}
 		if atom != undefined {
 			w.deriveFact(atom)

@@ -53,8 +53,10 @@ func (l *lexer) note(pos Pos, format string, args ...any) {
 // pos returns the position of the current token.
 func (l *lexer) pos() Pos {
 	passed := l.src[l.marked:l.start]
-	if breaks := strings.Count(passed, "\n") + strings.Count(passed, "\r") - strings.Count(passed, "\r\n"); breaks > 0 {
-		l.mark.Line, l.mark.Column = l.mark.Line+int32(breaks), 1
+	breaks := strings.Count(passed, "\n") + strings.Count(passed, "\r") - strings.Count(passed, "\r\n")
+	if breaks > 0 {
+		l.mark.Line += int32(breaks)
+		l.mark.Column = 1
 		passed = passed[strings.LastIndexAny(passed, "\r\n")+1:]
 	}
 	l.mark.Column += int32(utf8.RuneCountInString(passed))
@@ -90,25 +92,30 @@ func (l *lexer) scan(i int) {
 	i = l.skipBlanks(i)
 	l.start = i
 	if i == len(l.src) {
-		l.kind, l.text = endToken, ""
+		l.kind = endToken
+		l.text = ""
 		return
 	}
 	end := i + 1
 	switch c := l.src[i]; {
 	case isDigit(c):
-		l.kind, end = numberToken, wordEnd(l.src, i)
+		l.kind = numberToken
+		end = wordEnd(l.src, i)
 	case isWord(c) && c != '\'':
 		end = wordEnd(l.src, i)
 		l.kind = wordKind(l.src[i:end])
 	case c == '#':
-		l.kind, end = directiveToken, wordEnd(l.src, end)
+		l.kind = directiveToken
+		end = wordEnd(l.src, end)
 		if l.src[i:end] == "#sum" && strings.HasPrefix(l.src[end:], "+") {
 			end++
 		}
 	case c == '"':
-		l.kind, end = stringToken, l.stringEnd(i)
+		l.kind = stringToken
+		end = l.stringEnd(i)
 	default:
-		l.kind, end = signToken, l.signEnd(i)
+		l.kind = signToken
+		end = l.signEnd(i)
 	}
 	l.text = l.src[i:end]
 }
@@ -219,7 +226,8 @@ func (l *lexer) commentEnd(i int) int {
 		if end, ok := blockEnd(l.src, i); ok {
 			return end
 		}
-		l.noBlocks, l.start = true, i
+		l.noBlocks = true
+		l.start = i
 		l.note(l.pos(), `this "%%*" is never closed, so from here on "%%*" starts a comment of one line, as in ILASP`)
 	}
 	if n := strings.IndexAny(l.src[i:], "\r\n"); n >= 0 {
@@ -237,7 +245,8 @@ func blockEnd(src string, i int) (int, bool) {
 			i++
 		case "*%":
 			i++
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1, true
 			}
 		}

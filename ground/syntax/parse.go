@@ -176,7 +176,8 @@ func (p *parser) factOrRule() {
 // plainStatement returns the statement that starts here, with its full stop, if
 // it is free of escaped quotes, comments, intervals and bodies.
 func (p *parser) plainStatement() string {
-	rest, i := p.src[p.start:], len(p.text)
+	rest := p.src[p.start:]
+	i := len(p.text)
 	for {
 		for i < len(rest) && classes[rest[i]] != '.' {
 			i++

@@ -172,7 +172,8 @@ func (p *parser) aggregate(where place, guards []Guard) Literal {
 		p.fail("an aggregate cannot stand here")
 	}
 	a := &Aggregate{Guards: guards}
-	if a.Func, _ = p.aggregateFunc(); a.Func != Set {
+	a.Func, _ = p.aggregateFunc()
+	if a.Func != Set {
 		p.next()
 	}
 	p.openWith("{")

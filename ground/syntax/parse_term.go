@@ -17,7 +17,8 @@ func (p *parser) term() Term { return p.operators(bindsInterval) }
 
 // nest records that the term just parsed has the given height.
 func (p *parser) nest(height int) {
-	if p.height = height; height > MaxNesting || p.depth > MaxNesting {
+	p.height = height
+	if height > MaxNesting || p.depth > MaxNesting {
 		p.fail("this term is nested more than %d deep", MaxNesting)
 	}
 }
@@ -35,7 +36,8 @@ func (p *parser) operators(least int) Term {
 			return left
 		}
 		p.next()
-		leftHeight, tighter := p.height, t.binding()+1
+		leftHeight := p.height
+		tighter := t.binding() + 1
 		if t.binding() == bindsPower {
 			tighter = bindsPower
 		}
@@ -124,7 +126,8 @@ func (p *parser) unary() Term {
 	case sign == "-" && p.kind == numberToken:
 		return Int(-p.number(-math.MinInt32))
 	case sign == "-":
-		if t = Negate(p.operators(bindsUnary)); t.Int > math.MaxInt32 {
+		t = Negate(p.operators(bindsUnary))
+		if t.Int > math.MaxInt32 {
 			p.fail("the integer %d is outside the range of 32 bits", t.Int)
 		}
 	case sign == "~":
@@ -166,7 +169,8 @@ func (p *parser) alternatives(one func() Term) Term {
 	if p.text != ";" {
 		return first
 	}
-	pool, height := Term{Kind: Pool, Args: []Term{first}}, p.height
+	pool := Term{Kind: Pool, Args: []Term{first}}
+	height := p.height
 	for p.accept(";") {
 		pool.Args = append(pool.Args, one())
 		height = max(height, p.height)
@@ -195,11 +199,14 @@ func (p *parser) closeWith(bracket string) {
 
 func (p *parser) arguments(name string) Term {
 	var room [4]Term
-	args, height, comma := room[:0], 0, false
+	args := room[:0]
+	height := 0
+	comma := false
 	for p.text != ")" && p.text != ";" || comma && name != "" {
 		args = append(args, p.term())
 		height = max(height, p.height)
-		if comma = p.accept(","); !comma {
+		comma = p.accept(",")
+		if !comma {
 			break
 		}
 	}

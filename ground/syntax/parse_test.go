@@ -84,7 +84,8 @@ func TestErrors(t *testing.T) {
 		{"#pos(a, {p(X)}, {}).", "f:1:10: an inclusion cannot hold a variable"},
 		{"#pos(a, {}, {p(1..2)}).", "an exclusion must be one atom"},
 		{"#pos(a, {}, {}, {:~ p.[1@1]}).", "a weak constraint cannot stand in the context"},
-		{"#pos(a, {}, {}, {p.\n#pos(b, {}, {}).", `f:2:1: #pos cannot stand in the context of an example: is a "})." missing`},
+		{"#pos(a, {}, {}, {p.\n#pos(b, {}, {}).",
+			`f:2:1: #pos cannot stand in the context of an example: is a "})." missing`},
 		{"#brave_ordering(o@1, a).", "needs two examples"},
 		{"#brave_ordering(o, a, b, =<).", `write "<=" in place of "=<"`},
 		{`#bias(":- p(.").`, "f:1:13: expected a term"},
@@ -110,7 +111,12 @@ func TestNotes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []string{`f:1:12: ignored the unknown mode option "reflexive"`, "f:2:1: skipped an #ilasp_script", "f:4:1: #maxhl has no effect", "f:5:1: this"}
+	want := []string{
+		`f:1:12: ignored the unknown mode option "reflexive"`,
+		"f:2:1: skipped an #ilasp_script",
+		"f:4:1: #maxhl has no effect",
+		"f:5:1: this",
+	}
 	if len(task.Notes) != len(want) {
 		t.Fatalf("got %v", task.Notes)
 	}
@@ -122,7 +128,8 @@ func TestNotes(t *testing.T) {
 }
 
 func TestEqualFactsAreShared(t *testing.T) {
-	task, err := ParseTask(t.Context(), "f", "#pos(a, {}, {}, {p(\"a.b\",1). q.}). #pos(b, {}, {}, {p(\"a.b\",1). p(1..2). q :- r.}).")
+	task, err := ParseTask(t.Context(), "f",
+		"#pos(a, {}, {}, {p(\"a.b\",1). q.}). #pos(b, {}, {}, {p(\"a.b\",1). p(1..2). q :- r.}).")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -148,7 +155,8 @@ func TestCancellation(t *testing.T) {
 func writeFiles(t *testing.T, files map[string]string) {
 	t.Chdir(t.TempDir())
 	for name, text := range files {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -254,7 +262,8 @@ func BenchmarkParse(b *testing.B) {
 				text.WriteString("}).\n")
 			}
 			for o := range size.orderings {
-				fmt.Fprintf(&text, "#brave_ordering(o%d@1, item%d, item%d, <).\n", o, o%size.examples, o*7%size.examples)
+				fmt.Fprintf(&text, "#brave_ordering(o%d@1, item%d, item%d, <).\n", o, o%size.examples,
+					o*7%size.examples)
 			}
 			b.SetBytes(int64(text.Len()))
 			b.ReportAllocs()

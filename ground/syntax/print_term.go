@@ -13,7 +13,12 @@ const (
 )
 
 func (o Op) binding() int {
-	return [...]int{bindsSum, bindsSum, bindsProduct, bindsProduct, bindsProduct, bindsPower, bindsAnd, bindsOr, bindsXor}[o]
+	return [...]int{
+		Add: bindsSum, Subtract: bindsSum,
+		Multiply: bindsProduct, Divide: bindsProduct, Modulo: bindsProduct,
+		Power:  bindsPower,
+		BitAnd: bindsAnd, BitOr: bindsOr, BitXor: bindsXor,
+	}[o]
 }
 
 func (t Term) binding() int {

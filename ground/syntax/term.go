@@ -115,7 +115,9 @@ func (t Term) IsAtom() bool {
 }
 
 // Signature returns the predicate of an atom that is no pool.
-func (t Term) Signature() Signature { return Signature{t.Name, len(t.Args), t.Negated} }
+func (t Term) Signature() Signature {
+	return Signature{Name: t.Name, Arity: len(t.Args), Negated: t.Negated}
+}
 
 // Contains reports whether t or any term inside it is of the given kind.
 func (t Term) Contains(kind TermKind) bool {
@@ -159,7 +161,8 @@ func (t Term) replace(swap func(Term) (Term, bool)) (_ Term, changed bool) {
 	for i, arg := range t.Args {
 		if other, ok := arg.replace(swap); ok {
 			if !changed {
-				t.Args, changed = slices.Clone(t.Args), true
+				t.Args = slices.Clone(t.Args)
+				changed = true
 			}
 			t.Args[i] = other
 		}

@@ -22,7 +22,10 @@ const (
 
 // descriptions are the predicates of those facts.
 var descriptions = []syntax.Signature{
-	{Name: bodyName, Arity: 1}, {Name: oldBodyName, Arity: 1}, {Name: weightName, Arity: 1}, {Name: levelName, Arity: 1},
+	{Name: bodyName, Arity: 1},
+	{Name: oldBodyName, Arity: 1},
+	{Name: weightName, Arity: 1},
+	{Name: levelName, Arity: 1},
 }
 
 // biasTest runs a #bias program on facts that describe one rule.

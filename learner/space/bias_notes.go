@@ -9,6 +9,9 @@ import (
 	"github.com/loas/loas/ground/syntax"
 )
 
+const derivedDescription = "a #bias that derives %v, and so adds to a rule, is not supported: " +
+	"declare the addition and require it with a constraint, or rename the predicate"
+
 // refuseDerivedDescriptions refuses a #bias that derives what describes a rule.
 // ILASP then changes the rule, so merely testing it would give another space.
 func refuseDerivedDescriptions(bias syntax.Program) error {
@@ -23,8 +26,7 @@ func refuseDerivedDescriptions(bias syntax.Program) error {
 			}
 			for _, predicate := range predicatesOf(e.Literal.Atom) {
 				if slices.Contains(descriptions, predicate) {
-					return syntax.Errorf(rule.Pos, "a #bias that derives %v, and so adds to a rule, is not supported: "+
-						"declare the addition in the bias and require it with a constraint, or rename the predicate", predicate)
+					return syntax.Errorf(rule.Pos, derivedDescription, predicate)
 				}
 			}
 		}
@@ -69,7 +71,8 @@ func (t *biasTest) notes(ctx context.Context, bias syntax.Program) ([]syntax.Not
 				})
 			} else if slices.Contains(descriptions, predicate) && !slices.ContainsFunc(facts, matches) {
 				notes.add(rule.Pos, func() string {
-					return fmt.Sprintf("#bias tests %.80s, which holds for no generated rule%s", atom, suggestLiteral(atom, facts))
+					return fmt.Sprintf("#bias tests %.80s, which holds for no generated rule%s", atom,
+						suggestLiteral(atom, facts))
 				})
 			}
 		})
@@ -82,8 +85,12 @@ func mayMatch(pattern, value *syntax.Term, consts map[string]bool) bool {
 	switch {
 	case pattern.Kind == syntax.Pool:
 		return slices.ContainsFunc(pattern.Args, func(p syntax.Term) bool { return mayMatch(&p, value, consts) })
-	case pattern.Kind == syntax.Interval && pattern.Args[0].Kind == syntax.Integer && pattern.Args[1].Kind == syntax.Integer:
-		return value.Kind == syntax.Integer && pattern.Args[0].Int <= value.Int && value.Int <= pattern.Args[1].Int
+	case pattern.Kind == syntax.Interval:
+		low, high := pattern.Args[0], pattern.Args[1]
+		if low.Kind != syntax.Integer || high.Kind != syntax.Integer {
+			return true
+		}
+		return value.Kind == syntax.Integer && low.Int <= value.Int && value.Int <= high.Int
 	case pattern.Kind == syntax.Function && len(pattern.Args) == 0 && consts[pattern.Name]:
 		return true
 	case pattern.Kind != syntax.Function:

@@ -53,7 +53,11 @@ func (l *language) bodies(ctx context.Context, opts Options, maxVariables int) (
 		language: l, ctx: ctx, strictTypes: opts.StrictTypes, maxVariables: maxVariables,
 		drafted: map[string]bool{}, index: map[string]int{}, drafts: []draft{{}},
 	}
-	g.used = usage{inBody: make([]bool, len(l.modes)), inCandidate: make([]bool, len(l.modes)), types: map[string]bool{}}
+	g.used = usage{
+		inBody:      make([]bool, len(l.modes)),
+		inCandidate: make([]bool, len(l.modes)),
+		types:       map[string]bool{},
+	}
 	for length := 0; length < opts.MaxLength && len(g.drafts) > 0; length++ {
 		shorter := g.drafts
 		g.drafts = nil

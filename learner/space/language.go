@@ -148,7 +148,8 @@ func (l *language) declare(ctx context.Context, mode syntax.Mode) error {
 		return ctx.Err()
 	}
 	if len(l.templates)+count > MaxLiterals {
-		return syntax.Errorf(mode.Pos, "with this #modeo, the modes make more than the limit of %d literals", MaxLiterals)
+		return syntax.Errorf(mode.Pos, "with this #modeo, the modes make more than the limit of %d literals",
+			MaxLiterals)
 	}
 	t := template{types: d.varTypes, distinct: distinct && len(d.varTypes) == 2}
 	chosen := make([]syntax.Term, len(fillers))

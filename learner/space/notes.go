@@ -156,7 +156,7 @@ func (l *language) constantNotes(task *syntax.Task) []syntax.Note {
 	}
 	var notes noteList
 	for _, c := range l.emptyConstants {
-		notes.add(c.Pos, func() string { return fmt.Sprintf("this #constant generates nothing: %.80s has no value", c.Value) })
+		notes.add(c.Pos, saying(fmt.Sprintf("this #constant generates nothing: %.80s has no value", c.Value)))
 	}
 	variables := l.varTypeCounts()
 	noted := map[string]bool{}
@@ -214,7 +214,8 @@ func differInDigits(a, b string) bool {
 // unusedWithoutModes tells of a bias that has no modes to act on.
 func unusedWithoutModes(task *syntax.Task) (notes []syntax.Note) {
 	note := func(pos syntax.Pos, what string) {
-		notes = append(notes, syntax.Note{Pos: pos, Message: what + " has no effect: it applies only to rules from a #modeo"})
+		message := what + " has no effect: it applies only to rules from a #modeo"
+		notes = append(notes, syntax.Note{Pos: pos, Message: message})
 	}
 	if len(task.Weights) > 0 {
 		note(weightPos(task, 0), "#weight")

@@ -26,21 +26,25 @@ func notesOf(t *testing.T, text string, opts space.Options) (notes []string) {
 
 func TestEachSlipDrawsOneNote(t *testing.T) {
 	for _, c := range []struct{ slip, want string }{
-		{"#modeo(cots(var(price))).", "t.las:2:1: this #modeo uses cots/1, but nothing derives it; did you mean cost/1?"},
+		{"#modeo(cots(var(price))).",
+			"t.las:2:1: this #modeo uses cots/1, but nothing derives it; did you mean cost/1?"},
 		{"#modeo(leg(var(price))).", "uses leg/1, but nothing derives it; did you mean leg/2?"},
 		{"#modeo(sale). -sale.", "did you mean -sale/0?"},
 		{"#modeo(const(c)). #constant(c, (sale;rain)). rain.", "uses sale/0"},
-		{"#modeo(far). far :- long. long :- lge(_,9).", "depends on lge/2 at t.las:2:27, which no fact or rule defines; did"},
+		{"#modeo(far). far :- long. long :- lge(_,9).",
+			"depends on lge/2 at t.las:2:27, which no fact or rule defines; did"},
 		{"#modeo(far). { far : lge(_,9) }.", "depends on lge/2"},
 		{"#modeo(far). far :- far.", "which needs itself"},
 		{"1 ~ :~ 1 #count { X : cots(X) }.[1@1]", "t.las:2:5: this rule uses cots/1"},
-		{"1 ~ :~ by(wlak).[1@1]", "uses wlak, which is in no fact or rule of the background or a context; did you mean walk?"},
+		{"1 ~ :~ by(wlak).[1@1]",
+			"uses wlak, which is in no fact or rule of the background or a context; did you mean walk?"},
 		{"#pos({cots(3)}, {}). #pos({cots(4)}, {}).", "t.las:2:1: an inclusion uses cots/1"},
 		{"#neg({}, {cost(3,4)}).", "an exclusion uses cost/2"},
 
 		{"#modeo(by(const(m))). #constant(m, (bus;wlak)).", "did you mean walk?"},
 		{"#modeo(by(const(m))). #constant(m, tram).", "uses tram"},
-		{`#modeo(by("bus")).`, `uses "bus", which is in no fact or rule of the background or a context; did you mean bus?`},
+		{`#modeo(by("bus")).`,
+			`uses "bus", which is in no fact or rule of the background or a context; did you mean bus?`},
 		{"#modeo(by(var(m))). #modeo(var(m) = wlak).", "did you mean walk?"},
 		{"#modeo(by(const(m))).", "there is no #constant of type m"},
 		{"#constant(m, bus). #constant(m, walk).", "t.las:2:1: this #constant generates nothing: no mode has const(m)"},
@@ -50,12 +54,15 @@ func TestEachSlipDrawsOneNote(t *testing.T) {
 
 		{"#modeo(var(prize) > 4).", "gives values to var(prize); did you mean price?"},
 		{"#modeo(by(var(m)), (negative)).", "gives values to var(m) (only price)"},
-		{"#modeo(leg(1,var(prize))).", "the type prize occurs only in this #modeo, so its variable joins no other; did"},
+		{"#modeo(leg(1,var(prize))).",
+			"the type prize occurs only in this #modeo, so its variable joins no other; did"},
 		{"#maxv(1). #modeo(leg(var(l),var(price))).", "no safe body within #maxv(1)"},
-		{"#weight(prices).", "t.las:2:9: #weight(prices) generates nothing: no mode has var(prices); did you mean price?"},
+		{"#weight(prices).",
+			"t.las:2:9: #weight(prices) generates nothing: no mode has var(prices); did you mean price?"},
 		{"#modeo(cost(const(n))). #constant(n, 3). #weight(n).", "a #constant gives no weights"},
 
-		{`#bias(":- weak_body(cots(_)).").`, "t.las:2:8: #bias tests weak_body(cots(_)), which holds for no generated rule; did"},
+		{`#bias(":- weak_body(cots(_)).").`,
+			"t.las:2:8: #bias tests weak_body(cots(_)), which holds for no generated rule; did"},
 		{`#bias(":- body(naf(cost(_,_))).").`, "did you mean cost/1?"},
 		{`#bias(":- weak_body(cost(3)).").`, "holds for no generated rule"},
 		{`#bias(":- weight(-1).").`, "#bias tests weight(-1)"},
@@ -63,7 +70,8 @@ func TestEachSlipDrawsOneNote(t *testing.T) {
 		{`#bias(":- weakbody(_).").`, "did you mean weak_body/1?"},
 		{`#bias(":- head(_).").`, "#bias tests head/1, but it sees only"},
 		{`#modeo(by(bus), (positive)). #bias(":- weak_body(by(_)).").`, "#bias rules out every rule with it"},
-		{`#bias(":- weight(_)."). 1 ~ :~ by(bus).[1@1]`, "only the explicit rules can be learned: #bias rules out every"},
+		{`#bias(":- weight(_)."). 1 ~ :~ by(bus).[1@1]`,
+			"only the explicit rules can be learned: #bias rules out every"},
 		{"#maxp(0). 1 ~ :~ by(bus).[1@1]", "only the explicit rules can be learned: #maxp(0)"},
 	} {
 		notes := notesOf(t, soundTask+c.slip, space.Options{})
@@ -79,7 +87,8 @@ func TestSlipsInWholeTasks(t *testing.T) {
 		opts space.Options
 		want string
 	}{
-		{soundTask + "prices(3).", space.Options{StrictTypes: true}, "uses price/1, but nothing derives it; did you mean"},
+		{soundTask + "prices(3).", space.Options{StrictTypes: true},
+			"uses price/1, but nothing derives it; did you mean"},
 		{"p(1). q. #modeo(p(var(t))). #modeo(q). #weight(t).", space.Options{MaxLength: 1}, "in a body with it"},
 		{"p. 1 ~ :~ p.[1@1] #weight(1).", space.Options{}, "#weight has no effect"},
 		{`p. 1 ~ :~ p.[1@1] #bias(":- weight(1).").`, space.Options{}, "#bias has no effect"},

@@ -2,15 +2,15 @@ package ground
 
 import "slices"
 
-// settlePasses bounds the work of settle. A longer chain of consequences stays
+// simplifyPasses bounds the work of simplifyComponent. A longer chain of consequences stays
 // in the program, which is as correct.
-const settlePasses = 16
+const simplifyPasses = 16
 
-// settle simplifies the rules of a component, from firstRule on, by what became
+// simplifyComponent simplifies the rules of a component, from firstRule on, by what became
 // known of its atoms after they were emitted. Its atoms are the named ones,
 // numbered from first.
-func (w *worker) settle(firstRule int, first Lit, names []value) {
-	known := knowledge{first, make([]Lit, len(names))}
+func (w *worker) simplifyComponent(firstRule int, first Lit, names []value) {
+	known := truthValues{first, make([]Lit, len(names))}
 	supported := make([]bool, len(names))
 	for i, name := range names {
 		if name != undefined && w.state[name/2] == always {
@@ -19,7 +19,7 @@ func (w *worker) settle(firstRule int, first Lit, names []value) {
 	}
 	for pass, changed := 1, true; changed; pass++ {
 		// The last pass decides nothing, so no decided atom is left in a rule.
-		deciding := pass < settlePasses
+		deciding := pass < simplifyPasses
 		changed = false
 		clear(supported)
 		kept := w.rules[:firstRule]
@@ -30,7 +30,8 @@ func (w *worker) settle(firstRule int, first Lit, names []value) {
 			case len(r.Body)+len(r.Head) == 0:
 				w.inconsistent = true
 			case len(r.Body) == 0 && len(r.Head) == 1 && !r.Choice && deciding:
-				known.truths[r.Head[0].Pos()-first], changed = always, true
+				known.truths[r.Head[0].Pos()-first] = always
+				changed = true
 			default:
 				kept = append(kept, r)
 				for _, a := range r.Head {
@@ -41,7 +42,8 @@ func (w *worker) settle(firstRule int, first Lit, names []value) {
 		w.rules = kept
 		for i, t := range known.truths {
 			if t == 0 && !supported[i] && deciding {
-				known.truths[i], changed = never, true
+				known.truths[i] = never
+				changed = true
 			}
 		}
 	}
@@ -52,13 +54,13 @@ func (w *worker) settle(firstRule int, first Lit, names []value) {
 	}
 }
 
-// knowledge holds always, never or 0 for each atom from first on.
-type knowledge struct {
+// truthValues holds always, never or 0 for each atom from first on.
+type truthValues struct {
 	first  Lit
 	truths []Lit
 }
 
-func (k knowledge) of(l Lit) Lit {
+func (k truthValues) of(l Lit) Lit {
 	switch {
 	case l >= k.first:
 		return k.truths[l-k.first]
@@ -69,7 +71,7 @@ func (k knowledge) of(l Lit) Lit {
 }
 
 // simplify rewrites r in place, and reports whether it still says anything.
-func (k knowledge) simplify(r *Rule) bool {
+func (k truthValues) simplify(r *Rule) bool {
 	if slices.ContainsFunc(r.Head, func(a Atom) bool { return k.of(a.Pos()) == always }) {
 		return false
 	}
@@ -77,7 +79,8 @@ func (k knowledge) simplify(r *Rule) bool {
 		r.Body = slices.DeleteFunc(r.Body, func(l Lit) bool { return k.of(l) == always })
 		return !slices.ContainsFunc(r.Body, func(l Lit) bool { return k.of(l) == never })
 	}
-	n, reachable := 0, int64(0)
+	n := 0
+	reachable := int64(0)
 	for i, l := range r.Body {
 		switch k.of(l) {
 		case always:
@@ -88,8 +91,10 @@ func (k knowledge) simplify(r *Rule) bool {
 			n++
 		}
 	}
-	if r.Body, r.Weights = r.Body[:n], r.Weights[:n]; r.Bound <= 0 {
-		r.Body, r.Weights, r.Bound = nil, nil, 0
+	r.Body, r.Weights = r.Body[:n], r.Weights[:n]
+	if r.Bound <= 0 {
+		r.Body, r.Weights = nil, nil
+		r.Bound = 0
 	}
 	return reachable >= r.Bound
 }

@@ -4,32 +4,32 @@ import "slices"
 
 // output gathers the rules of one grounding.
 type output struct {
-	rules        []Rule
-	firstAtom    Atom    // the first that this grounding numbered
-	names        []value // of the atoms from firstAtom on; undefined for auxiliary ones
-	inconsistent bool
-	unsettled    bool // an atom in some rule has since become a fact
-	hazards      []hazard
+	rules            []Rule
+	firstAtom        Atom    // the first that this grounding numbered
+	names            []value // of the atoms from firstAtom on; undefined for auxiliary ones
+	inconsistent     bool
+	needsSimplifying bool // an atom in some rule has since become a fact
+	nonMonotone      []nonMonotoneAtom
 
 	// A dry run finds which atoms are possible, and emits nothing.
 	dry bool
 
-	lits      chunk[Lit]
-	heads     chunk[Atom]
-	weights   chunk[int64]
+	lits      arena[Lit]
+	heads     arena[Atom]
+	weights   arena[int64]
 	disjuncts []disjunct
 }
 
-// possibly stands for every auxiliary literal of a dry run.
-const possibly = always - 1
+// undetermined stands for every auxiliary literal of a dry run.
+const undetermined = always - 1
 
-// chunk cuts many small slices from few allocations.
-type chunk[T any] struct {
+// arena cuts many small slices from few allocations.
+type arena[T any] struct {
 	free []T
 	size int
 }
 
-func (c *chunk[T]) take(n int) []T {
+func (c *arena[T]) take(n int) []T {
 	if n > len(c.free) {
 		c.size = min(2*c.size+32, 4096)
 		c.free = make([]T, max(n, c.size))
@@ -39,7 +39,7 @@ func (c *chunk[T]) take(n int) []T {
 	return s
 }
 
-func (c *chunk[T]) clone(s []T) []T {
+func (c *arena[T]) clone(s []T) []T {
 	if len(s) == 0 {
 		return nil
 	}
@@ -47,7 +47,10 @@ func (c *chunk[T]) clone(s []T) []T {
 }
 
 func (o *output) reset(p *Program) {
-	o.rules, o.names, o.firstAtom, o.inconsistent = o.rules[:0], o.names[:0], Atom(p.Atoms+1), p.contradiction()
+	o.rules = o.rules[:0]
+	o.names = o.names[:0]
+	o.firstAtom = Atom(p.Atoms + 1)
+	o.inconsistent = p.contradiction()
 }
 
 func (p *Program) contradiction() bool {
@@ -74,7 +77,13 @@ func (w *worker) emit(r Rule) {
 	default:
 		w.tick(len(r.Body))
 		w.charge(ruleBytes + wordBytes*(len(r.Head)+len(r.Body)+len(r.Weights)))
-		w.rules = append(w.rules, Rule{w.heads.clone(r.Head), r.Choice, w.lits.clone(r.Body), w.weights.clone(r.Weights), r.Bound})
+		w.rules = append(w.rules, Rule{
+			Head:    w.heads.clone(r.Head),
+			Choice:  r.Choice,
+			Body:    w.lits.clone(r.Body),
+			Weights: w.weights.clone(r.Weights),
+			Bound:   r.Bound,
+		})
 	}
 }
 
@@ -87,7 +96,7 @@ func (o *output) newAtom(name value) Lit {
 
 func (o *output) auxiliary() Lit {
 	if o.dry {
-		return possibly
+		return undetermined
 	}
 	return o.newAtom(undefined)
 }
@@ -99,7 +108,8 @@ func (w *worker) deriveFact(atom value) {
 		w.charge(atomBytes)
 		w.add(atom, always)
 	default:
-		w.state[atom/2], w.unsettled = always, true
+		w.state[atom/2] = always
+		w.needsSimplifying = true
 	}
 }
 
@@ -163,7 +173,8 @@ func (w *worker) some(lits ...Lit) Lit {
 	if slices.Contains(lits, always) {
 		return always
 	}
-	switch lits = slices.DeleteFunc(lits, func(l Lit) bool { return l == never }); len(lits) {
+	lits = slices.DeleteFunc(lits, func(l Lit) bool { return l == never })
+	switch len(lits) {
 	case 0:
 		return never
 	case 1:

@@ -38,7 +38,10 @@ type factoriser struct {
 // variableSet has a bit for each variable name. Names past the 63rd share the last.
 type variableSet uint64
 
-const manyVariables variableSet = 1 << 63
+const (
+	maxNamedVariables             = 63
+	manyVariables     variableSet = 1 << maxNamedVariables
+)
 
 type literalInfo struct {
 	number    uint32
@@ -70,21 +73,26 @@ func (f *factoriser) newTotal() int32 {
 // factor compiles a query, if no two of its matches can merge.
 func (f *factoriser) factor(w *syntax.Weak) (_ multiple, ok bool) {
 	f.takeBody(w.Body)
-	weight, factor := &w.Weight, int32(1)
+	weight := &w.Weight
+	factor := int32(1)
 	if weight.Kind == syntax.Unary && weight.Op == syntax.Minus && weight.Args[0].Kind == syntax.Variable {
-		weight, factor = &weight.Args[0], -1
+		weight = &weight.Args[0]
+		factor = -1
 	}
 	tied := f.variablesOf(weight)
-	if !f.plain || !f.listsAll(w.Terms, weight) || tied&^f.mask != 0 || weight.Contains(syntax.Interval) || weight.Contains(syntax.Pool) {
+	unbound := tied &^ f.mask
+	if !f.plain || !f.listsAll(w.Terms, weight) || unbound != 0 || hasSeveralValues(*weight) {
 		return multiple{}, false
 	}
 	if weight.Kind == syntax.Integer && fits(int64(weight.Int)) {
-		weight, factor = nil, int32(weight.Int)
+		factor = int32(weight.Int)
+		weight = nil
 	}
 	var total int32
 	for _, g := range f.split(tied) {
 		if weight != nil && tied&^g.variables == 0 {
-			total, weight = f.product(total, f.sum(g, weight)), nil
+			total = f.product(total, f.sum(g, weight))
+			weight = nil
 		} else {
 			total = f.product(total, f.count(g))
 		}
@@ -129,7 +137,8 @@ func (f *factoriser) variablesOf(t *syntax.Term) (set variableSet) {
 	}
 	i := slices.Index(f.variables, t.Name)
 	if i < 0 {
-		if i = len(f.variables); i == 63 || t.Name == anonymous {
+		i = len(f.variables)
+		if i == maxNamedVariables || t.Name == anonymous {
 			return manyVariables
 		}
 		f.variables = append(f.variables, t.Name)
@@ -141,10 +150,16 @@ func (f *factoriser) takeBody(body []syntax.Literal) {
 	if slices.Equal(body, f.body) {
 		return
 	}
-	f.body, f.infos, f.mask, f.plain, f.partition = body, f.infos[:0], 0, len(body) < 64, nil
+	f.body = body
+	f.infos = f.infos[:0]
+	f.mask = 0
+	f.plain = len(body) < 64
+	f.partition = nil
 	for _, l := range body {
 		info := f.info(l)
-		f.infos, f.mask, f.plain = append(f.infos, info), f.mask|info.variables, f.plain && info.plain
+		f.infos = append(f.infos, info)
+		f.mask |= info.variables
+		f.plain = f.plain && info.plain
 	}
 }
 
@@ -157,13 +172,15 @@ func (f *factoriser) info(l syntax.Literal) *literalInfo {
 	if !ok {
 		terms := syntax.Tuple(l.AppendTerms(nil)...)
 		info = &literalInfo{
-			number: uint32(len(f.byText)), variables: f.variablesOf(&terms),
-			plain: !isNested(l) && !isNegatedChain(l) && !terms.Contains(syntax.Interval) && !terms.Contains(syntax.Pool),
+			number:    uint32(len(f.byText)),
+			variables: f.variablesOf(&terms),
+			plain:     !isNested(l) && !isNegatedChain(l) && !hasSeveralValues(terms),
 		}
-		if info.fixed = info.plain; info.plain && l.Kind == syntax.AtomLiteral {
-			info.fixed = f.g.settled[f.predicateOf(l.Atom)]
+		info.fixed = info.plain
+		if info.plain && l.Kind == syntax.AtomLiteral {
+			info.fixed = f.g.allFacts[f.predicateOf(l.Atom)]
 		}
-		if l.Kind == syntax.AtomLiteral && l.Sign != syntax.Positive && len(f.variables) < 63 {
+		if l.Kind == syntax.AtomLiteral && l.Sign != syntax.Positive && len(f.variables) < maxNamedVariables {
 			info.variables &^= manyVariables // "_" under not binds nothing
 		}
 		f.byText[text] = info
@@ -177,18 +194,21 @@ func (f *factoriser) info(l syntax.Literal) *literalInfo {
 
 // split returns the groups of the body in hand, with the tied variables in one.
 func (f *factoriser) split(tied variableSet) []*group {
-	reusable := tied&(tied-1) == 0
+	reusable := tied&(tied-1) == 0 // at most one variable
 	if reusable && f.partition != nil {
 		return f.partition
 	}
 	var groups []*group
+	// The sets of literals have a bit for each place in the body. An empty body is one group.
 	for left := uint64(1)<<len(f.body) - 1; left != 0 || groups == nil; {
-		members, variables := left&-left, variableSet(0)
+		members := left & -left // the first literal that is left
+		var variables variableSet
 		for grew := true; grew; {
 			before := variables
 			for i, info := range f.infos {
 				if members>>i&1 != 0 || info.variables&variables != 0 {
-					members, variables = members|1<<i, variables|info.variables
+					members |= 1 << i
+					variables |= info.variables
 				}
 			}
 			if variables&tied != 0 {
@@ -196,7 +216,8 @@ func (f *factoriser) split(tied variableSet) []*group {
 			}
 			grew = variables != before
 		}
-		groups, left = append(groups, f.group(members, variables)), left&^members
+		groups = append(groups, f.group(members, variables))
+		left &^= members
 	}
 	if reusable {
 		f.partition = groups
@@ -208,10 +229,13 @@ func (f *factoriser) split(tied variableSet) []*group {
 func (f *factoriser) group(members uint64, variables variableSet) *group {
 	var keyRoom [32]byte
 	var bodyRoom [8]syntax.Literal
-	key, body, root := keyRoom[:0], bodyRoom[:0], f.fixed
+	key := keyRoom[:0]
+	body := bodyRoom[:0]
+	root := f.fixed
 	for i, info := range f.infos {
 		if members>>i&1 != 0 {
-			key, body = binary.LittleEndian.AppendUint32(key, info.number), append(body, f.body[i])
+			key = binary.LittleEndian.AppendUint32(key, info.number)
+			body = append(body, f.body[i])
 			if !info.fixed {
 				root = f.varying
 			}
@@ -220,7 +244,7 @@ func (f *factoriser) group(members uint64, variables variableSet) *group {
 	g, ok := f.groups[string(key)]
 	if !ok {
 		f.outermost(root, clause{body: body}, -1)
-		g = &group{f.tip, slices.Clone(f.scope), variables}
+		g = &group{end: f.last, scope: slices.Clone(f.scope), variables: variables}
 		f.groups[string(key)] = g
 	}
 	return g
@@ -267,7 +291,7 @@ func (f *factoriser) product(left, right int32) int32 {
 	if !ok {
 		total = f.newTotal()
 		f.products[key] = total
-		f.q.products = append(f.q.products, product{total, left, right})
+		f.q.products = append(f.q.products, product{result: total, left: left, right: right})
 	}
 	return total
 }

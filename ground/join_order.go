@@ -7,15 +7,15 @@ import (
 	"github.com/loas/loas/ground/syntax"
 )
 
-// urgency ranks the literals that could come next in a join.
-type urgency uint8
+// rank orders the literals that could come next in a join.
+type rank uint8
 
 const (
-	filter     urgency = iota // binds nothing
-	assignment                // binds one set of values
-	connected                 // an atom or interval that shares a variable with the join so far
-	separate                  // one that does not
-	nestedTest                // last, so that it emits rules only for matches that last
+	filter     rank = iota // binds nothing
+	assignment             // binds one set of values
+	connected              // an atom or interval that shares a variable with the join so far
+	separate               // one that does not
+	nestedTest             // last, so that it emits rules only for matches that last
 	nestedAssignment
 	blocked
 )
@@ -44,16 +44,20 @@ func (p *planner) conjunction(body []syntax.Literal, first int, outermost bool) 
 		}
 	}
 	for len(waiting) > 0 {
-		best, bestUrgency, bestMatches := -1, blocked, 0.0
+		best := -1
+		bestRank := blocked
+		bestMatches := 0.0
 		waiting = slices.DeleteFunc(waiting, func(i int) bool {
 			p.tick(8)
-			u, matches := p.urgency(body[i])
-			if u == filter {
+			r, matches := p.rank(body[i])
+			if r == filter {
 				take(i)
-			} else if u < bestUrgency || u == bestUrgency && matches < bestMatches {
-				best, bestUrgency, bestMatches = i, u, matches
+			} else if r < bestRank || r == bestRank && matches < bestMatches {
+				best = i
+				bestRank = r
+				bestMatches = matches
 			}
-			return u == filter
+			return r == filter
 		})
 		if best >= 0 {
 			take(best)
@@ -79,14 +83,14 @@ func (p *planner) unblock(body []syntax.Literal, waiting []int) {
 	p.step(interval, -1)
 }
 
-// urgency rates l as the next step, and guesses how many matches it gives.
-func (p *planner) urgency(l syntax.Literal) (urgency, float64) {
+// rank rates l as the next step, and guesses how many matches it gives.
+func (p *planner) rank(l syntax.Literal) (rank, float64) {
 	switch l.Kind {
 	case syntax.AtomLiteral:
 		if p.known(l.Atom) {
 			return filter, 0
 		} else if l.Sign == syntax.Positive {
-			return p.atomUrgency(l.Atom)
+			return p.atomRank(l.Atom)
 		}
 	case syntax.ComparisonLiteral:
 		left, right := p.known(l.Left), p.known(l.Right)
@@ -96,7 +100,7 @@ func (p *planner) urgency(l syntax.Literal) (urgency, float64) {
 		case relationOf(l) != syntax.Equal:
 		case l.Right.Kind == syntax.Interval:
 			if right {
-				return p.intervalUrgency(l.Right)
+				return p.intervalRank(l.Right)
 			}
 		case left && p.matchable(l.Right) || right && p.matchable(l.Left):
 			return assignment, 0
@@ -123,9 +127,11 @@ func relationOf(l syntax.Literal) syntax.Relation {
 	return l.Relation
 }
 
-// atomUrgency assumes that the atoms spread evenly over their arguments.
-func (p *planner) atomUrgency(atom *syntax.Term) (urgency, float64) {
-	u, free, all := separate, 0.0, 0.0
+// atomRank assumes that the atoms spread evenly over their arguments.
+func (p *planner) atomRank(atom *syntax.Term) (rank, float64) {
+	r := separate
+	free := 0.0
+	all := 0.0
 	var count func(t *syntax.Term)
 	count = func(t *syntax.Term) {
 		for i := range t.Args {
@@ -135,7 +141,7 @@ func (p *planner) atomUrgency(atom *syntax.Term) (urgency, float64) {
 			all++
 		}
 		if t.Kind == syntax.Variable && p.bound(t.Name) {
-			u = connected
+			r = connected
 		} else if t.Kind == syntax.Variable {
 			free++
 		}
@@ -145,10 +151,10 @@ func (p *planner) atomUrgency(atom *syntax.Term) (urgency, float64) {
 	if size == 0 {
 		size = unknownSize
 	}
-	return u, math.Pow(float64(size), free/all)
+	return r, math.Pow(float64(size), free/all)
 }
 
-func (p *planner) intervalUrgency(interval *syntax.Term) (urgency, float64) {
+func (p *planner) intervalRank(interval *syntax.Term) (rank, float64) {
 	if interval.Contains(syntax.Variable) {
 		return connected, unknownSize
 	}
@@ -194,7 +200,8 @@ func (p *planner) linearOperand(t *syntax.Term) *syntax.Term {
 		return nil
 	}
 	for i := range t.Args {
-		if c := &t.Args[i]; !c.Contains(syntax.Variable) && (t.Op != syntax.Multiply || p.expr(c).value != p.number(0)) {
+		c := &t.Args[i]
+		if !c.Contains(syntax.Variable) && (t.Op != syntax.Multiply || p.expr(c).value != p.number(0)) {
 			return &t.Args[1-i]
 		}
 	}
@@ -211,7 +218,8 @@ func (p *planner) globalsIn(l syntax.Literal) (globals []syntax.Term) {
 				if seen == nil {
 					seen = map[string]bool{}
 				}
-				seen[name], globals = true, append(globals, syntax.Var(name))
+				seen[name] = true
+				globals = append(globals, syntax.Var(name))
 			}
 		})
 	}
