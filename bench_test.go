@@ -22,7 +22,7 @@ var suite strategytest.Suite
 
 func TestMain(m *testing.M) {
 	suite.Flags(flag.CommandLine)
-	// With some 200 benchmarks, the usual second each would pass five minutes. -benchtime overrides this.
+	// With some 350 benchmarks, the usual second each would add minutes. -benchtime overrides this.
 	if err := flag.Set("test.benchtime", "300ms"); err != nil {
 		panic(err)
 	}

@@ -27,11 +27,17 @@ const plainLevel = -1
 // candidate and the background. All levels without background costs share one
 // result. Callers must not change it.
 func (p *Problem) Outcomes(level int) []Outcome {
+	outcomes, _ := p.OutcomesContext(context.Background(), level) // fails only when cancelled
+	return outcomes
+}
+
+// OutcomesContext is Outcomes, but gives up when ctx ends. The first call for a
+// level compares every candidate on every ordering, which can take seconds.
+func (p *Problem) OutcomesContext(ctx context.Context, level int) ([]Outcome, error) {
 	if p.Levels[level].Background == nil {
 		level = plainLevel
 	}
-	outcomes, _ := p.outcomes(context.Background(), level, 1) // fails only when cancelled
-	return outcomes
+	return p.outcomes(ctx, level, 1)
 }
 
 // EmptyOutcome returns the outcome of a level that holds only the background.

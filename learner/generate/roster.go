@@ -49,7 +49,9 @@ func roster(b *builder, orderings int) {
 
 	for b.pairs < orderings {
 		how := labelling{penalty: 2, noise: 0.03, cautious: b.chance(0.5)}
-		b.labelOpen(how, func() (first, second *openExample) { return b.partialRoster(shifts), b.partialRoster(shifts) })
+		b.labelOpen(how, func() (first, second *openExample) {
+			return b.partialRoster(shifts), b.partialRoster(shifts)
+		})
 	}
 }
 

@@ -25,7 +25,8 @@ func (s *Space) newSide(example int, add AddProgram) (side, error) {
 		return d, nil
 	}
 	var err error
-	if d.copy, err = add(sets.Program); err != nil {
+	d.copy, err = add(sets.Program)
+	if err != nil {
 		return d, err
 	}
 	for _, l := range sets.Assumed {

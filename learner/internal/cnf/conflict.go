@@ -18,9 +18,11 @@ func (s *Space) ExcludePair(h learner.Hypothesis, i int, first, second learner.P
 	g := PairGaps(s.p, first, second)
 	clause := []solver.Lit{s.Covered[i].Not()}
 	for l := range min(deciding+1, len(s.p.Levels)) {
-		towards, outcomes := strict(s.p.Orderings[i].Accept), strict(s.p.Orderings[i].Accept)
+		outcomes := strict(s.p.Orderings[i].Accept) // of the level, that could mend the ordering
+		towards := outcomes                         // the ways in which its sum must move for that
 		if l == deciding {
-			towards, outcomes = verdict.Mirror(), outcomes|learner.Equal
+			towards = verdict.Mirror()
+			outcomes |= learner.Equal
 		}
 		if !s.p.MultiWC && g.alone(l, noRule).Has(outcomes) {
 			clause = append(clause, s.empty[l])
@@ -34,7 +36,9 @@ func (s *Space) ExcludePair(h learner.Hypothesis, i int, first, second learner.P
 				continue
 			}
 			if pull != learner.Equal && slices.Contains(h, learner.Rule{Candidate: c, Level: l}) {
-				chosen, pull = chosen.Not(), pull.Mirror()
+				// Taking a rule out moves the sum the other way.
+				chosen = chosen.Not()
+				pull = pull.Mirror()
 			}
 			if pull.Has(towards) {
 				clause = append(clause, chosen)
@@ -52,7 +56,8 @@ type Refuter struct {
 
 // NewRefuter returns a Refuter that adds its clauses to the formula of s.
 func (s *Space) NewRefuter() *Refuter {
-	return &Refuter{s, CheckerAccepting(s.p, func(r learner.Relation) learner.Relation { return r | learner.Equal })}
+	orTie := func(r learner.Relation) learner.Relation { return r | learner.Equal }
+	return &Refuter{space: s, lenient: CheckerAccepting(s.p, orTie)}
 }
 
 // CheckerAccepting returns a checker for p with each ordering's relation changed.
@@ -76,7 +81,8 @@ func (r *Refuter) Exclude(ctx context.Context, h learner.Hypothesis, i int) erro
 		above := len(prefix)
 		for c, chosen := range level {
 			if rule := (learner.Rule{Candidate: c, Level: l}); slices.Contains(h, rule) {
-				prefix, clause = append(prefix, rule), append(clause, chosen.Not())
+				prefix = append(prefix, rule)
+				clause = append(clause, chosen.Not())
 			} else if s.p.MultiWC {
 				clause = append(clause, chosen)
 			}

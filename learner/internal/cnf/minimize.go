@@ -14,7 +14,9 @@ const workPerCheck = 10
 // Minimize searches the models of sat, which holds s, for the least score, and
 // tells run of its bounds. review sees each model. For a proposal it must offer
 // run a better hypothesis, or add a clause that the model violates.
-func (s *Space) Minimize(ctx context.Context, sat *solver.Solver, run *learner.Run, review func(proposal bool) error) error {
+func (s *Space) Minimize(
+	ctx context.Context, sat *solver.Solver, run *learner.Run, review func(proposal bool) error,
+) error {
 	sat.Meter = run.Spend
 	optimizer := sat.NewOptimizer(s.Score, s.Counts...)
 	reviewWork := int64(len(s.p.Orderings)+len(s.p.Candidates)) * int64(len(s.p.Levels)) * workPerCheck
@@ -28,8 +30,11 @@ func (s *Space) Minimize(ctx context.Context, sat *solver.Solver, run *learner.R
 		}
 		run.Prove(optimizer.Lower())
 		if event == solver.Sketch || event == solver.Proposal {
-			if err := review(event == solver.Proposal); err != nil || !run.Spend(reviewWork) {
+			if err := review(event == solver.Proposal); err != nil {
 				return err
+			}
+			if !run.Spend(reviewWork) {
+				return nil
 			}
 		}
 	}

@@ -113,7 +113,9 @@ func (s *Space) RequireSigns(when solver.Lit, accept learner.Relation, g Gaps) {
 		}
 		mayFall := some(func(r learner.Range) bool { return r.Low < 0 })
 		mayRise := some(func(r learner.Range) bool { return r.High > 0 })
-		t := test{s.f.Or(s.f.And(mayFall, lit(accept.Has(learner.Less))), s.f.And(mayRise, lit(accept.Has(learner.Greater)))), solver.True}
+		acceptedFall := s.f.And(mayFall, lit(accept.Has(learner.Less)))
+		acceptedRise := s.f.And(mayRise, lit(accept.Has(learner.Greater)))
+		t := test{right: s.f.Or(acceptedFall, acceptedRise), allowed: solver.True}
 		if !accept.Has(learner.Less) {
 			t.allowed = s.f.Or(mayRise, some(func(r learner.Range) bool { return r.High < 0 }).Not())
 		}

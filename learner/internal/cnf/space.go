@@ -87,7 +87,8 @@ func (s *Space) addLevel(l int) {
 
 	// The level pays for each length that its rule reaches. So the score has a
 	// few terms where it would have thousands, and cores are small.
-	reached, groups := solver.False, s.byLength(chosen)
+	reached := solver.False
+	groups := s.byLength(chosen)
 	for i, group := range slices.Backward(groups) {
 		reached = s.f.Or(append(group.Lits, reached)...)
 		if i > 0 {

@@ -32,7 +32,8 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	if err != nil {
 		return err
 	}
-	checker, refuter := p.NewChecker(), space.NewRefuter()
+	checker := p.NewChecker()
+	refuter := space.NewRefuter()
 	next := 0 // examples take turns, so that none waits for those ahead of it
 	return space.Minimize(ctx, sat, run, func(proposal bool) error {
 		if !proposal {

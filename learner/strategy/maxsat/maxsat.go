@@ -50,8 +50,14 @@ func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.R
 		return err
 	}
 	r := &refiner{
-		p: p, run: run, sat: sat, space: space, checker: p.NewChecker(), refuter: space.NewRefuter(),
-		encoded: make([]bool, len(p.Orderings)), failures: make([]int, len(p.Orderings)),
+		p:        p,
+		run:      run,
+		sat:      sat,
+		space:    space,
+		checker:  p.NewChecker(),
+		refuter:  space.NewRefuter(),
+		encoded:  make([]bool, len(p.Orderings)),
+		failures: make([]int, len(p.Orderings)),
 	}
 	for i := 0; s.Eager && i < len(p.Orderings); i++ {
 		if err := ctx.Err(); err != nil {

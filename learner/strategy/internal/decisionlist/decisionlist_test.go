@@ -2,6 +2,7 @@ package decisionlist
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -99,6 +100,19 @@ func TestAcceptsRefusesWeightsThatWouldOverflow(t *testing.T) {
 		p.Orderings[0].Penalty = c.penalty
 		if err := Accepts(p); (err == nil) != c.accepted {
 			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
+
+// On a large problem the outcomes take seconds, so they must not be finished first.
+func TestListingMovesStopsWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for seed := range uint64(20) {
+		p := problemtest.Matrix(seed, false)
+		table := &Table{Forced: make([]bool, len(p.Levels))}
+		if _, err := table.listMoves(ctx, p); !errors.Is(err, context.Canceled) {
+			t.Errorf("seed %d: got %v", seed, err)
 		}
 	}
 }

@@ -106,7 +106,8 @@ func (t *Table) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Ou
 			aPlainLevel = l
 			continue
 		}
-		if err := ctx.Err(); err != nil {
+		byCandidate, err := p.OutcomesContext(ctx, l)
+		if err != nil {
 			return nil, err
 		}
 		t.Forced[l] = true
@@ -114,7 +115,7 @@ func (t *Table) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Ou
 		only.Add(l)
 		t.Moves = append(t.Moves, Move{Candidate: NoCandidate, Levels: only, Forced: true})
 		outcomes = append(outcomes, p.EmptyOutcome(l))
-		for c, outcome := range p.Outcomes(l) {
+		for c, outcome := range byCandidate {
 			if p.Candidates[c].Allows(l) {
 				move := Move{Candidate: c, Length: p.Candidates[c].Length, Levels: only, Forced: true}
 				t.Moves = append(t.Moves, move)
@@ -125,7 +126,11 @@ func (t *Table) listMoves(ctx context.Context, p *learner.Problem) ([]learner.Ou
 	if aPlainLevel < 0 {
 		return outcomes, nil
 	}
-	for c, outcome := range p.Outcomes(aPlainLevel) {
+	byCandidate, err := p.OutcomesContext(ctx, aPlainLevel)
+	if err != nil {
+		return nil, err
+	}
+	for c, outcome := range byCandidate {
 		levels := plain
 		if tied := p.Candidates[c].Levels; tied != nil {
 			levels = bitset.New(len(p.Levels))
