@@ -44,7 +44,11 @@ func explainFlags() []cli.Flag {
 			Value: paperSigma,
 			Usage: "the `SIZE` of the noise in the paper's local sampling, which it implies",
 		},
-		&cli.StringFlag{Name: "pca", Value: "none", Usage: "the `MODE` of PCA: none, indirect, direct or direct-indirect"},
+		&cli.StringFlag{
+			Name:  "pca",
+			Value: "none",
+			Usage: "the `MODE` of PCA: none, indirect, direct or direct-indirect",
+		},
 		numberFlag("components", paperComponents, "let PCA use the first `N` components"),
 		switchFlag("all-columns", "allow rules on columns that the model is seen to ignore"),
 		&cli.IntFlag{

@@ -109,7 +109,9 @@ func (r ranker) printUncovered(w io.Writer, pairs []table.Pair, uncovered []int)
 		if label != table.Tie {
 			verdict += fmt.Sprint(" by rule ", rule+1)
 		}
-		rows = append(rows, []string{id, english.Display(r.items.ID(p.First)), english.Display(r.items.ID(p.Second)), p.Label.String(), verdict})
+		first := english.Display(r.items.ID(p.First))
+		second := english.Display(r.items.ID(p.Second))
+		rows = append(rows, []string{id, first, second, p.Label.String(), verdict})
 	}
 	if len(uncovered) > most {
 		rows = append(rows, []string{fmt.Sprintf("and %d more, which --format json lists", len(uncovered)-most)})

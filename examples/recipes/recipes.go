@@ -6,7 +6,8 @@ import _ "embed"
 
 // Credit must go with anything made from this data.
 const Credit = "Data: the Italian gastronomic recipes dataset (https://zenodo.org/records/14068000), CC BY 4.0, " +
-	"from Fossemò, Mignosi, Placidi, Raggioli, Spezialetti and D'Asaro, arXiv:2604.06838; reformatted and cut to ten users."
+	"from Fossemò, Mignosi, Placidi, Raggioli, Spezialetti and D'Asaro, arXiv:2604.06838; reformatted and cut to " +
+	"ten users."
 
 // Embedded strings stay in the binary's read-only pages, so they cost nothing until they are read.
 var (

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/internal/tasklist"
 	"github.com/loas/loas/learner"
 )
 
 func (a *answer) sameClaims(b *answer) bool {
-	return a.status == b.status && a.bound == b.bound && slices.Equal(a.rules, b.rules) && scoreText(a.score) == scoreText(b.score)
+	return a.status == b.status && a.bound == b.bound && slices.Equal(a.rules, b.rules) &&
+		scoreText(a.score) == scoreText(b.score)
 }
 
 // check turns an answer into a row, with a score of our own.
@@ -29,7 +31,8 @@ func (s *subject) check(ctx context.Context, a *answer) (Row, error) {
 	}
 	if len(coverage.Hard) > 0 {
 		row.Status = Invalid
-		row.faults = []string{fmt.Sprintf("its theory fails %d hard example(s), first %s", len(coverage.Hard), coverage.Hard[0])}
+		failed := english.Count(len(coverage.Hard), "hard example")
+		row.faults = []string{fmt.Sprintf("its theory fails %s, first %s", failed, coverage.Hard[0])}
 		return row, nil
 	}
 	row.Score = new(coverage.Score())
@@ -75,10 +78,12 @@ func (r Row) claim() string {
 // crossCheck holds the rows of one task against each other and the index. A
 // theory that we have scored refutes any higher bound, so the bound is blamed.
 func crossCheck(rows []Row, known tasklist.Known) {
-	best, witness := learner.Infinite, ""
+	best := learner.Infinite
+	witness := ""
 	consider := func(score *int64, source string) {
 		if score != nil && *score < best {
-			best, witness = *score, source
+			best = *score
+			witness = source
 		}
 	}
 	for _, row := range rows {
@@ -90,11 +95,13 @@ func crossCheck(rows []Row, known tasklist.Known) {
 		row := &rows[i]
 		row.Disagreements = slices.Clone(row.faults)
 		if row.floor() > best {
-			row.Disagreements = append(row.Disagreements, fmt.Sprintf("it claims %s, but %s score %d", row.claim(), witness, best))
+			row.Disagreements = append(row.Disagreements,
+				fmt.Sprintf("it claims %s, but %s score %d", row.claim(), witness, best))
 		}
 		if row.Score != nil && known.Optimum != nil && *row.Score < *known.Optimum {
+			indexed := Row{LowerBound: known.Optimum}
 			row.Disagreements = append(row.Disagreements,
-				fmt.Sprintf("it found score %d, but index.tsv claims %s", *row.Score, Row{LowerBound: known.Optimum}.claim()))
+				fmt.Sprintf("it found score %d, but index.tsv claims %s", *row.Score, indexed.claim()))
 		}
 	}
 }

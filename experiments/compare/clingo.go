@@ -59,7 +59,9 @@ func (c Clingo) solve(ctx context.Context, s *subject, limit time.Duration) (*an
 	case !p.killed && (a.status == Unknown || !slices.Contains(clingoAnswers, p.exitCode)):
 		return nil, p.failure()
 	}
-	a.seconds, a.curve, a.note = &p.seconds, p.stdout.curve, note
+	a.seconds = &p.seconds
+	a.curve = p.stdout.curve
+	a.note = note
 	return a, nil
 }
 
@@ -79,7 +81,9 @@ func readClingo(output string, problem *learner.Problem) (*answer, error) {
 			if err != nil {
 				return nil, fmt.Errorf("its output has the cost %.40q", cost)
 			}
-			a.status, a.score, model = Feasible, &score, previous
+			a.status = Feasible
+			a.score = &score
+			model = previous
 		case line == "OPTIMUM FOUND" && a.status == Feasible:
 			a.status = Optimal
 		case line == "UNSATISFIABLE":
@@ -92,8 +96,9 @@ func readClingo(output string, problem *learner.Problem) (*answer, error) {
 		return nil, fmt.Errorf("its last model: %w", err)
 	}
 	for _, r := range hypothesis {
-		if min(r.Candidate, r.Level) < 0 || r.Candidate >= len(problem.Candidates) || r.Level >= len(problem.Levels) ||
-			!problem.Candidates[r.Candidate].Allows(r.Level) {
+		hasCandidate := 0 <= r.Candidate && r.Candidate < len(problem.Candidates)
+		hasLevel := 0 <= r.Level && r.Level < len(problem.Levels)
+		if !hasCandidate || !hasLevel || !problem.Candidates[r.Candidate].Allows(r.Level) {
 			return nil, fmt.Errorf("its last model has use(%d,%d), which is outside the space", r.Candidate, r.Level)
 		}
 	}

@@ -60,8 +60,11 @@ type Config struct {
 // If ctx ends, it returns the finished rows and no error.
 func Run(ctx context.Context, config Config, paths ...string) (*Results, error) {
 	results := &Results{
-		Version: resultsVersion, Rows: []Row{}, LimitSeconds: config.Limit.Seconds(), Repeats: max(config.Repeats, 1),
-		Machine: fmt.Sprintf("%s/%s, %d processors", runtime.GOOS, runtime.GOARCH, runtime.NumCPU()),
+		Version:      resultsVersion,
+		Rows:         []Row{},
+		LimitSeconds: config.Limit.Seconds(),
+		Repeats:      max(config.Repeats, 1),
+		Machine:      fmt.Sprintf("%s/%s, %d processors", runtime.GOOS, runtime.GOARCH, runtime.NumCPU()),
 	}
 	plan, err := cancel.Await(ctx, func() (Plan, error) { return makePlan(ctx, config, paths) })
 	if cancel.Only(ctx, err) {
@@ -89,7 +92,8 @@ func (r *Results) addTask(ctx context.Context, config Config, entry tasklist.Ent
 	s, err := readSubject(ctx, entry, config.Flags)
 	if ctx.Err() != nil {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	first := len(r.Rows)
@@ -103,7 +107,8 @@ func (r *Results) addTask(ctx context.Context, config Config, entry tasklist.Ent
 		case err != nil:
 			row = Row{Status: Failed, Note: err.Error()}
 		}
-		row.Task, row.Solver = entry.Name, solver.Name()
+		row.Task = entry.Name
+		row.Solver = solver.Name()
 		r.Rows = append(r.Rows, row)
 		crossCheck(r.Rows[first:], s.Known)
 		if config.OnRow != nil {
@@ -127,20 +132,26 @@ func measure(ctx context.Context, solver Solver, s *subject, limit time.Duration
 			return Row{}, err
 		}
 		if previous == nil || !a.sameClaims(previous) {
-			if checked, err = s.check(ctx, a); err != nil {
+			checked, err = s.check(ctx, a)
+			if err != nil {
 				return Row{}, err
 			}
 		}
-		checked.Seconds, checked.Curve, previous = a.seconds, a.curve, a
+		checked.Seconds = a.seconds
+		checked.Curve = a.curve
+		previous = a
 		rows = append(rows, checked)
 		if a.seconds == nil || a.recorded {
 			return checked, nil
 		}
-		if times = append(times, *a.seconds); limit > 0 && *a.seconds >= limit.Seconds() {
+		times = append(times, *a.seconds)
+		if limit > 0 && *a.seconds >= limit.Seconds() {
 			break
 		}
 	}
-	row := rows[slices.Index(times, slices.Sorted(slices.Values(times))[len(times)/2])]
-	row.Runs, row.faults = times, faultsAmong(rows)
+	median := slices.Sorted(slices.Values(times))[len(times)/2]
+	row := rows[slices.Index(times, median)]
+	row.Runs = times
+	row.faults = faultsAmong(rows)
 	return row, nil
 }

@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/loas/loas/internal/tasklist"
+	"github.com/loas/loas/learner"
 )
 
 // In this task, good scores 1, poor scores 3, and the empty theory fails o1.
@@ -70,8 +73,10 @@ func compareOn(t *testing.T, config Config, index string) []Row {
 }
 
 func TestDisagreementsBlameTheRefutedClaim(t *testing.T) {
-	boast, bounded := theory(Feasible, 1, poor), theory(Feasible, 1, poor)
-	boast.score, bounded.bound = new(int64(2)), 2
+	boast := theory(Feasible, 1, poor)
+	bounded := theory(Feasible, 1, poor)
+	boast.score = new(int64(2))
+	bounded.bound = 2
 	for _, c := range []struct {
 		answer answer
 		want   string
@@ -82,10 +87,11 @@ func TestDisagreementsBlameTheRefutedClaim(t *testing.T) {
 		{theory(Optimal, 1, poor), "it claims that nothing scores below 3, but right found score 1"},
 		{bounded, "it claims that nothing scores below 2, but right found score 1"},
 		{theory(Unsatisfiable, 1), "it claims that there is no solution, but right found score 1"},
-		{theory(Optimal, 1), "its theory fails 1 hard example(s), first o1"},
+		{theory(Optimal, 1), "its theory fails 1 hard example, first o1"},
 		{boast, "it claims score 2 for a theory that scores 3"},
 	} {
-		rows := compareOn(t, Config{Solvers: []Solver{says("right", theory(Optimal, 1, good)), says("other", c.answer)}}, "")
+		solvers := []Solver{says("right", theory(Optimal, 1, good)), says("other", c.answer)}
+		rows := compareOn(t, Config{Solvers: solvers}, "")
 		if got := strings.Join(rows[1].Disagreements, "; "); got != c.want || rows[0].Disagreements != nil {
 			t.Errorf("got %q and %q, want none and %q", rows[0].Disagreements, got, c.want)
 		}
@@ -125,7 +131,8 @@ func TestRepeats(t *testing.T) {
 func TestAnInterruptionKeepsFinishedRows(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	folder, cut := t.TempDir(), says("cut", theory(Feasible, 1, poor))
+	folder := t.TempDir()
+	cut := says("cut", theory(Feasible, 1, poor))
 	cut.before = cancel
 	config := Config{Solvers: []Solver{says("done", theory(Optimal, 1, good)), cut}}
 	results, err := Run(ctx, config, writeFile(t, folder, "a.las", taskText), writeFile(t, folder, "b.las", taskText))
@@ -146,5 +153,35 @@ func TestSummaryComparesOnlyTasksThatBothProved(t *testing.T) {
 	peer := results.summary().Rows[1]
 	if got, want := peer[1].Text+", "+peer[2].Text, "2 of 3, 100 (geometric mean of 2)"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnIndexMarksNoSolutionAsTheLearnerDoes(t *testing.T) {
+	if tasklist.NoSolution != learner.Infinite {
+		t.Errorf("%d is not %d", tasklist.NoSolution, learner.Infinite)
+	}
+}
+
+func TestTheUsersFlagsFollowThoseOfTheIndex(t *testing.T) {
+	entry := tasklist.Entry{
+		Path:    writeFile(t, t.TempDir(), "task.las", taskText),
+		Known:   tasklist.Known{Flags: []string{"--2i", "--max-wc-length", "4"}, Optimum: new(int64(1))},
+		Indexed: true,
+	}
+	for _, c := range []struct {
+		flag, forILASP string
+		altered        bool
+	}{
+		{"-mw", "--version=2i --multi-wc --max-wc-length=4", false},
+		{"--version=4", "--version=4 --max-wc-length=4", true},
+		{"--strict-types", "--version=2i --strict-types --max-wc-length=4", true},
+	} {
+		s, err := readSubject(t.Context(), entry, []string{c.flag})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(s.ilaspFlags(), " "); got != c.forILASP || (s.Optimum == nil) != c.altered {
+			t.Errorf("%+v: got the flags %q and the optimum %v", c, got, s.Optimum)
+		}
 	}
 }

@@ -76,7 +76,8 @@ func (r RecordedILASP) solve(ctx context.Context, s *subject, _ time.Duration) (
 		return nil, err
 	}
 	a := out.answer(s)
-	a.seconds, a.recorded = cmp.Or(out.seconds, s.ILASPSeconds), true
+	a.seconds = cmp.Or(out.seconds, s.ILASPSeconds)
+	a.recorded = true
 	return a, nil
 }
 

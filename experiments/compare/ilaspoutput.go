@@ -45,17 +45,20 @@ func readILASP(ctx context.Context, name string, r io.Reader) (*ilaspOutput, err
 		switch match := timing.FindStringSubmatch(trimmed); {
 		case match != nil:
 			if seconds, err := strconv.ParseFloat(match[2], 64); err == nil && match[1] == "Total" {
-				out.seconds, finished = &seconds, true
+				out.seconds = &seconds
+				finished = true
 			}
 		case trimmed == "" || trimmed[0] == '%':
 			finished = finished || strings.Contains(trimmed, "Final Hypothesis")
 		case trimmed == "UNSATISFIABLE":
-			out.unsatisfiable, finished = true, true
+			out.unsatisfiable = true
+			finished = true
 		case strings.HasPrefix(trimmed, ":~"):
 			theory.WriteString(strings.TrimSuffix(line, "\n"))
 			finished = true
 		default:
-			return nil, fmt.Errorf("%s:%d: expected a weak constraint, UNSATISFIABLE or a timing, but found %.60q", name, number, trimmed)
+			return nil, fmt.Errorf("%s:%d: expected a weak constraint, UNSATISFIABLE or a timing, but found %.60q",
+				name, number, trimmed)
 		}
 		theory.WriteByte('\n')
 	}
@@ -63,7 +66,8 @@ func readILASP(ctx context.Context, name string, r io.Reader) (*ilaspOutput, err
 		return nil, fmt.Errorf("%s: ILASP prints no #include", name)
 	}
 	program, err := syntax.ParseProgram(ctx, name, strings.TrimRight(theory.String(), "\n"))
-	out.rules, program.Weaks = program.Weaks, nil
+	out.rules = program.Weaks
+	program.Weaks = nil
 	switch {
 	case err != nil:
 		return nil, err

@@ -22,7 +22,8 @@ const timings = `%%%%%%%%%%%%%%%%
 var outputs = []struct{ name, text, want string }{
 	{"rules, then timings", ":~ p(V1).[-V1@2, V1]\n:~ q.[1@1]\n\n" + timings, "2 rules in 0.324"},
 	{"timings, then rules", timings + ":~ q.[1@1]\n\n", "1 rules in 0.324"},
-	{"release 3", ":~ value(cost, V0).[V0@1, 51, V0]\n\nPre-processing  : 0.001s\nSolve time      : 1s\nTotal           : 1.5e+03s\n", "1 rules in 1500"},
+	{"release 3", ":~ value(cost, V0).[V0@1, 51, V0]\n\n" +
+		"Pre-processing  : 0.001s\nSolve time      : 1s\nTotal           : 1.5e+03s\n", "1 rules in 1500"},
 	{"quiet", ":~ V1 - V1/3*3=0, left(V2,V1).[-1@2, V1, V2]\n\n", "1 rules"},
 	{"empty theory", "\n" + timings, "0 rules in 0.324"},
 	{"quiet empty theory", "\n", "0 rules"},
@@ -33,7 +34,8 @@ var outputs = []struct{ name, text, want string }{
 	{"nothing", "", "out holds no answer"},
 	{"a log cut short", "%% Iteration 1\n\n%% :~ p.[1@1] \n", "out holds no answer"},
 	{"a rule cut short", "\n:~ p(V1).[-V1@", "out:2:"},
-	{"usage", "\nUsage: ILASP [options]\n", `out:2: expected a weak constraint, UNSATISFIABLE or a timing, but found "Usage`},
+	{"usage", "\nUsage: ILASP [options]\n",
+		`out:2: expected a weak constraint, UNSATISFIABLE or a timing, but found "Usage`},
 	{"another kind of rule", ":~ q.[1@1] p :- q.\n", "out holds rules that are not weak constraints"},
 	{"an include", ":~ q.[1@1] #include \"other.lp\".\n", "out: ILASP prints no #include"},
 	{"two answers", ":~ q.[1@1]\nUNSATISFIABLE\n", "out holds both"},

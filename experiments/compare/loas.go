@@ -29,8 +29,8 @@ func (l Loas) Name() string { return "loas " + l.Strategy }
 func (l Loas) file(*subject) string { return programFile(l.Path) }
 
 func (l Loas) solve(ctx context.Context, s *subject, limit time.Duration) (*answer, error) {
-	args := slices.Concat([]string{"learn", "-d", "--format=json", "--strategy=" + l.Strategy, "--time-limit=" + limit.String()},
-		l.Flags, s.Flags, []string{operand(s.Path)})
+	command := []string{"learn", "-d", "--format=json", "--strategy=" + l.Strategy, "--time-limit=" + limit.String()}
+	args := slices.Concat(command, l.Flags, s.Flags, []string{operand(s.Path)})
 	killAfter := limit
 	if limit > 0 {
 		killAfter += grace
@@ -42,14 +42,21 @@ func (l Loas) solve(ctx context.Context, s *subject, limit time.Duration) (*answ
 	var summary learner.Summary
 	if err := json.Unmarshal(p.stdout.data, &summary); err != nil {
 		if p.killed {
-			return &answer{status: Timeout, seconds: &p.seconds, note: fmt.Sprint("killed ", grace, " past the limit")}, nil
+			note := fmt.Sprint("killed ", grace, " past the limit")
+			return &answer{status: Timeout, seconds: &p.seconds, note: note}, nil
 		}
 		if _, reason, declined := strings.Cut(p.lastWords(), learner.ErrDeclined.Error()+": "); declined {
 			return &answer{status: Declined, note: reason}, nil
 		}
 		return nil, p.failure()
 	}
-	a := &answer{status: Status(summary.Status), rules: summary.Rules, score: summary.Score, seconds: &p.seconds, curve: p.stderr.curve}
+	a := &answer{
+		status:  Status(summary.Status),
+		rules:   summary.Rules,
+		score:   summary.Score,
+		seconds: &p.seconds,
+		curve:   p.stderr.curve,
+	}
 	if summary.LowerBound != nil {
 		a.bound = *summary.LowerBound
 	}

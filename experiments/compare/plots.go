@@ -32,7 +32,7 @@ func (r *Results) cactus() report.Plot {
 	for _, rows := range r.bySolver() {
 		var times []float64
 		for _, row := range rows {
-			if row.counts() {
+			if row.isTimedProof() {
 				times = append(times, *row.Seconds)
 			}
 		}

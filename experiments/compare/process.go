@@ -36,14 +36,16 @@ type stream struct {
 }
 
 func (s *stream) Write(p []byte) (int, error) {
-	if s.cut = s.cut || len(s.data)+len(p) > maxOutput; s.cut {
+	if s.cut || len(s.data)+len(p) > maxOutput {
+		s.cut = true
 		return len(p), nil
 	}
 	s.data = append(s.data, p...)
 	if s.scores == nil || !bytes.Contains(p, []byte("\n")) {
 		return len(p), nil
 	}
-	seconds, end := time.Since(s.began).Seconds(), bytes.LastIndexByte(s.data, '\n')
+	seconds := time.Since(s.began).Seconds()
+	end := bytes.LastIndexByte(s.data, '\n')
 	for _, match := range s.scores.FindAllSubmatch(s.data[s.scanned:end], -1) {
 		score, err := strconv.ParseInt(string(match[1]), 10, 64)
 		if err == nil && (s.curve == nil || score < s.curve[len(s.curve)-1].Score) {
@@ -59,9 +61,12 @@ func (p *process) run(ctx context.Context, limit time.Duration, path string, arg
 	ctx, cancel := withLimit(ctx, limit)
 	defer cancel()
 	cmd := child.Command(ctx, path, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = p.stdin, &p.stdout, &p.stderr
+	cmd.Stdin = p.stdin
+	cmd.Stdout = &p.stdout
+	cmd.Stderr = &p.stderr
 	began := time.Now()
-	p.stdout.began, p.stderr.began = began, began
+	p.stdout.began = began
+	p.stderr.began = began
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -71,7 +76,8 @@ func (p *process) run(ctx context.Context, limit time.Duration, path string, arg
 	if cmd.ProcessState == nil {
 		return err
 	}
-	p.exitCode, p.state = cmd.ProcessState.ExitCode(), cmd.ProcessState.String()
+	p.exitCode = cmd.ProcessState.ExitCode()
+	p.state = cmd.ProcessState.String()
 	p.killed = ctx.Err() != nil && err != nil && !errors.Is(err, exec.ErrWaitDelay)
 	if p.stdout.cut {
 		return fmt.Errorf("it wrote over %d MB", maxOutput>>20)
@@ -90,7 +96,8 @@ func withLimit(ctx context.Context, limit time.Duration) (context.Context, conte
 // a program prints its usage.
 func (p *process) lastWords() string {
 	text := strings.TrimSpace(string(p.stderr.data))
-	if text = text[strings.LastIndexByte(text, '\n')+1:]; text == "" {
+	text = text[strings.LastIndexByte(text, '\n')+1:]
+	if text == "" {
 		text, _, _ = strings.Cut(strings.TrimSpace(string(p.stdout.data)), "\n")
 	}
 	return fmt.Sprintf("%.200s", strings.TrimSpace(text))

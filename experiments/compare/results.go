@@ -59,11 +59,11 @@ type Sample struct {
 	Score   int64   `json:"score"`
 }
 
-// Proven reports whether the solver claims to have settled the task.
+// Proven reports whether the solver claims an optimum, or that there is no solution.
 func (r Row) Proven() bool { return r.Status == Optimal || r.Status == Unsatisfiable }
 
-// counts reports whether the row is a timed proof that nothing contradicts.
-func (r Row) counts() bool { return r.Proven() && len(r.Disagreements) == 0 && r.Seconds != nil }
+// isTimedProof reports whether the row is a timed proof that nothing contradicts.
+func (r Row) isTimedProof() bool { return r.Proven() && len(r.Disagreements) == 0 && r.Seconds != nil }
 
 // Disagreements returns the number of rows that have any.
 func (r *Results) Disagreements() int {
@@ -80,7 +80,9 @@ func (r *Results) groups(key func(Row) string) (groups [][]Row) {
 	for _, row := range r.Rows {
 		at, seen := index[key(row)]
 		if !seen {
-			at, index[key(row)], groups = len(groups), len(groups), append(groups, nil)
+			at = len(groups)
+			index[key(row)] = at
+			groups = append(groups, nil)
 		}
 		groups[at] = append(groups[at], row)
 	}
@@ -96,7 +98,8 @@ func slowdown(rows, baseline []Row) (ratio float64, tasks int) {
 	var logs float64
 	for _, row := range rows {
 		at := slices.IndexFunc(baseline, func(base Row) bool { return base.Task == row.Task })
-		if at >= 0 && row.counts() && baseline[at].counts() && *row.Seconds > 0 && *baseline[at].Seconds > 0 {
+		if at >= 0 && row.isTimedProof() && baseline[at].isTimedProof() &&
+			*row.Seconds > 0 && *baseline[at].Seconds > 0 {
 			logs += math.Log(*row.Seconds / *baseline[at].Seconds)
 			tasks++
 		}

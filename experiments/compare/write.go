@@ -74,7 +74,8 @@ func (r Row) String() string {
 func (r *Results) table() report.Table {
 	table := report.Table{Header: []string{"task", "solver", "status", "score", "lower_bound", "seconds", "note"}}
 	for _, row := range r.Rows {
-		table.Add(row.Task, row.Solver, string(row.Status), scoreText(row.Score), scoreText(row.LowerBound), row.secondsText(), row.remarks())
+		table.Add(row.Task, row.Solver, string(row.Status),
+			scoreText(row.Score), scoreText(row.LowerBound), row.secondsText(), row.remarks())
 	}
 	return table
 }
@@ -93,7 +94,9 @@ func (r *Results) summary() report.Table {
 				relative += ", " + recordedLabel
 			}
 		}
-		proven := slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return !row.Proven() || len(row.Disagreements) > 0 })
+		proven := slices.DeleteFunc(slices.Clone(rows), func(row Row) bool {
+			return !row.Proven() || len(row.Disagreements) > 0
+		})
 		table.Add(rows[0].Solver, fmt.Sprintf("%d of %d", len(proven), len(rows)), relative)
 	}
 	return table

@@ -67,7 +67,8 @@ func (o *Outcome) Add(m Measure, value float64) { o.Set(m, o.Values[m.Name]+valu
 
 // Count adds one to a measure if the condition holds, and zero otherwise.
 func (o *Outcome) Count(m Measure, condition bool) {
-	if o.Add(m, 0); condition {
+	o.Add(m, 0) // so that the measure applies, even if it is never counted
+	if condition {
 		o.Add(m, 1)
 	}
 }

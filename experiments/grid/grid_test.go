@@ -19,20 +19,27 @@ func sample(seed uint64, visit func()) *Experiment {
 	row := func(base int) Row {
 		r := Row{Labels: []string{fmt.Sprint(base)}, Published: map[string]float64{height.Name: 7}}
 		for i := range 3 {
-			r.Cells = append(r.Cells, Cell{Key: fmt.Sprint("cell", base+i), Subject: fmt.Sprint(i), Run: func(ctx context.Context) (o Outcome, _ error) {
+			run := func(ctx context.Context) (o Outcome, _ error) {
 				visit()
-				if o.Set(height, float64(base+i)); ctx.Err() != nil {
+				o.Set(height, float64(base+i))
+				if ctx.Err() != nil {
 					o.Set(height, -1) // the best so far
 				}
 				return o, nil
-			}})
+			}
+			r.Cells = append(r.Cells, Cell{Key: fmt.Sprint("cell", base+i), Subject: fmt.Sprint(i), Run: run})
 		}
 		return r
 	}
 	part := func(name string, rows ...Row) Part {
 		return Part{Name: name, Title: name, Labels: []string{"Base"}, Measures: []Measure{height}, Rows: rows}
 	}
-	return &Experiment{Name: "sample", Subject: "tree", Seed: seed, Parts: []Part{part("low", row(10), row(20)), part("high", row(20), row(30))}}
+	return &Experiment{
+		Name:    "sample",
+		Subject: "tree",
+		Seed:    seed,
+		Parts:   []Part{part("low", row(10), row(20)), part("high", row(20), row(30))},
+	}
 }
 
 func read(t *testing.T, path ...string) string {
@@ -52,7 +59,8 @@ func wantRun(t *testing.T, seed uint64, opts Options, computed, reused int) {
 		t.Fatal(err)
 	}
 	if r.Computed != computed || int(visits.Load()) != computed || r.Reused != reused {
-		t.Errorf("computed %d in %d calls and reused %d, want %d and %d", r.Computed, visits.Load(), r.Reused, computed, reused)
+		t.Errorf("computed %d in %d calls and reused %d, want %d and %d",
+			r.Computed, visits.Load(), r.Reused, computed, reused)
 	}
 }
 
@@ -63,7 +71,8 @@ func TestResumesWithoutLosingOrRepeating(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	visits := 0
 	_, err := sample(1, func() {
-		if visits++; visits == 5 {
+		visits++
+		if visits == 5 {
 			cancel()
 		}
 	}).Run(ctx, Options{Dir: resumed, Threads: 1})
@@ -84,8 +93,12 @@ func TestResumesWithoutLosingOrRepeating(t *testing.T) {
 func TestComputesDamagedAndForeignCellsAgain(t *testing.T) {
 	dir := t.TempDir()
 	wantRun(t, 1, Options{Dir: dir}, 9, 0)
-	for name, content := range map[string]string{"cell10": `{"version":1,"val`, "cell11": `{"version":0,"values":{"height":1}}`} {
-		if err := os.WriteFile(filepath.Join(dir, "cells", "sample-seed1", name+".json"), []byte(content), 0o666); err != nil {
+	for name, content := range map[string]string{
+		"cell10": `{"version":1,"val`,
+		"cell11": `{"version":0,"values":{"height":1}}`,
+	} {
+		path := filepath.Join(dir, "cells", "sample-seed1", name+".json")
+		if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -100,7 +113,8 @@ func TestPartsAddUp(t *testing.T) {
 		t.Error("the report does not say that a part is missing")
 	}
 	wantRun(t, 1, Options{Dir: dir, Only: []string{"high"}}, 3, 3)
-	if page := read(t, dir, "report.html"); !strings.Contains(page, "11.0 ± 1.0") || !strings.Contains(page, "31.0 ± 1.0") {
+	page := read(t, dir, "report.html")
+	if !strings.Contains(page, "11.0 ± 1.0") || !strings.Contains(page, "31.0 ± 1.0") {
 		t.Error("the report lacks a finished part")
 	}
 	_, err := sample(1, nil).Run(t.Context(), Options{Dir: dir, Only: []string{"middle"}})

@@ -56,7 +56,8 @@ func (d Difference) Clear() bool { return math.Abs(d.Mean) > d.Margin }
 func (o Outcomes) Difference(row, baseline Row, m Measure) Difference {
 	gaps := o.values(row, m)
 	floats.Sub(gaps, o.values(baseline, m))
-	d, n := Difference{Mean: stat.Mean(gaps, nil), Margin: math.Inf(1)}, float64(len(gaps))
+	d := Difference{Mean: stat.Mean(gaps, nil), Margin: math.Inf(1)}
+	n := float64(len(gaps))
 	if n > 1 {
 		d.Margin = distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * deviation(gaps) / math.Sqrt(n)
 	}

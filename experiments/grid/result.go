@@ -57,7 +57,14 @@ func (p finishedPart) findings() []string {
 }
 
 func (e *Experiment) conclude(outcomes Outcomes, asked []string) *Result {
-	r := &Result{Version: resultVersion, Experiment: e.Name, Seed: e.Seed, Findings: []string{}, experiment: e, outcomes: outcomes}
+	r := &Result{
+		Version:    resultVersion,
+		Experiment: e.Name,
+		Seed:       e.Seed,
+		Findings:   []string{},
+		experiment: e,
+		outcomes:   outcomes,
+	}
 	for _, part := range e.Parts {
 		if !outcomes.complete(part) {
 			continue
@@ -66,7 +73,8 @@ func (e *Experiment) conclude(outcomes Outcomes, asked []string) *Result {
 		if part.Conclude != nil {
 			finished.Conclusion = part.Conclude(outcomes)
 		}
-		if r.parts = append(r.parts, finished); finished.asked {
+		r.parts = append(r.parts, finished)
+		if finished.asked {
 			r.Findings = append(r.Findings, finished.findings()...)
 			r.Summary = append(r.Summary, outcomes.entries(part)...)
 		}
@@ -82,8 +90,15 @@ func (o Outcomes) entries(part Part) []Entry {
 			if len(values) == 0 {
 				continue
 			}
-			entry := Entry{Part: part.Name, Setting: setting(part, row), Measure: m.Name,
-				Mean: stat.Mean(values, nil), Deviation: deviation(values), Min: slices.Min(values), Max: slices.Max(values)}
+			entry := Entry{
+				Part:      part.Name,
+				Setting:   setting(part, row),
+				Measure:   m.Name,
+				Mean:      stat.Mean(values, nil),
+				Deviation: deviation(values),
+				Min:       slices.Min(values),
+				Max:       slices.Max(values),
+			}
 			if published, ok := row.Published[m.Name]; ok {
 				entry.Published = &published
 			}
@@ -142,7 +157,8 @@ func (o Outcomes) cellTable(part Part, subject string) report.Table {
 	t := report.Table{Header: append(slices.Clone(part.Labels), subject)}
 	var measures []Measure
 	for _, m := range part.Measures {
-		if measures = append(measures, m); m.OutOf != nil && !slices.Contains(measures, *m.OutOf) {
+		measures = append(measures, m)
+		if m.OutOf != nil && !slices.Contains(measures, *m.OutOf) {
 			measures = append(measures, *m.OutOf)
 		}
 	}
@@ -177,7 +193,8 @@ func (r *Result) summaryTable() report.Table {
 				published = csvNumber(*e.Published)
 			}
 			if e.Measure != Seconds().Name {
-				t.Add(e.Part, e.Setting, e.Measure, csvNumber(e.Mean), csvNumber(e.Deviation), csvNumber(e.Min), csvNumber(e.Max), published)
+				t.Add(e.Part, e.Setting, e.Measure,
+					csvNumber(e.Mean), csvNumber(e.Deviation), csvNumber(e.Min), csvNumber(e.Max), published)
 			}
 		}
 	}
@@ -204,7 +221,8 @@ func (r *Result) page() report.Page {
 	}
 	page.Summary = append([]report.Block{headlines}, e.Preface...)
 	if missing := len(e.Parts) - len(r.parts); missing > 0 {
-		page.Summary = append(page.Summary, report.Warning(fmt.Sprintf("Of the experiment's %d parts, this report lacks %d.", len(e.Parts), missing)))
+		warning := fmt.Sprintf("Of the experiment's %d parts, this report lacks %d.", len(e.Parts), missing)
+		page.Summary = append(page.Summary, report.Warning(warning))
 	}
 	page.Sections = append(page.Sections, e.Closing...)
 	return page

@@ -90,7 +90,8 @@ func (e *Experiment) Run(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 	result := e.conclude(outcomes, opts.Only)
-	result.Computed, result.Reused = len(missing), len(wanted)-len(missing)
+	result.Computed = len(missing)
+	result.Reused = len(wanted) - len(missing)
 	return result, result.write(ctx, opts.Dir)
 }
 
@@ -102,7 +103,8 @@ func (e *Experiment) cells(parts []string) []Cell {
 		for _, row := range part.Rows {
 			for _, cell := range row.Cells {
 				if slices.Contains(parts, part.Name) && !seen[cell.Key] {
-					cells, seen[cell.Key] = append(cells, cell), true
+					cells = append(cells, cell)
+					seen[cell.Key] = true
 				}
 			}
 		}

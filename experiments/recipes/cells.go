@@ -22,8 +22,11 @@ func (s *survey) row(t setting, headings ...string) grid.Row {
 		key += fmt.Sprint("-queries", len(s.queries))
 	}
 	for _, u := range s.users {
-		row.Cells = append(row.Cells, grid.Cell{Key: fmt.Sprint(key, "-user", u.id), Subject: strconv.Itoa(u.id),
-			Run: func(ctx context.Context) (grid.Outcome, error) { return s.run(ctx, t, u) }})
+		row.Cells = append(row.Cells, grid.Cell{
+			Key:     fmt.Sprint(key, "-user", u.id),
+			Subject: strconv.Itoa(u.id),
+			Run:     func(ctx context.Context) (grid.Outcome, error) { return s.run(ctx, t, u) },
+		})
 	}
 	return row
 }
@@ -38,12 +41,13 @@ type trial struct {
 
 func (s *survey) run(ctx context.Context, t setting, u *user) (grid.Outcome, error) {
 	watch := &stopwatch{}
-	c := trial{s, explain.New(s.items, watch), u, watch}
+	c := trial{survey: s, Explainer: explain.New(s.items, watch), user: u, watch: watch}
 	if t.kind == classifierKind {
 		return c.classifier(ctx, t)
 	}
 	var err error
-	if watch.network, err = s.network(ctx, u); err != nil {
+	watch.network, err = s.network(ctx, u)
+	if err != nil {
 		return grid.Outcome{}, err
 	}
 	switch t.kind {
@@ -65,8 +69,13 @@ func (c trial) classifier(ctx context.Context, t setting) (grid.Outcome, error) 
 }
 
 func (c trial) explainGlobally(ctx context.Context, t setting) (*explain.Explanation, error) {
-	opts := explain.GlobalOptions{Options: t.options(c.seed), Sampling: t.sampling, Pairs: t.pairs,
-		Test: c.heldOut, Reference: explain.Unlabelled(c.user.train)}
+	opts := explain.GlobalOptions{
+		Options:   t.options(c.seed),
+		Sampling:  t.sampling,
+		Pairs:     t.pairs,
+		Test:      c.heldOut,
+		Reference: explain.Unlabelled(c.user.train),
+	}
 	if t.sampling == explain.Clique {
 		opts.Train = paperSample(t.pairs)
 	}
@@ -124,7 +133,8 @@ func (c trial) local(ctx context.Context, t setting) (grid.Outcome, error) {
 		if err != nil {
 			return grid.Outcome{}, err
 		}
-		start, opts.Fit.Start = x.Fit, x.Fit.Theory
+		start = x.Fit
+		opts.Fit.Start = x.Fit.Theory
 	}
 	var o grid.Outcome
 	var rules int
@@ -137,7 +147,8 @@ func (c trial) local(ctx context.Context, t setting) (grid.Outcome, error) {
 		}
 		o.Add(grid.Seconds(), c.watch.seconds()/float64(len(c.queries)))
 		recordFit(&o, x, len(c.queries))
-		if all.Merge(x.Confusion); len(x.Rules) > 0 {
+		all.Merge(x.Confusion)
+		if len(x.Rules) > 0 {
 			kept.Merge(x.Confusion)
 			rules += len(x.Rules)
 			o.Set(rulesKept, float64(rules)/float64(kept.Total()))

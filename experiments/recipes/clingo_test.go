@@ -53,7 +53,8 @@ func clingoLabels(t *testing.T, itemsCSV, theory string) func(first, second stri
 	}
 	costs := map[string][]int{}
 	out := clingotest.Run(t, program, "--opt-mode=enum", "--models=0")
-	for _, match := range regexp.MustCompile(`pick\((\w+)\)\n(?:Optimization: (.*))?`).FindAllStringSubmatch(out, -1) {
+	model := regexp.MustCompile(`pick\((\w+)\)\n(?:Optimization: (.*))?`)
+	for _, match := range model.FindAllStringSubmatch(out, -1) {
 		costs[match[1]] = nil
 		for _, cost := range strings.Fields(match[2]) {
 			costs[match[1]] = append(costs[match[1]], must(strconv.Atoi(cost)))
@@ -62,7 +63,8 @@ func clingoLabels(t *testing.T, itemsCSV, theory string) func(first, second stri
 	if len(costs) != len(rows)-1 {
 		t.Fatalf("clingo costed %d of %d items", len(costs), len(rows)-1)
 	}
-	return func(first, second string) string { return "<=>"[1+slices.Compare(costs[first], costs[second]):][:1] }
+	operators := map[int]string{-1: "<", 0: "=", 1: ">"}
+	return func(first, second string) string { return operators[slices.Compare(costs[first], costs[second])] }
 }
 
 // wantMeasures checks agreement, one-against-rest accuracy, precision and recall, named in that order.
@@ -98,15 +100,20 @@ func wantMeasures(t *testing.T, o grid.Outcome, truth, predicted []string, names
 func TestMeasuresOfRecordedTheoriesAgreeWithClingo(t *testing.T) {
 	dir := filepath.Join(sharedtest.Dir(t), "recipes")
 	read := func(path string) string { return string(must(os.ReadFile(filepath.Join(dir, path)))) }
-	index, tested := records(read("recorded/index.tsv"), '\t'), 0
+	index := records(read("recorded/index.tsv"), '\t')
+	tested := 0
 	for _, row := range index[1:] {
-		name, itemsFile, testFile := row[0], row[slices.Index(index[0], "items")], row[slices.Index(index[0], "test_set")]
+		name := row[0]
+		itemsFile := row[slices.Index(index[0], "items")]
+		testFile := row[slices.Index(index[0], "test_set")]
 		if testFile == "" {
 			continue
 		}
 		tested++
 		t.Run(name, func(t *testing.T) {
-			itemsCSV, theory, pairsCSV := read(itemsFile), read("recorded/"+name+".out"), read(testFile)
+			itemsCSV := read(itemsFile)
+			theory := read("recorded/" + name + ".out")
+			pairsCSV := read(testFile)
 			if strings.HasPrefix(name, "noties") {
 				pairsCSV = regexp.MustCompile(`(?m)^.*,=,.*\n`).ReplaceAllString(pairsCSV, "")
 			}
@@ -114,18 +121,21 @@ func TestMeasuresOfRecordedTheoriesAgreeWithClingo(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			pairs, _, err := sheet.ReadPairs(t.Context(), testFile, strings.NewReader(pairsCSV), items, sheet.PairOptions{})
+			source := strings.NewReader(pairsCSV)
+			pairs, _, err := sheet.ReadPairs(t.Context(), testFile, source, items, sheet.PairOptions{})
 			if err != nil {
 				t.Fatal(err)
 			}
-			ranking := must(must(table.ReadTheory(t.Context(), name, strings.NewReader(theory))).Apply(t.Context(), items))
+			parsed := must(table.ReadTheory(t.Context(), name, strings.NewReader(theory)))
+			ranking := must(parsed.Apply(t.Context(), items))
 			var o grid.Outcome
 			record(&o, ranking.Confusion(pairs))
 
 			label := clingoLabels(t, itemsCSV, theory)
 			var truth, predicted []string
 			for _, pair := range records(pairsCSV, ',')[1:] {
-				truth, predicted = append(truth, pair[2]), append(predicted, label(pair[0], pair[1]))
+				truth = append(truth, pair[2])
+				predicted = append(predicted, label(pair[0], pair[1]))
 			}
 			wantMeasures(t, o, truth, predicted, agreement, fidelity, precision, recall)
 		})
@@ -140,7 +150,8 @@ func TestGroundTruthAgreesWithClingo(t *testing.T) {
 	s := testSurvey(t, Users()...)
 	for _, u := range s.users {
 		o := must(s.run(t.Context(), classifierSettings()[1], u))
-		theory, reference := strings.Join(o.Theory, "\n"), ""
+		theory := strings.Join(o.Theory, "\n")
+		reference := ""
 		for feature, rating := range u.ratings {
 			if !strings.Contains(theory, "value("+feature+",") {
 				continue
@@ -154,11 +165,14 @@ func TestGroundTruthAgreesWithClingo(t *testing.T) {
 				reference += fmt.Sprintf(":~ value(%[1]s,V).[-V@%d, %[1]s]\n", feature, -(m - 1))
 			}
 		}
-		byTheory, byReference := clingoLabels(t, dataset.Items, theory), clingoLabels(t, dataset.Items, reference)
+		byTheory := clingoLabels(t, dataset.Items, theory)
+		byReference := clingoLabels(t, dataset.Items, reference)
 		var own, truth, predicted []string
 		for _, p := range u.test {
 			first, second := s.items.ID(p.First), s.items.ID(p.Second)
-			own, truth, predicted = append(own, p.Label.String()), append(truth, byReference(first, second)), append(predicted, byTheory(first, second))
+			own = append(own, p.Label.String())
+			truth = append(truth, byReference(first, second))
+			predicted = append(predicted, byTheory(first, second))
 		}
 		wantMeasures(t, o, own, predicted, agreement, fidelity, precision, recall)
 		wantMeasures(t, o, truth, predicted, truthAgreement, truthAccuracy, truthPrecision, truthRecall)
@@ -166,7 +180,8 @@ func TestGroundTruthAgreesWithClingo(t *testing.T) {
 }
 
 func TestSamplesAreThePapers(t *testing.T) {
-	dir, items := filepath.Join(sharedtest.Dir(t), "recipes"), testSurvey(t).items
+	dir := filepath.Join(sharedtest.Dir(t), "recipes")
+	items := testSurvey(t).items
 	for path, pairs := range map[string][]explain.Pair{
 		"recorded/nopca-45-u15.las": paperSample(45), "recorded/nopca-105-u15.las": paperSample(105),
 		"recorded/nopca-190-u15.las": paperSample(190), "tests/nn-105-u4.csv": paperTest(),
@@ -175,7 +190,8 @@ func TestSamplesAreThePapers(t *testing.T) {
 		for _, p := range pairs {
 			ours = append(ours, items.ID(p.First)+","+items.ID(p.Second))
 		}
-		theirs := regexp.MustCompile(`item\d+,item\d+`).FindAllString(string(must(os.ReadFile(filepath.Join(dir, path)))), -1)
+		text := string(must(os.ReadFile(filepath.Join(dir, path))))
+		theirs := regexp.MustCompile(`item\d+,item\d+`).FindAllString(text, -1)
 		if !slices.Equal(ours, theirs) {
 			t.Errorf("the pairs of %s differ from ours", path)
 		}

@@ -10,7 +10,11 @@ import (
 	"github.com/loas/loas/learner/table/rule"
 )
 
-const share, amount = "%.3f", "%.1f"
+// The formats of measures.
+const (
+	share  = "%.3f"
+	amount = "%.1f"
+)
 
 var (
 	agreement = grid.Measure{Name: "agreement", Title: "Agreement", Format: share}
@@ -104,7 +108,8 @@ func referenceRules(features []string, ratings map[string]int) []rule.Rule {
 		}
 		rule := rule.Rule{Times: feature, Weight: 1, Level: 5 - rating}
 		if rating >= 5 {
-			rule.Weight, rule.Level = -1, rating-4
+			rule.Weight = -1
+			rule.Level = rating - 4
 		}
 		rules = append(rules, rule)
 	}

@@ -67,6 +67,9 @@ func (w *stopwatch) Compare(ctx context.Context, pairs []oracle.Pair) ([]oracle.
 	return w.network.Compare(ctx, pairs)
 }
 
-func (w *stopwatch) start() { w.began, w.asking = time.Now(), 0 }
+func (w *stopwatch) start() {
+	w.began = time.Now()
+	w.asking = 0
+}
 
 func (w *stopwatch) seconds() float64 { return (time.Since(w.began) - w.asking).Seconds() }

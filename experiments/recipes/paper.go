@@ -2,11 +2,13 @@ package recipes
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/loas/loas/experiments/explain"
 	"github.com/loas/loas/experiments/grid"
 	"github.com/loas/loas/experiments/report"
+	"github.com/loas/loas/internal/english"
 )
 
 // The parts in this file are the paper's own experiments.
@@ -22,7 +24,13 @@ func (s *survey) fill(part grid.Part, settings ...setting) grid.Part {
 }
 
 // series is a measure along some settings, each at its place on the axis.
-func (s *survey) series(o grid.Outcomes, name string, m grid.Measure, at func(setting) float64, settings []setting) report.Series {
+func (s *survey) series(
+	o grid.Outcomes,
+	name string,
+	m grid.Measure,
+	at func(setting) float64,
+	settings []setting,
+) report.Series {
 	series := report.Series{Name: name}
 	for _, t := range settings {
 		series.Points = append(series.Points, report.Point{X: at(t), Y: o.Mean(s.row(t), m)})
@@ -31,7 +39,12 @@ func (s *survey) series(o grid.Outcomes, name string, m grid.Measure, at func(se
 }
 
 // withPaper returns a series and, dashed, the paper's figures for the same settings.
-func withPaper(ours report.Series, m grid.Measure, figures func(setting) map[string]float64, settings []setting) []report.Series {
+func withPaper(
+	ours report.Series,
+	m grid.Measure,
+	figures func(setting) map[string]float64,
+	settings []setting,
+) []report.Series {
 	paper := report.Series{Name: ours.Name + ", paper", Dashed: true, Twin: true}
 	for i, t := range settings {
 		if y, ok := figures(t)[m.Name]; ok {
@@ -57,7 +70,8 @@ func (s *survey) provenAmong(o grid.Outcomes, settings []setting) string {
 	var done, all float64
 	for _, t := range settings {
 		if t.levels > 0 {
-			done, all = done+o.Total(s.row(t), proven), all+o.Total(s.row(t), fits)
+			done += o.Total(s.row(t), proven)
+			all += o.Total(s.row(t), fits)
 		}
 	}
 	return fmt.Sprintf("%.0f of the %.0f theories of the paper's kind are proven optimal.", done, all)
@@ -67,13 +81,15 @@ func (s *survey) networksPart() grid.Part {
 	t := setting{kind: networkKind}
 	return s.fill(grid.Part{
 		Name: "networks", Title: "The black boxes",
-		Method: "One network for each user, trained on 157 of that user's pairs and their mirror images, and tested on the other 53. " +
-			"The authors' script splits after mirroring, so its test pairs can be in training the other way round.",
+		Method: "One network for each user, trained on 157 of that user's pairs and their mirror images, and " +
+			"tested on the other 53. The authors' script splits after mirroring, so its test pairs can be in " +
+			"training the other way round.",
 		Labels:   []string{"Pairs"},
 		Measures: []grid.Measure{agreement, precision, recall, commonest, onTraining},
 		Conclude: func(o grid.Outcomes) grid.Conclusion {
-			return grid.Conclusion{Headline: fmt.Sprintf("With no leak through mirrored pairs, the networks get %.1f%% of unseen pairs right; the paper reports %.1f%%.",
-				100*o.Mean(s.row(t), agreement), 100*published(t)[agreement.Name])}
+			return grid.Conclusion{Headline: fmt.Sprintf(
+				"With no leak through mirrored pairs, the networks get %s of unseen pairs right; the paper reports %s.",
+				english.Percent(o.Mean(s.row(t), agreement)), english.Percent(published(t)[agreement.Name]))}
 		},
 	}, t)
 }
@@ -91,9 +107,13 @@ func (s *survey) sweepPart() grid.Part {
 		Labels:   []string{"Pairs", "Levels"},
 		Measures: []grid.Measure{agreement, fidelity, onHeldOut, ruleCount, proven},
 		Conclude: func(o grid.Outcomes) grid.Conclusion {
-			plot := report.Plot{Title: "Fidelity against #maxp", X: report.Axis{Label: "#maxp", Ticks: ticks(1, 2, 3, 4, 5)}, Y: report.Axis{Label: "fidelity"}}
+			plot := report.Plot{
+				Title: "Fidelity against #maxp",
+				X:     report.Axis{Label: "#maxp", Ticks: ticks(1, 2, 3, 4, 5)},
+				Y:     report.Axis{Label: "fidelity"},
+			}
 			for _, pairs := range paperSizes() {
-				ours := s.series(o, fmt.Sprint(pairs, " pairs"), fidelity, func(t setting) float64 { return float64(t.levels) }, sweep(pairs))
+				ours := s.series(o, fmt.Sprint(pairs, " pairs"), fidelity, byLevels, sweep(pairs))
 				plot.Series = append(plot.Series, withPaper(ours, fidelity, recordedSweep, sweep(pairs))...)
 			}
 			return grid.Conclusion{Plot: &plot}
@@ -112,7 +132,10 @@ func (s *survey) sweepPart() grid.Part {
 func globalSettings() []setting {
 	var settings []setting
 	for _, pairs := range paperSizes() {
-		for _, features := range []explain.Features{noPCA(), indirect(8), indirect(17), direct(5), direct(10), direct(15), direct(20)} {
+		choices := []explain.Features{
+			noPCA(), indirect(8), indirect(17), direct(5), direct(10), direct(15), direct(20),
+		}
+		for _, features := range choices {
 			settings = append(settings, global(features, pairs))
 		}
 	}
@@ -120,20 +143,26 @@ func globalSettings() []setting {
 }
 
 func (s *survey) globalPart() grid.Part {
-	paper, ours := global(indirect(8), 190), setting{kind: globalKind}
+	paper := global(indirect(8), 190)
+	ours := setting{kind: globalKind}
 	return s.fill(grid.Part{
 		Name: "global", Title: "Global explanations",
-		Method: "Theories of up to five levels, learned from the network's labels for all pairs among the paper's 10, 15 or 20 recipes. " +
-			"They are tested on the paper's 105 test pairs and, less noisily, on 1,000 pairs that include those; a pair that is also in " +
-			"training is left out. The last row is loas explain with no options, which learns from all other pairs, and so has seen every recipe.",
+		Method: "Theories of up to five levels, learned from the network's labels for all pairs among the paper's " +
+			"10, 15 or 20 recipes. They are tested on the paper's 105 test pairs and, less noisily, on 1,000 pairs " +
+			"that include those; a pair that is also in training is left out. The last row is loas explain with no " +
+			"options, which learns from all other pairs, and so has seen every recipe.",
 		Labels:   []string{"Pairs", "Method"},
 		Measures: []grid.Measure{agreement, fidelity, precision, recall, onHeldOut, ruleCount, proven},
 		Conclude: func(o grid.Outcomes) grid.Conclusion {
 			return grid.Conclusion{
-				Headline: fmt.Sprintf("The paper's global method (190 pairs, indirect PCA with 8 components) agrees with the networks on %.1f%% of 1,000 unseen pairs, and loas's default on %.1f%%.",
-					100*o.Mean(s.row(paper), onHeldOut), 100*o.Mean(s.row(ours), onHeldOut)),
+				Headline: fmt.Sprintf("The paper's global method (190 pairs, indirect PCA with 8 components) "+
+					"agrees with the networks on %s of 1,000 unseen pairs, and loas's default on %s.",
+					english.Percent(o.Mean(s.row(paper), onHeldOut)), english.Percent(o.Mean(s.row(ours), onHeldOut))),
 				Findings: []string{s.provenAmong(o, globalSettings())},
-				More:     []report.Block{s.theories(o, "Each user's theory by the paper's method, in plain language", paper), s.theories(o, "Each user's theory by loas's default", ours)},
+				More: []report.Block{
+					s.theories(o, "Each user's theory by the paper's method, in plain language", paper),
+					s.theories(o, "Each user's theory by loas's default", ours),
+				},
 			}
 		},
 	}, globalSettings()...)
@@ -142,7 +171,8 @@ func (s *survey) globalPart() grid.Part {
 func (s *survey) theories(o grid.Outcomes, summary string, t setting) report.Details {
 	details := report.Details{Summary: summary}
 	for _, cell := range s.row(t).Cells {
-		details.Blocks = append(details.Blocks, report.Text("User "+cell.Subject), report.Code(strings.Join(o[cell.Key].Theory, "\n")))
+		theory := report.Code(strings.Join(o[cell.Key].Theory, "\n"))
+		details.Blocks = append(details.Blocks, report.Text("User "+cell.Subject), theory)
 	}
 	return details
 }
@@ -183,23 +213,31 @@ func localSettings() []setting {
 func (s *survey) localPart() grid.Part {
 	return s.fill(grid.Part{
 		Name: "local", Title: "Local explanations",
-		Method: fmt.Sprintf("For each of %d queries a user, a theory is learned from noisy copies of the query and tested on the query itself. ", len(s.queries)) +
-			"An empty theory predicts a tie. Our agreement counts those queries; the paper leaves them out, as do the columns marked \"not empty\". " +
-			"With little noise every copy has the query's label, so agreement is high although the theory says little about the network; " +
-			"and a tie then gives an empty theory, which leaves precision and recall two of their three classes, and at most 0.667. " +
-			"The last row is loas explain --local with no options, whose copies are blends of the two recipes and vary far more.",
+		Method: fmt.Sprintf("For each of %d queries a user, ", len(s.queries)) +
+			"a theory is learned from noisy copies of the query and tested on the query itself. An empty theory " +
+			"predicts a tie. Our agreement counts those queries; the paper leaves them out, as do the columns " +
+			"marked \"not empty\". With little noise every copy has the query's label, so agreement is high " +
+			"although the theory says little about the network; and a tie then gives an empty theory, which " +
+			"leaves precision and recall two of their three classes, and at most 0.667. The last row is loas " +
+			"explain --local with no options, whose copies are blends of the two recipes and vary far more.",
 		Labels:   []string{"Pairs", "Sample", "Method"},
 		Measures: []grid.Measure{agreement, fidelityKept, precisionKept, recallKept, rulesKept, empty, proven},
 		Conclude: func(o grid.Outcomes) grid.Conclusion {
-			plot := report.Plot{Title: "Local fidelity against noise", X: report.Axis{Label: "σ", Log: true}, Y: report.Axis{Label: "fidelity, without empty theories"}}
+			plot := report.Plot{
+				Title: "Local fidelity against noise",
+				X:     report.Axis{Label: "σ", Log: true},
+				Y:     report.Axis{Label: "fidelity, without empty theories"},
+			}
 			for _, pairs := range paperSizes() {
-				ours := s.series(o, fmt.Sprint(pairs, " copies"), fidelityKept, func(t setting) float64 { return t.sigma }, noiseLevels(pairs))
+				ours := s.series(o, fmt.Sprint(pairs, " copies"), fidelityKept, bySigma, noiseLevels(pairs))
 				plot.Series = append(plot.Series, withPaper(ours, fidelityKept, published, noiseLevels(pairs))...)
 			}
 			hardest := s.row(local(indirect(8), 190, 1))
 			return grid.Conclusion{
-				Headline: fmt.Sprintf("At σ = 1 with 190 copies, which ILASP could not finish, local theories agree on %.1f%% of the queries, and %.0f of %.0f are proven optimal.",
-					100*o.Mean(hardest, agreement), o.Total(hardest, proven), o.Total(hardest, fits)),
+				Headline: fmt.Sprintf("At σ = 1 with 190 copies, which ILASP could not finish, local theories "+
+					"agree on %s of the queries, and %.0f of %.0f are proven optimal.",
+					english.Percent(o.Mean(hardest, agreement)),
+					o.Total(hardest, proven), o.Total(hardest, fits)),
 				Findings: []string{s.provenAmong(o, localSettings())},
 				Plot:     &plot,
 			}
@@ -208,12 +246,13 @@ func (s *survey) localPart() grid.Part {
 }
 
 func (s *survey) truthPart() grid.Part {
-	settings := append(append(globalSettings(), classifierSettings()...), localSettings()...)
+	settings := slices.Concat(globalSettings(), classifierSettings(), localSettings())
 	return s.fill(grid.Part{
 		Name: "truth", Title: "Ground-truth scores",
-		Method: "Each theory against a reference built from the user's own ratings of the features that it mentions, on the same test pairs. " +
-			"Components are translated back to the features that stand out in them. Accuracy is one-against-rest, like fidelity. " +
-			"The category was not rated, so a theory of categories alone has an empty reference, which calls every pair a tie.",
+		Method: "Each theory against a reference built from the user's own ratings of the features that it " +
+			"mentions, on the same test pairs. Components are translated back to the features that stand out in " +
+			"them. Accuracy is one-against-rest, like fidelity. The category was not rated, so a theory of " +
+			"categories alone has an empty reference, which calls every pair a tie.",
 		Labels:   []string{"Experiment", "Pairs", "Sample", "Method"},
 		Measures: []grid.Measure{truthAgreement, truthAccuracy, truthPrecision, truthRecall},
 	}, settings...)
@@ -230,22 +269,26 @@ func (s *survey) timePart() grid.Part {
 		return settings
 	}
 	curves := [][]setting{curve(noPCA()), curve(indirect(8)), curve(indirect(17))}
-	var settings []setting
-	for _, curve := range curves {
-		settings = append(settings, curve...)
-	}
-	settings = append(append(append(settings, setting{kind: globalKind}), classifierSettings()...), localSettings()...)
+	settings := append(slices.Concat(curves...), setting{kind: globalKind})
+	settings = slices.Concat(settings, classifierSettings(), localSettings())
 	return s.fill(grid.Part{
 		Name: "time", Title: "Time against size",
-		Method: "Seconds for one theory on one thread, with sampling, PCA and testing but without the network's answers. " +
-			"The paper's times are ILASP's, on another machine. These are the only figures that differ between runs of one seed.",
+		Method: "Seconds for one theory on one thread, with sampling, PCA and testing but without the network's " +
+			"answers. The paper's times are ILASP's, on another machine. These are the only figures that differ " +
+			"between runs of one seed.",
 		Labels:   []string{"Experiment", "Pairs", "Sample", "Method"},
 		Measures: []grid.Measure{grid.Seconds(), proven},
 		Conclude: func(o grid.Outcomes) grid.Conclusion {
-			plot := report.Plot{Title: "Time for one global theory", Caption: "Dashed: ILASP, as the authors recorded it on their machine.",
-				X: report.Axis{Label: "training pairs", Log: true, Ticks: ticks(append(paperSizes(), pcaSizes()[1:]...)...)}, Y: report.Axis{Label: "seconds", Log: true}}
+			sizes := slices.Concat(paperSizes(), pcaSizes()[1:])
+			plot := report.Plot{
+				Title:   "Time for one global theory",
+				Caption: "Dashed: ILASP, as the authors recorded it on their machine.",
+				X:       report.Axis{Label: "training pairs", Log: true, Ticks: ticks(sizes...)},
+				Y:       report.Axis{Label: "seconds", Log: true},
+			}
 			for _, curve := range curves {
-				plot.Series = append(plot.Series, withPaper(s.series(o, curve[0].method(), grid.Seconds(), byPairs, curve), grid.Seconds(), published, curve)...)
+				ours := s.series(o, curve[0].method(), grid.Seconds(), byPairs, curve)
+				plot.Series = append(plot.Series, withPaper(ours, grid.Seconds(), published, curve)...)
 			}
 			return grid.Conclusion{Plot: &plot}
 		},
@@ -253,3 +296,7 @@ func (s *survey) timePart() grid.Part {
 }
 
 func byPairs(t setting) float64 { return float64(t.pairs) }
+
+func byLevels(t setting) float64 { return float64(t.levels) }
+
+func bySigma(t setting) float64 { return t.sigma }

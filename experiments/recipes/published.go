@@ -15,7 +15,9 @@ type figures struct {
 // recorded comes from the statistics files in the authors' repository,
 // github.com/DanieleF198/2GigOfGialloZafferano.
 func recorded() []figures {
+	classifier := setting{kind: classifierKind, features: indirect(8), levels: paperLevels}
 	return []figures{
+		// setting, fidelity, precision, recall, seconds, rules
 		{global(noPCA(), 45), 0.6660, 0.3774, 0.3762, 72.28, 3.5},
 		{global(indirect(8), 45), 0.6819, 0.4549, 0.4245, 63.73, 0},
 		{global(indirect(17), 45), 0.6768, 0.3787, 0.3786, 68.55, 3.5},
@@ -26,7 +28,7 @@ func recorded() []figures {
 		{global(indirect(8), 190), 0.6578, 0.3800, 0.3720, 6802.32, 0},
 		{global(indirect(17), 190), 0.6559, 0.3731, 0.3715, 12106.05, 5},
 
-		{setting{kind: classifierKind, features: indirect(8), levels: paperLevels}, 0.7874, 0.5329, 0.5136, 46981.43, 0},
+		{classifier, 0.7874, 0.5329, 0.5136, 46981.43, 0},
 
 		{local(indirect(8), 45, 1), 0.6459, 0.4131, 0.3643, 75.61, 2.36},
 		{local(indirect(8), 45, 0.1), 0.8354, 0.6340, 0.6081, 46.30, 1.33},
@@ -47,12 +49,14 @@ func recorded() []figures {
 // recordedSweep is the authors' run over #maxp, which was separate: its figures for five levels are
 // not quite those above.
 func recordedSweep(t setting) map[string]float64 {
-	byLevels := map[int][paperLevels][2]float64{
+	// By pairs and then by levels: fidelity and seconds.
+	sweep := map[int][paperLevels][2]float64{
 		45:  {{0.5733, 13.40}, {0.6705, 24.04}, {0.6514, 36.26}, {0.6368, 48.77}, {0.6679, 64.40}},
 		105: {{0.6279, 41.33}, {0.6622, 67.30}, {0.7010, 128.76}, {0.7124, 318.97}, {0.7321, 885.39}},
 		190: {{0.5517, 74.86}, {0.6844, 214.91}, {0.6749, 418.59}, {0.6997, 1334.28}, {0.6406, 6864.58}},
-	}[t.pairs][t.levels-1]
-	return figures{setting: t, fidelity: byLevels[0], seconds: byLevels[1]}.byMeasure()
+	}
+	run := sweep[t.pairs][t.levels-1]
+	return figures{setting: t, fidelity: run[0], seconds: run[1]}.byMeasure()
 }
 
 func published(t setting) map[string]float64 {
@@ -72,7 +76,8 @@ func (f figures) byMeasure() map[string]float64 {
 		copy(measures, []grid.Measure{fidelityKept, precisionKept, recallKept, rulesKept})
 	}
 	values := map[string]float64{}
-	for i, value := range []float64{f.fidelity, f.precision, f.recall, f.rules, f.seconds, (3*f.fidelity - 1) / 2} {
+	impliedAgreement := (3*f.fidelity - 1) / 2
+	for i, value := range []float64{f.fidelity, f.precision, f.recall, f.rules, f.seconds, impliedAgreement} {
 		if value > 0 {
 			values[measures[i].Name] = value
 		}

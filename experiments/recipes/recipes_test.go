@@ -48,8 +48,13 @@ func TestNoPairIsSeenTwice(t *testing.T) {
 func TestReferenceRules(t *testing.T) {
 	ratings := map[string]int{"a": 3, "b": 7, "c": 5, "d": 4, "difficulty": 10}
 	got := referenceRules([]string{"a", "b", "c", "d", "category", "difficulty"}, ratings)
-	want := []rule.Rule{{Times: "a", Weight: 1, Level: 2}, {Times: "b", Weight: -1, Level: 3}, {Times: "c", Weight: -1, Level: 1},
-		{Times: "d", Weight: 1, Level: 1}, {Times: "difficulty", Weight: 1, Level: 4}}
+	want := []rule.Rule{
+		{Times: "a", Weight: 1, Level: 2},
+		{Times: "b", Weight: -1, Level: 3},
+		{Times: "c", Weight: -1, Level: 1},
+		{Times: "d", Weight: 1, Level: 1},
+		{Times: "difficulty", Weight: 1, Level: 4},
+	}
 	if !slices.EqualFunc(got, want, rule.Rule.Equal) {
 		t.Errorf("got %+v", got)
 	}
@@ -108,7 +113,8 @@ func TestFindingsFollowTheFigures(t *testing.T) {
 		t.Fatal(err)
 	}
 	findings := strings.Join(result.Findings, "\n")
-	if !strings.Contains(findings, "indirect 8 helps (+25.0 ± 0.0 points); indirect 17 makes no clear difference") || strings.Contains(findings, "NaN") {
+	want := "indirect 8 helps (+25.0 ± 0.0 points); indirect 17 makes no clear difference"
+	if !strings.Contains(findings, want) || strings.Contains(findings, "NaN") {
 		t.Errorf("the findings are\n%s", findings)
 	}
 }
@@ -116,7 +122,8 @@ func TestFindingsFollowTheFigures(t *testing.T) {
 func madeUp(key string) func(context.Context) (grid.Outcome, error) {
 	return func(context.Context) (o grid.Outcome, _ error) {
 		for _, m := range []grid.Measure{agreement, onHeldOut, score} {
-			if o.Set(m, 0.5); strings.Contains(key, "indirect-8") {
+			o.Set(m, 0.5)
+			if strings.Contains(key, "indirect-8") {
 				o.Add(m, 0.25)
 			}
 		}

@@ -67,14 +67,17 @@ func (t setting) startedFromGlobal() setting {
 func (t setting) options(seed uint64) explain.Options {
 	fit := table.Options{Seed: seed, Threads: 1, Noun: "recipes"}
 	if t.levels > 0 {
-		fit.Model, fit.Bias, fit.Levels = table.Lexicographic, table.Paper, t.levels
+		fit.Model = table.Lexicographic
+		fit.Bias = table.Paper
+		fit.Levels = t.levels
 	}
 	return explain.Options{Fit: fit, Features: t.features}
 }
 
 // key names the setting's files. It lists every field, so settings that differ never share one.
 func (t setting) key() string {
-	key := fmt.Sprintf("%s %s pairs%d maxp%d %s sigma%g", t.kind, t.method(), t.pairs, t.levels, t.samplingName(), t.sigma)
+	key := fmt.Sprintf("%s %s pairs%d maxp%d %s sigma%g",
+		t.kind, t.method(), t.pairs, t.levels, t.samplingName(), t.sigma)
 	if t.fromGlobal {
 		key += " started"
 	}

@@ -69,7 +69,8 @@ type user struct {
 }
 
 func readSurvey(ctx context.Context, opts Options) (*survey, error) {
-	items, _, err := sheet.ReadItems(ctx, "recipes.csv", strings.NewReader(dataset.Items), sheet.ItemOptions{Categorical: []string{"category"}})
+	columns := sheet.ItemOptions{Categorical: []string{"category"}}
+	items, _, err := sheet.ReadItems(ctx, "recipes.csv", strings.NewReader(dataset.Items), columns)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +87,8 @@ func readSurvey(ctx context.Context, opts Options) (*survey, error) {
 	random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	s.queries = all[:opts.Queries]
 	for _, p := range all {
-		if len(s.heldOut) < heldOutPairs && !slices.Contains(s.heldOut, p) && !slices.Contains(s.heldOut, explain.Pair{First: p.Second, Second: p.First}) {
+		mirrored := explain.Pair{First: p.Second, Second: p.First}
+		if len(s.heldOut) < heldOutPairs && !slices.Contains(s.heldOut, p) && !slices.Contains(s.heldOut, mirrored) {
 			s.heldOut = append(s.heldOut, p)
 		}
 	}
@@ -95,12 +97,14 @@ func readSurvey(ctx context.Context, opts Options) (*survey, error) {
 
 func (s *survey) readUser(ctx context.Context, id int) (*user, error) {
 	name := strconv.Itoa(id)
-	pairs, _, err := sheet.ReadPairs(ctx, "preferences.csv", strings.NewReader(dataset.Preferences), s.items, sheet.PairOptions{Where: []string{"user=" + name}})
+	filter := sheet.PairOptions{Where: []string{"user=" + name}}
+	pairs, _, err := sheet.ReadPairs(ctx, "preferences.csv", strings.NewReader(dataset.Preferences), s.items, filter)
 	if err != nil {
 		return nil, err
 	}
 	// The split comes before any pair is mirrored, so no test pair is seen in training either way round.
-	rand.New(rand.NewPCG(s.seed, uint64(id))).Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
+	random := rand.New(rand.NewPCG(s.seed, uint64(id)))
+	random.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
 	u := &user{id: id, train: pairs[:trainingPairs], test: pairs[trainingPairs:], ratings: map[string]int{}}
 	rows, err := csv.NewReader(strings.NewReader(dataset.Ratings)).ReadAll()
 	if err != nil {
@@ -110,7 +114,8 @@ func (s *survey) readUser(ctx context.Context, id int) (*user, error) {
 		if row[0] != name {
 			continue
 		}
-		if u.ratings[row[1]], err = strconv.Atoi(row[2]); err != nil {
+		u.ratings[row[1]], err = strconv.Atoi(row[2])
+		if err != nil {
 			return nil, fmt.Errorf("ratings.csv: %w", err)
 		}
 	}

@@ -41,7 +41,8 @@ func (p Plot) ranges() (x, y span) {
 			if !pt.finite() {
 				continue
 			}
-			xs, ys = append(xs, pt.X), append(ys, pt.Y)
+			xs = append(xs, pt.X)
+			ys = append(ys, pt.Y)
 			if pt.Spread > 0 && !math.IsInf(pt.Spread, 0) {
 				ys = append(ys, pt.Y-pt.Spread, pt.Y+pt.Spread)
 			}
@@ -115,7 +116,8 @@ func (a Axis) scale(s span, from, to float64) func(float64) float64 {
 const maxTicks = 8
 
 func decades(s span) []Tick {
-	first, last := int(math.Floor(math.Log10(s.low))), int(math.Ceil(math.Log10(s.high)))
+	first := int(math.Floor(math.Log10(s.low)))
+	last := int(math.Ceil(math.Log10(s.high)))
 	var ticks []Tick
 	for e := first; e <= last; e += (last-first)/maxTicks + 1 {
 		ticks = append(ticks, Tick{math.Pow10(e), strconv.FormatFloat(math.Pow10(e), 'g', -1, 64)})
@@ -134,7 +136,8 @@ func roundTicks(s span) []Tick {
 	case 5*step >= least:
 		step *= 5
 	default:
-		step, exponent = 10*step, exponent+1
+		step *= 10
+		exponent++
 	}
 	var ticks []Tick
 	for i := range maxTicks + 1 {

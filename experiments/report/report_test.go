@@ -38,7 +38,11 @@ func svgTexts(t *testing.T, p Plot) []string {
 }
 
 func TestPlotKeepsTextAsText(t *testing.T) {
-	texts := svgTexts(t, Plot{Title: markup, X: Axis{Label: "bell\a\xff"}, Series: []Series{{Name: "寿司 <b>", Points: []Point{{X: 1, Y: 2}}}}})
+	texts := svgTexts(t, Plot{
+		Title:  markup,
+		X:      Axis{Label: "bell\a\xff"},
+		Series: []Series{{Name: "寿司 <b>", Points: []Point{{X: 1, Y: 2}}}},
+	})
 	for _, want := range []string{markup, "bell \ufffd", "寿司 <b>"} {
 		if !slices.Contains(texts, want) {
 			t.Errorf("no text %q among %q", want, texts)
@@ -56,9 +60,15 @@ func TestPlotDrawsAwkwardData(t *testing.T) {
 		"wide":       {{X: 1e-9, Y: 1e-9}, {X: 1e18, Y: 1e18}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, axis := range []Axis{{}, {Log: true}, {Log: true, Max: 5}, {Log: true, Ticks: []Tick{{0, "0"}, {1, "1"}}}} {
+			for _, axis := range []Axis{
+				{},
+				{Log: true},
+				{Log: true, Max: 5},
+				{Log: true, Ticks: []Tick{{0, "0"}, {1, "1"}}},
+			} {
 				for style := Line; style <= Reference; style++ {
-					if texts := svgTexts(t, Plot{X: axis, Y: axis, Series: []Series{{Style: style, Points: points}}}); len(texts) < 2 {
+					texts := svgTexts(t, Plot{X: axis, Y: axis, Series: []Series{{Style: style, Points: points}}})
+					if len(texts) < 2 {
 						t.Errorf("axis %+v has the labels %q", axis, texts)
 					}
 				}
@@ -68,7 +78,10 @@ func TestPlotDrawsAwkwardData(t *testing.T) {
 }
 
 func TestTicksAreRound(t *testing.T) {
-	texts := svgTexts(t, Plot{X: Axis{Log: true}, Series: []Series{{Points: []Point{{X: 0.03, Y: 0.5}, {X: 7, Y: 0.8}}}}})
+	texts := svgTexts(t, Plot{
+		X:      Axis{Log: true},
+		Series: []Series{{Points: []Point{{X: 0.03, Y: 0.5}, {X: 7, Y: 0.8}}}},
+	})
 	if got, want := strings.Join(texts, " "), "0.01 0.1 1 10 0.50 0.55 0.60 0.65 0.70 0.75 0.80"; got != want {
 		t.Errorf("ticks %s, want %s", got, want)
 	}
@@ -88,7 +101,11 @@ func TestTwinsShareAColour(t *testing.T) {
 func TestPageKeepsTextAsText(t *testing.T) {
 	blocks := []Block{
 		Text(markup), Warning(markup), Code(markup), List{markup}, Stats{{markup, markup, markup}},
-		Table{Caption: markup, Header: []string{markup}, Rows: [][]Cell{{{Text: markup, Note: markup, Shade: 0.5}, {Text: "1"}}}},
+		Table{
+			Caption: markup,
+			Header:  []string{markup},
+			Rows:    [][]Cell{{{Text: markup, Note: markup, Shade: 0.5}, {Text: "1"}}},
+		},
 		Plot{Title: markup, Caption: markup, X: Axis{Label: markup}},
 	}
 	page := Page{Title: markup, Subtitle: markup, Summary: blocks, Sections: []Section{

@@ -13,13 +13,14 @@ import (
 
 // Sizes in points.
 const (
-	plotWidth, plotHeight = 400, 260
-	fontSize              = 11
-	letterWidth           = 0.56 * fontSize // a generous mean for a sans-serif face
-	tickLength            = 4
-	legendRow             = 16
-	legendSample          = 20
-	gap                   = 6
+	plotWidth    = 400
+	plotHeight   = 260
+	fontSize     = 11
+	letterWidth  = 0.56 * fontSize // a generous mean for a sans-serif face
+	tickLength   = 4
+	legendRow    = 16
+	legendSample = 20
+	gap          = 6
 )
 
 const (
@@ -49,33 +50,46 @@ func textWidth(text string) float64 { return letterWidth * float64(utf8.RuneCoun
 
 func (p Plot) svg() string {
 	xSpan, ySpan := p.ranges()
-	xTicks, yTicks := p.X.ticks(xSpan), p.Y.ticks(ySpan)
+	xTicks := p.X.ticks(xSpan)
+	yTicks := p.Y.ticks(ySpan)
 	var tickWidth, legendWidth, legendHeight float64
 	for _, t := range yTicks {
 		tickWidth = max(tickWidth, textWidth(t.Label))
 	}
 	for _, s := range p.Series {
 		if s.Name != "" {
-			legendWidth, legendHeight = max(legendWidth, legendSample+2*gap+textWidth(s.Name)), legendHeight+legendRow
+			legendWidth = max(legendWidth, legendSample+2*gap+textWidth(s.Name))
+			legendHeight += legendRow
 		}
 	}
-	c := &canvas{left: fontSize + tickWidth + 3*gap, right: plotWidth - 3*gap, top: fontSize + 2*gap, bottom: plotHeight - 2*fontSize - 3*gap}
-	c.x, c.y = p.X.scale(xSpan, c.left, c.right), p.Y.scale(ySpan, c.bottom, c.top)
+	c := &canvas{
+		left:   fontSize + tickWidth + 3*gap,
+		right:  plotWidth - 3*gap,
+		top:    fontSize + 2*gap,
+		bottom: plotHeight - 2*fontSize - 3*gap,
+	}
+	c.x = p.X.scale(xSpan, c.left, c.right)
+	c.y = p.Y.scale(ySpan, c.bottom, c.top)
 
-	width, height := plotWidth+legendWidth, max(plotHeight, c.top+legendHeight)
-	fmt.Fprintf(c, `<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="%s" width="%.0[2]fpt" height="%.0[3]fpt" viewBox="0 0 %.0[2]f %.0[3]f" `+
-		`font-family="Arial,Helvetica,sans-serif" font-size="%d">`+"\n"+`<rect width="100%%" height="100%%" fill="white"/>`+"\n",
+	width := plotWidth + legendWidth
+	height := max(plotHeight, c.top+legendHeight)
+	fmt.Fprintf(c, `<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="%s" `+
+		`width="%.0[2]fpt" height="%.0[3]fpt" viewBox="0 0 %.0[2]f %.0[3]f" `+
+		`font-family="Arial,Helvetica,sans-serif" font-size="%d">`+"\n"+
+		`<rect width="100%%" height="100%%" fill="white"/>`+"\n",
 		escaped(p.Y.Label+" against "+p.X.Label), width, height, fontSize)
 	c.text(plotWidth/2, fontSize+2, "middle", `font-size="12"`, p.Title)
 	c.axes(p, xTicks, yTicks)
-	nth, row := 0, c.top+legendRow/2
+	nth := 0
+	row := c.top + legendRow/2
 	for i, s := range p.Series {
 		if i > 0 && !s.Twin {
 			nth++
 		}
 		c.series(s, nth)
 		if s.Name != "" {
-			c.trace(s, nth, fmt.Sprintf("M%d,%.1fh%d", plotWidth, row, legendSample), [][2]float64{{plotWidth + legendSample/2, row}})
+			sample := fmt.Sprintf("M%d,%.1fh%d", plotWidth, row, legendSample)
+			c.trace(s, nth, sample, [][2]float64{{plotWidth + legendSample/2, row}})
 			c.text(plotWidth+legendSample+gap, row+fontSize/3, "start", "", s.Name)
 			row += legendRow
 		}
@@ -146,13 +160,15 @@ func (c *canvas) trace(s Series, nth int, line string, marks [][2]float64) {
 
 func (c *canvas) path(colour string, width float64, attributes, steps string) {
 	if steps != "" {
-		fmt.Fprintf(c, `<path fill="none" stroke="%s" stroke-width="%g" %s d="%s"/>`+"\n", colour, width, attributes, steps)
+		fmt.Fprintf(c, `<path fill="none" stroke="%s" stroke-width="%g" %s d="%s"/>`+"\n",
+			colour, width, attributes, steps)
 	}
 }
 
 func (c *canvas) text(x, y float64, anchor, attributes, text string) {
 	if text != "" {
-		fmt.Fprintf(c, `<text x="%.1f" y="%.1f" text-anchor="%s" %s>%s</text>`+"\n", x, y, anchor, attributes, escaped(text))
+		fmt.Fprintf(c, `<text x="%.1f" y="%.1f" text-anchor="%s" %s>%s</text>`+"\n",
+			x, y, anchor, attributes, escaped(text))
 	}
 }
 

@@ -84,7 +84,8 @@ func (p pool) scores() string {
 	var text strings.Builder
 	text.WriteString(":~ score(S).[-S@1, S]\n")
 	for i := range p.candidates {
-		fmt.Fprintf(&text, "#pos(score%[1]d, {}, {}, {score(%[2]v).}).\n#cautious_ordering(o%[1]d, cv%[1]d, score%[1]d, =).\n", i, p.score(i))
+		fmt.Fprintf(&text, "#pos(score%d, {}, {}, {score(%v).}).\n", i, p.score(i))
+		fmt.Fprintf(&text, "#cautious_ordering(o%[1]d, cv%[1]d, score%[1]d, =).\n", i)
 	}
 	return text.String()
 }
@@ -105,7 +106,12 @@ func (p pool) fit(ctx context.Context, pairs []table.Pair, opts table.Options, t
 }
 
 // measure compares a theory with the true ranking, on all pairs of the pool.
-func (p pool) measure(ctx context.Context, theory *table.Theory, optimal bool, elapsed time.Duration) (grid.Outcome, error) {
+func (p pool) measure(
+	ctx context.Context,
+	theory *table.Theory,
+	optimal bool,
+	elapsed time.Duration,
+) (grid.Outcome, error) {
 	items, err := p.items()
 	if err != nil {
 		return grid.Outcome{}, err
@@ -132,9 +138,12 @@ func (p pool) proportional(ranking *table.Ranking) bool {
 	}
 	var gains, savings []float64
 	for i := range p.candidates {
-		gains, savings = append(gains, p.score(i)-p.score(0)), append(savings, float64(ranking.Costs(0)[0]-ranking.Costs(i)[0]))
+		gains = append(gains, p.score(i)-p.score(0))
+		savings = append(savings, float64(ranking.Costs(0)[0]-ranking.Costs(i)[0]))
 	}
 	unit := slices.IndexFunc(gains, func(gain float64) bool { return gain != 0 })
 	return unit >= 0 && gains[unit]*savings[unit] > 0 &&
-		slices.EqualFunc(gains, savings, func(gain, saving float64) bool { return gain*savings[unit] == saving*gains[unit] })
+		slices.EqualFunc(gains, savings, func(gain, saving float64) bool {
+			return gain*savings[unit] == saving*gains[unit]
+		})
 }

@@ -18,7 +18,8 @@ func TestThesisTasksGiveThreeToOne(t *testing.T) {
 		if o.Values[recovered.Name] != 1 || o.Values[agreement.Name] != 1 {
 			t.Errorf("%s gave %v", part.Name, o)
 		}
-		if theory := strings.Join(o.Theory, " "); part.Name != "unlisted" && (o.Values[proven.Name] != 1 || !strings.Contains(theory, "-3*A-1*B")) {
+		theory := strings.Join(o.Theory, " ")
+		if part.Name != "unlisted" && (o.Values[proven.Name] != 1 || !strings.Contains(theory, "-3*A-1*B")) {
 			t.Errorf("%s gave %v", part.Name, o)
 		}
 	}
@@ -35,7 +36,9 @@ func TestOnlyProportionalWeightsCount(t *testing.T) {
 		want                              float64
 	}{{-3, -1, 1, 1}, {-6, -2, 1, 1}, {-2, -1, 1, 0}, {3, 1, 1, 0}, {-3, -1, 2, 0}} {
 		theory, err := table.NewTheory(items, []rule.Rule{
-			{Times: "experience", Weight: c.experience, Level: c.level}, {Times: "recommendation", Weight: c.recommendation, Level: 1}})
+			{Times: "experience", Weight: c.experience, Level: c.level},
+			{Times: "recommendation", Weight: c.recommendation, Level: 1},
+		})
 		if err != nil {
 			t.Fatal(err)
 		}

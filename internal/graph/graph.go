@@ -16,7 +16,10 @@ func (g Graph) Components() (part []int32, count int32) {
 // leads to. It is Tarjan's algorithm with its own stack, as paths can be long.
 func Components(vertices int, successors func(int32) []int32) (part []int32, count int32) {
 	type frame struct{ vertex, edge, number int32 }
-	const unseen, unfinished = 0, -1
+	const (
+		unseen     = 0  // in low
+		unfinished = -1 // in part
+	)
 	var (
 		low     = make([]int32, vertices)
 		path    []frame
@@ -26,8 +29,10 @@ func Components(vertices int, successors func(int32) []int32) (part []int32, cou
 	part = make([]int32, vertices)
 	enter := func(v int32) {
 		seen++
-		low[v], part[v] = seen, unfinished
-		path, waiting = append(path, frame{v, 0, seen}), append(waiting, v)
+		low[v] = seen
+		part[v] = unfinished
+		path = append(path, frame{v, 0, seen})
+		waiting = append(waiting, v)
 	}
 	for root := range vertices {
 		if low[root] == unseen {
@@ -42,7 +47,8 @@ func Components(vertices int, successors func(int32) []int32) (part []int32, cou
 					enter(next)
 					continue
 				}
-				if top.edge++; part[next] == unfinished {
+				top.edge++
+				if part[next] == unfinished {
 					low[v] = min(low[v], low[next])
 				}
 				continue

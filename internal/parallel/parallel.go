@@ -39,7 +39,8 @@ func For(ctx context.Context, threads, n int, body func(worker, index int) error
 				next.Store(int64(n))
 				mu.Lock()
 				if i < failedAt {
-					failure, failedAt = err, i
+					failure = err
+					failedAt = i
 				}
 				mu.Unlock()
 			}

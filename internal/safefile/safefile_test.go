@@ -49,7 +49,8 @@ func TestFullDiskIsAnError(t *testing.T) {
 	if _, err := os.Stat("/dev/full"); err != nil {
 		t.Skip(err)
 	}
-	if err := WriteBytes(t.Context(), "/dev/full", []byte("x")); err == nil || !strings.Contains(err.Error(), "no space") {
+	err := WriteBytes(t.Context(), "/dev/full", []byte("x"))
+	if err == nil || !strings.Contains(err.Error(), "no space") {
 		t.Errorf("error is %v", err)
 	}
 }

@@ -34,30 +34,36 @@ type Known struct {
 // readIndex returns the rows of an index by name, or none if there is no file.
 func readIndex(path string) (map[string]Known, error) {
 	data, err := os.ReadFile(path)
-	if err == nil {
-		data, err = io.ReadAll(textfile.Decode(bytes.NewReader(data)))
-	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	table := csv.NewReader(strings.NewReader(textfile.UnixLines(string(data))))
-	table.Comma, table.FieldsPerRecord, table.LazyQuotes = '\t', -1, true
+	text, err := io.ReadAll(textfile.Decode(bytes.NewReader(data)))
+	if err != nil {
+		return nil, err
+	}
+	table := csv.NewReader(strings.NewReader(textfile.UnixLines(string(text))))
+	table.Comma = '\t'
+	table.FieldsPerRecord = -1
+	table.LazyQuotes = true
 
 	var header []string
 	index := map[string]Known{}
 	for {
 		cells, err := table.Read()
-		if err == io.EOF && header == nil {
+		switch {
+		case err == io.EOF && header == nil:
 			return nil, fmt.Errorf(`%s has no header with a column "name"; its columns must be separated by tabs`, path)
-		} else if err == io.EOF {
+		case err == io.EOF:
 			return index, nil
-		} else if err != nil {
+		case err != nil:
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		if header == nil { // rows above the header are a title
-			if header = columnNames(cells); !slices.Contains(header, "name") {
+			header = columnNames(cells)
+			if !slices.Contains(header, "name") {
 				header = nil
 			}
 			continue
@@ -88,7 +94,8 @@ func columnNames(cells []string) []string {
 
 func readRow(header, cells []string) (name string, known Known, err error) {
 	for i, cell := range cells[:min(len(cells), len(header))] {
-		switch cell = strings.TrimSpace(cell); header[i] {
+		cell = strings.TrimSpace(cell)
+		switch header[i] {
 		case "name":
 			name = stem(cell)
 		case "flags":

@@ -25,7 +25,8 @@ func (e Entry) IndexPath() string { return filepath.Join(filepath.Dir(e.Path), i
 func Find(paths ...string) ([]Entry, error) {
 	var entries []Entry
 	indexes := map[string]map[string]Known{}
-	listed, uses := map[string]bool{}, map[string]int{}
+	listed := map[string]bool{}
+	uses := map[string]int{}
 	for _, path := range paths {
 		files, err := expand(path)
 		if err != nil {
@@ -35,13 +36,16 @@ func Find(paths ...string) ([]Entry, error) {
 			if listed[file] {
 				continue
 			}
-			folder, name := filepath.Dir(file), stem(filepath.Base(file))
+			folder := filepath.Dir(file)
+			name := stem(filepath.Base(file))
 			if _, read := indexes[folder]; !read {
-				if indexes[folder], err = readIndex(filepath.Join(folder, indexName)); err != nil {
+				indexes[folder], err = readIndex(filepath.Join(folder, indexName))
+				if err != nil {
 					return nil, err
 				}
 			}
-			listed[file], uses[name] = true, uses[name]+1
+			listed[file] = true
+			uses[name]++
 			known, inIndex := indexes[folder][name]
 			entries = append(entries, Entry{Name: name, Path: file, Known: known, Indexed: inIndex})
 		}

@@ -21,7 +21,9 @@ func folder(t *testing.T, files ...string) string {
 }
 
 func TestIndexesAsPeopleSaveThem(t *testing.T) {
-	const clean = "name\tflags\toptimal_score\tupper_bound\tilasp4_seconds\na\t--multi-wc -nc\tUNSAT\t-\t>100\nb\t\tunknown\t7\t4.5\n"
+	const clean = "name\tflags\toptimal_score\tupper_bound\tilasp4_seconds\n" +
+		"a\t--multi-wc -nc\tUNSAT\t-\t>100\n" +
+		"b\t\tunknown\t7\t4.5\n"
 	want := []Known{
 		{Flags: []string{"--multi-wc", "-nc"}, Optimum: new(NoSolution)},
 		{UpperBound: new(int64(7)), ILASPSeconds: new(4.5)},
@@ -31,7 +33,8 @@ func TestIndexesAsPeopleSaveThem(t *testing.T) {
 		"Windows":           "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
 		"old Mac":           strings.ReplaceAll(clean, "\n", "\r"),
 		"title, empty rows": "My tasks\t\n\n" + clean + "\t\t\n\t\t\n",
-		"other spellings":   strings.NewReplacer("name", " Name", "upper_bound", "Upper bound", "\t7\t", "\t7.0\t", "\na\t", "\n\"a.las\"\t").Replace(clean),
+		"other spellings": strings.NewReplacer("name", " Name", "upper_bound", "Upper bound",
+			"\t7\t", "\t7.0\t", "\na\t", "\n\"a.las\"\t").Replace(clean),
 	} {
 		entries, err := Find(folder(t, "index.tsv", index, "a.las", "", "b.LAS", "", "b.out", ""))
 		if err != nil || len(entries) != 2 {
@@ -54,7 +57,8 @@ func TestFaultyIndexes(t *testing.T) {
 		"name\tflags\n\t--multi-wc\n":      "index.tsv:2: the row has no name",
 		"name\na\na\n":                     `index.tsv:3: task "a" has two rows`,
 	} {
-		if _, err := Find(folder(t, "index.tsv", index, "a.las", "")); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Find(folder(t, "index.tsv", index, "a.las", ""))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("index %q: got %v, want %q", index, err, want)
 		}
 	}
