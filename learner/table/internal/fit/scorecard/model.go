@@ -2,6 +2,7 @@ package scorecard
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -38,17 +39,18 @@ func (m *model) objective() float64 { return m.loss + m.price }
 
 func compareModels(a, b *model) int { return cmp.Compare(a.objective(), b.objective()) }
 
-func (c *chain) fitted(bodies []body.Body) *model {
+func (c *chain) fitted(ctx context.Context, bodies []body.Body) *model {
 	terms := make([]term, len(bodies))
 	for i, b := range bodies {
 		terms[i] = c.newTerm(b)
 	}
-	return c.fit(terms)
+	return c.fit(ctx, terms)
 }
 
 // fit runs Newton's method from the terms' weights, which it changes. The last
-// step is small, so its effect is predicted rather than measured.
-func (c *chain) fit(terms []term) *model {
+// step is small, so its effect is predicted rather than measured. If ctx ends, it
+// takes no further step.
+func (c *chain) fit(ctx context.Context, terms []term) *model {
 	n := c.table.Items
 	k := len(terms)
 	m := c.newModel(terms)
@@ -78,7 +80,7 @@ func (c *chain) fit(terms []term) *model {
 			move(terms, 1, step)
 			return m
 		}
-		if steps == maxSteps || !c.descend(m, step) {
+		if steps == maxSteps || ctx.Err() != nil || !c.descend(m, step) {
 			return m
 		}
 	}
@@ -202,9 +204,9 @@ func (c *chain) weakest(m *model) (index int, rise float64) {
 	return index, rise
 }
 
-func (c *chain) without(m *model, index int) *model {
+func (c *chain) without(ctx context.Context, m *model, index int) *model {
 	terms := slices.Clone(m.terms)
 	column := m.inverseColumn(index)
 	move(terms, -terms[index].weight/column[index], column)
-	return c.fit(slices.Delete(terms, index, index+1))
+	return c.fit(ctx, slices.Delete(terms, index, index+1))
 }

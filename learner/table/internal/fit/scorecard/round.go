@@ -49,7 +49,7 @@ func (c *chain) round(ctx context.Context, terms []term) Card {
 			}
 		}
 		if ctx.Err() != nil {
-			growth = 2
+			growth = c.hurriedGrowth(len(terms))
 		}
 	}
 	if len(tried) == 0 {
@@ -65,6 +65,16 @@ func (c *chain) round(ctx context.Context, terms []term) Card {
 	d.set(best.Rules)
 	d.polish(ctx)
 	return d.card()
+}
+
+// hurriedGrowth is the ratio between scales once the search has been stopped.
+// Each scale takes a pass over the data, so a large table gets only a few.
+func (c *chain) hurriedGrowth(terms int) float64 {
+	const largePass = 1_000_000
+	if len(c.pairs)+terms*c.table.Items > largePass {
+		return 8
+	}
+	return 2
 }
 
 // losesPrecision reports whether division drops enough to tie new items that differ.

@@ -41,11 +41,17 @@ type proposal struct {
 
 // extend returns m with one more term, or nil if no body is left to add.
 func (c *chain) extend(ctx context.Context, m *model, banned []body.Body) *model {
+	if ctx.Err() != nil {
+		return nil
+	}
 	c.scan(ctx, m, banned)
 	var best term
 	var bestOffset []float64
 	most := math.Inf(-1)
 	for _, p := range c.shortlist {
+		if ctx.Err() != nil {
+			return nil
+		}
 		t := c.newTerm(p.body)
 		fall, offset := c.predict(m, &t)
 		if gain := fall - c.price(p.body.Length()); gain > most+1e-9 {
@@ -62,7 +68,7 @@ func (c *chain) extend(ctx context.Context, m *model, banned []body.Body) *model
 	best.weight = max(-farthest, min(farthest, best.weight))
 	terms := slices.Clone(m.terms)
 	move(terms, -best.weight, bestOffset)
-	return c.fit(append(terms, best))
+	return c.fit(ctx, append(terms, best))
 }
 
 // scan fills the shortlist with bodies that are one test longer than some base.

@@ -48,7 +48,7 @@ const (
 func Search(ctx context.Context, table *body.Table, pairs []body.Pair, opts Options) []Card {
 	d := newData(ctx, table, pairs)
 	first := newChain(d, opts, 0)
-	greedy := first.grow(ctx, first.fitted(d.usable(opts.Start, opts.MaxRules)), nil)
+	greedy := first.grow(ctx, first.fitted(ctx, d.usable(opts.Start, opts.MaxRules)), nil)
 	best := []*model{greedy}
 	if share := (opts.Work - first.spent) / chains; share > 0 {
 		best = make([]*model, chains)
@@ -129,27 +129,27 @@ func (c *chain) neighbour(ctx context.Context, m *model) *model {
 	if len(m.terms) == 0 {
 		// Two rules may pay where neither does alone.
 		if next := c.extend(ctx, m, nil); next != nil {
-			return c.prune(c.grow(ctx, next, nil))
+			return c.prune(ctx, c.grow(ctx, next, nil))
 		}
 		return m
 	}
 	c.removed = c.removed[:0]
-	for len(c.removed) == 0 || len(m.terms) > 0 && c.rng.IntN(4) == 0 {
+	for len(c.removed) == 0 || len(m.terms) > 0 && ctx.Err() == nil && c.rng.IntN(4) == 0 {
 		i := c.rng.IntN(len(m.terms))
 		c.removed = append(c.removed, m.terms[i].body)
-		m = c.without(m, i)
+		m = c.without(ctx, m, i)
 	}
-	return c.prune(c.grow(ctx, m, c.removed[:1]))
+	return c.prune(ctx, c.grow(ctx, m, c.removed[:1]))
 }
 
 // prune drops the weakest rule while it does not pay for its length.
-func (c *chain) prune(m *model) *model {
-	for len(m.terms) > 0 {
+func (c *chain) prune(ctx context.Context, m *model) *model {
+	for len(m.terms) > 0 && ctx.Err() == nil {
 		i, rise := c.weakest(m)
 		if rise > 0 {
 			break
 		}
-		smaller := c.without(m, i)
+		smaller := c.without(ctx, m, i)
 		if smaller.objective() > m.objective() {
 			break
 		}

@@ -88,7 +88,7 @@ func TestHistogramsMatchDirectSums(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 2))
 		table, pairs := randomData(rng, 20+rng.IntN(200))
 		c := newChain(newData(t.Context(), table, pairs), Options{MaxRules: 3}, 0)
-		c.scan(t.Context(), c.fitted([]body.Body{body.Value(2), c.bases[0]}), nil)
+		c.scan(t.Context(), c.fitted(t.Context(), []body.Body{body.Value(2), c.bases[0]}), nil)
 		base := c.bases[rng.IntN(len(c.bases))]
 		for i := range c.columns {
 			column := &c.columns[i]

@@ -30,7 +30,7 @@ func (c *chain) cards(ctx context.Context, m *model, curve bool) []Card {
 		cards.offer(c.round(ctx, m.terms))
 	}
 	for smaller := m; len(smaller.terms) > 1 && ctx.Err() == nil; {
-		smaller = c.withoutWeakest(smaller)
+		smaller = c.withoutWeakest(ctx, smaller)
 		if !cards.offer(c.round(ctx, smaller.terms)) {
 			break
 		}
@@ -42,19 +42,19 @@ func (c *chain) cards(ctx context.Context, m *model, curve bool) []Card {
 	return cards
 }
 
-func (c *chain) withoutWeakest(m *model) *model {
+func (c *chain) withoutWeakest(ctx context.Context, m *model) *model {
 	i, _ := c.weakest(m)
-	return c.without(m, i)
+	return c.without(ctx, m, i)
 }
 
 // fillCurve tries each size both cut down from m and grown from nothing.
 func (c *chain) fillCurve(ctx context.Context, cards bestBySize, m *model) {
-	for ; len(m.terms) > 0 && ctx.Err() == nil; m = c.withoutWeakest(m) {
+	for ; len(m.terms) > 0 && ctx.Err() == nil; m = c.withoutWeakest(ctx, m) {
 		if len(m.terms) < len(cards) {
 			c.offerFull(ctx, cards, m)
 		}
 	}
-	for grown := c.fit(nil); ctx.Err() == nil; {
+	for grown := c.fit(ctx, nil); ctx.Err() == nil; {
 		grown = c.extend(ctx, grown, nil)
 		if grown == nil || len(grown.terms) >= len(cards) {
 			return
@@ -69,17 +69,17 @@ func (c *chain) fillCurve(ctx context.Context, cards bestBySize, m *model) {
 func (c *chain) offerFull(ctx context.Context, cards bestBySize, m *model) {
 	const manyTies = 0.03
 	cards.offer(c.round(ctx, m.terms))
-	if c.tiedShare(m) < manyTies || ctx.Err() != nil {
+	if ctx.Err() != nil || c.tiedShare(m) < manyTies {
 		return
 	}
-	rest := c.withoutWeakest(m)
+	rest := c.withoutWeakest(ctx, m)
 	c.beginScan(rest, nil)
 	c.scanValues(ctx)
 	for _, p := range c.shortlist {
 		if ctx.Err() != nil {
 			return
 		}
-		exchanged := c.fit(append(slices.Clone(rest.terms), c.newTerm(p.body)))
+		exchanged := c.fit(ctx, append(slices.Clone(rest.terms), c.newTerm(p.body)))
 		cards.offer(c.round(ctx, exchanged.terms))
 	}
 }
