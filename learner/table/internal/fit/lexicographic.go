@@ -23,7 +23,7 @@ const (
 func Lexicographic(ctx context.Context, table *body.Table, pairs []body.Pair, opts Options) (*Result, error) {
 	seen := sampleByEffort(pairs, lexicographicPairs, opts)
 	bodies, complete := bodiesThatFit(ctx, table, seen)
-	list := &decisionList{items: table.Items, orderings: orderings(seen)}
+	list := &decisionList{base: &learner.Problem{Examples: table.Items, Orderings: orderings(seen)}}
 	list.addCandidates(ctx, table, bodies)
 	complete = complete && ctx.Err() == nil
 
@@ -62,17 +62,15 @@ func Lexicographic(ctx context.Context, table *body.Table, pairs []body.Pair, op
 
 // decisionList holds what the problems for any number of levels share.
 type decisionList struct {
-	items      int
-	orderings  []learner.Ordering
-	candidates []learner.Candidate
-	rules      []body.Rule // by candidate
+	base  *learner.Problem // without levels
+	rules []body.Rule      // by candidate
 }
 
 // solve numbers the levels of the answer down to 1, without gaps.
 func (d *decisionList) solve(
 	ctx context.Context, levels int, start []body.Rule, opts learner.Options,
 ) ([]body.Rule, *learner.Result, error) {
-	problem := &learner.Problem{Examples: d.items, Candidates: d.candidates, Orderings: d.orderings}
+	problem := d.base.Clone()
 	for priority := levels; priority > 0; priority-- {
 		problem.Levels = append(problem.Levels, learner.Level{Priority: priority})
 	}
@@ -107,7 +105,7 @@ func (d *decisionList) addCandidates(ctx context.Context, table *body.Table, bod
 	if ctx.Err() != nil {
 		return
 	}
-	d.candidates = slices.Grow(d.candidates, 2*len(bodies))
+	d.base.Candidates = slices.Grow(d.base.Candidates, 2*len(bodies))
 	d.rules = slices.Grow(d.rules, 2*len(bodies))
 	n := table.Items
 	store := make([]int64, 2*n*len(bodies))
@@ -131,7 +129,7 @@ func (d *decisionList) addCandidates(ctx context.Context, table *body.Table, bod
 }
 
 func (d *decisionList) add(b body.Body, weight int64, costs []int64) {
-	d.candidates = append(d.candidates, learner.Candidate{Length: int64(b.Length()), Costs: costs})
+	d.base.Candidates = append(d.base.Candidates, learner.Candidate{Length: int64(b.Length()), Costs: costs})
 	d.rules = append(d.rules, body.Rule{Body: b, Weight: weight, Divisor: 1})
 }
 
