@@ -23,20 +23,24 @@ func parse(t *testing.T, text string) *learner.Task {
 const twoExamples = "#pos(a,{},{},{p.}).\n#pos(b,{},{},{q.}).\n"
 
 func TestFaultsAreReportedWithTheirPlace(t *testing.T) {
-	for text, want := range map[string]string{
-		"#pos(a,{},{},{q.}). #brave_ordering(a,b).":                               "t.las:3:1: the id a is already used for something else at t.las:1:1",
-		"#brave_ordering(a,c).":                                                   "t.las:3:1: this ordering names c, but no #pos has that id",
-		"#neg(n,{z},{}).\n#brave_ordering(a,n).":                                  "t.las:4:1: this ordering names n, which is a #neg",
-		"1 ~ :~ not r(X).[1@1, X]":                                                "unsafe",
-		"v(1..400). 1 ~ :~ v(X), v(Y).[2147483647@1, X, Y] #brave_ordering(a,b).": "the cost of :~ v(X), v(Y).[2147483647@1, X, Y] is beyond",
-		"r(X) :- p.": "unsafe",
-		"#modeo(1,const(c)). #constant(c,1). #weight(1).": "t.las:3:1: this #modeo gives 1, which is not an atom",
-		"#modeo(1,p). #weight(1). #maxp(1000000).":        "past the limit of 1000 levels",
-		"1 ~ :~ p.[2147483647*2@1] #brave_ordering(a,b).": "overflow",
+	for _, test := range []struct{ text, want string }{
+		{"#pos(a,{},{},{q.}). #brave_ordering(a,b).", "t.las:3:1: the id a is already used for something else"},
+		{"#brave_ordering(a,c).", "t.las:3:1: this ordering names c, but no #pos has that id"},
+		{"#neg(n,{z},{}).\n#brave_ordering(a,n).", "t.las:4:1: this ordering names n, which is a #neg"},
+		{"1 ~ :~ not r(X).[1@1, X]", "unsafe"},
+		{"r(X) :- p.", "unsafe"},
+		{
+			"v(1..400). 1 ~ :~ v(X), v(Y).[2147483647@1, X, Y] #brave_ordering(a,b).",
+			"the cost of :~ v(X), v(Y).[2147483647@1, X, Y] is beyond",
+		},
+		{"#modeo(1,const(c)). #constant(c,1). #weight(1).", "t.las:3:1: this #modeo gives 1, which is not an atom"},
+		{"#modeo(1,p). #weight(1). #maxp(1000000).", "past the limit of 1000 levels"},
+		{"1 ~ :~ p.[2147483647*2@1] #brave_ordering(a,b).", "overflow"},
 	} {
-		_, err := learner.Learn(t.Context(), parse(t, twoExamples+text), learner.Options{Strategy: auto.Strategy{}})
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s\ngot %v, want %s", text, err, want)
+		task := parse(t, twoExamples+test.text)
+		_, err := learner.Learn(t.Context(), task, learner.Options{Strategy: auto.Strategy{}})
+		if err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s\ngot %v, want %s", test.text, err, test.want)
 		}
 	}
 }
@@ -47,14 +51,39 @@ func TestScores(t *testing.T) {
 		score     int64
 		uncovered []string
 	}{
-		"nothing at all":                             {"", 0, nil},
-		"an exact repeat counts once":                {twoExamples + twoExamples + "#brave_ordering(o@2,a,b). #brave_ordering(o@2,a,b).", 2, []string{"o"}},
-		"equal orderings both count":                 {twoExamples + "#brave_ordering(o@2,a,b). #brave_ordering(p@3,a,b).", 5, []string{"o", "p"}},
-		"an ordering ahead of its examples":          {"#brave_ordering(a,b). 1 ~ :~ q.[1@0]" + twoExamples, 1, nil},
-		"a cautious ordering on no answer set holds": {twoExamples + "#pos(c@4,{z},{}). #cautious_ordering(a,c).", 4, []string{"c"}},
-		"a noisy #neg":                               {"{p}. #neg(n@7,{p},{}). #neg(m@9,{q},{}).", 7, []string{"n"}},
-		"a non-integer weight is skipped":            {"#pos(a,{},{},{v(x). v(1).}). #pos(b,{},{},{v(2).}). #brave_ordering(a,b). 1 ~ :~ v(X).[X@1,X]", 1, nil},
-		"#const reaches constants":                   {"#const n=2. #modeo(1,v(const(c))). #constant(c,n..n+1). #weight(1). #pos(a,{},{}). #pos(b,{},{},{v(3).}). #brave_ordering(a,b).", 1, nil},
+		"nothing at all": {
+			"",
+			0, nil,
+		},
+		"an exact repeat counts once": {
+			twoExamples + twoExamples + "#brave_ordering(o@2,a,b). #brave_ordering(o@2,a,b).",
+			2, []string{"o"},
+		},
+		"equal orderings both count": {
+			twoExamples + "#brave_ordering(o@2,a,b). #brave_ordering(p@3,a,b).",
+			5, []string{"o", "p"},
+		},
+		"an ordering ahead of its examples": {
+			"#brave_ordering(a,b). 1 ~ :~ q.[1@0]" + twoExamples,
+			1, nil,
+		},
+		"a cautious ordering on no answer set holds": {
+			twoExamples + "#pos(c@4,{z},{}). #cautious_ordering(a,c).",
+			4, []string{"c"},
+		},
+		"a noisy #neg": {
+			"{p}. #neg(n@7,{p},{}). #neg(m@9,{q},{}).",
+			7, []string{"n"},
+		},
+		"a non-integer weight is skipped": {
+			"#pos(a,{},{},{v(x). v(1).}). #pos(b,{},{},{v(2).}). #brave_ordering(a,b). 1 ~ :~ v(X).[X@1,X]",
+			1, nil,
+		},
+		"#const reaches constants": {
+			"#const n=2. #modeo(1,v(const(c))). #constant(c,n..n+1). #weight(1)." +
+				"#pos(a,{},{}). #pos(b,{},{},{v(3).}). #brave_ordering(a,b).",
+			1, nil,
+		},
 	} {
 		result := learn(t, parse(t, test.text), learner.Options{})
 		if result.Status != learner.Optimal || result.Score != test.score || !slices.Equal(result.Uncovered, test.uncovered) {
@@ -74,10 +103,19 @@ func TestDiagnose(t *testing.T) {
 	const three = "#pos(n,{},{}). #pos(c,{},{},{p. q.})." + twoExamples
 	const modes = "#modeo(1,p,(positive)). #modeo(1,q,(positive)). #weight(1)."
 	for text, want := range map[string]learner.Diagnosis{
-		three + "#modeo(1,p). #brave_ordering(o,a,b).":                                                                       {EmptySpace: "the task has no #weight", Conflict: []string{"o"}},
-		three + modes + "#pos(z,{z},{}). #neg(y,{},{}).":                                                                     {Impossible: []string{"z", "y"}},
-		three + modes + "#brave_ordering(x,n,c). #brave_ordering(o1,n,a). #brave_ordering(o2,a,b). #brave_ordering(o3,b,a).": {Conflict: []string{"o2", "o3"}},
-		three + modes + "#maxp(1). #brave_ordering(o1,n,a). #brave_ordering(o2,n,b).":                                        {Conflict: []string{"o1", "o2"}, MultiWC: true, MaxP: 2},
+		three + "#modeo(1,p). #brave_ordering(o,a,b).": {
+			EmptySpace: "the task has no #weight", Conflict: []string{"o"},
+		},
+		three + modes + "#pos(z,{z},{}). #neg(y,{},{}).": {
+			Impossible: []string{"z", "y"},
+		},
+		three + modes + "#brave_ordering(x,n,c). #brave_ordering(o1,n,a)." +
+			"#brave_ordering(o2,a,b). #brave_ordering(o3,b,a).": {
+			Conflict: []string{"o2", "o3"},
+		},
+		three + modes + "#maxp(1). #brave_ordering(o1,n,a). #brave_ordering(o2,n,b).": {
+			Conflict: []string{"o1", "o2"}, MultiWC: true, MaxP: 2,
+		},
 	} {
 		task := parse(t, text)
 		wantProven(t, learn(t, task, learner.Options{}), learner.Infinite)
@@ -89,7 +127,8 @@ func TestDiagnose(t *testing.T) {
 }
 
 func TestHardCyclesAreRefutedWithoutASearch(t *testing.T) {
-	const examples = twoExamples + "#pos(c,{},{},{p. q.}). #pos(twin,{},{},{p. unseen.}). #modeo(1,p). #modeo(1,q). #weight(1)."
+	const examples = twoExamples + "#pos(c,{},{},{p. q.}). #pos(twin,{},{},{p. unseen.})." +
+		"#modeo(1,p). #modeo(1,q). #weight(1)."
 	idle := learner.Options{Strategy: claimant(func(*learner.Run) {})}
 	for orderings, want := range map[string][]string{
 		"#brave_ordering(o1,a,b). #brave_ordering(x,a,c). #brave_ordering(o2,a,b,>=).":       {"o1", "o2"},
@@ -128,7 +167,8 @@ func TestFalseClaimsAreErrors(t *testing.T) {
 		"outside the space":          func(r *learner.Run) { r.Offer(learner.Hypothesis{{Candidate: 7}}, 1) },
 		"claimed a lower bound of 9": func(r *learner.Run) { r.Prove(9) },
 	} {
-		if _, err := learner.Learn(t.Context(), task, learner.Options{Strategy: s}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := learner.Learn(t.Context(), task, learner.Options{Strategy: s})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

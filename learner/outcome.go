@@ -70,7 +70,8 @@ func (p *Problem) outcomes(ctx context.Context, level, threads int) ([]Outcome, 
 	store := make(bitset.Set, 2*words*len(p.Candidates))
 	outcomes := make([]Outcome, len(p.Candidates))
 	comparer := p.newComparer()
-	err := parallel.For(ctx, parallel.Worth(threads, len(outcomes)*len(p.Orderings)), len(outcomes), func(_, c int) error {
+	threads = parallel.Worth(threads, len(outcomes)*len(p.Orderings))
+	err := parallel.For(ctx, threads, len(outcomes), func(_, c int) error {
 		costs := p.Candidates[c].Costs
 		if level != plainLevel {
 			costs = append([]int64{}, costs...)

@@ -51,7 +51,8 @@ func learn(t *testing.T, task *learner.Task, opts learner.Options) *learner.Resu
 func wantProven(t *testing.T, result *learner.Result, optimum int64) {
 	t.Helper()
 	if result.Score != optimum || result.LowerBound != optimum {
-		t.Errorf("%s gave %s with score %d and bound %d, want a proof of %d", result.Strategy, result.Status, result.Score, result.LowerBound, optimum)
+		t.Errorf("%s gave %s with score %d and bound %d, want a proof of %d",
+			result.Strategy, result.Status, result.Score, result.LowerBound, optimum)
 	}
 }
 
@@ -86,7 +87,8 @@ func TestConformance(t *testing.T) {
 		}
 
 		explicit := *task
-		explicit.Modes, explicit.Candidates = nil, listed.Candidates
+		explicit.Modes = nil
+		explicit.Candidates = listed.Candidates
 		wantProven(t, learn(t, &explicit, opts), *entry.Optimum)
 
 		if *entry.Optimum != learner.Infinite {
@@ -116,7 +118,8 @@ func TestRelational(t *testing.T) {
 }
 
 func TestRecordedRecipes(t *testing.T) {
-	eachTask(t, filepath.Join(sharedtest.Dir(t), "recipes", "recorded"), 14, func(t *testing.T, entry tasklist.Entry, task *learner.Task) {
+	folder := filepath.Join(sharedtest.Dir(t), "recipes", "recorded")
+	eachTask(t, folder, 14, func(t *testing.T, entry tasklist.Entry, task *learner.Task) {
 		result := learn(t, task, learner.Options{})
 		wantProven(t, result, *entry.Optimum)
 		if len(task.Orderings) <= 45 && !testing.Short() {
@@ -144,7 +147,8 @@ func TestPrintedTheoryMeansTheSameInClingo(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			task := parse(t, text)
-			task.MultiWC, task.MaxLength = true, 4
+			task.MultiWC = true
+			task.MaxLength = 4
 			result := learn(t, task, learner.Options{})
 			if result.Status != learner.Optimal || clingoPenalty(t, task, result.Rules) != 0 {
 				t.Errorf("%s: in clingo, %q fails an ordering", result.Status, result.Rules)
@@ -157,7 +161,8 @@ func TestPrintedTheoryMeansTheSameInClingo(t *testing.T) {
 // set each. A hard ordering counts 1000.
 func clingoPenalty(t *testing.T, task *learner.Task, rules []string) (penalty int64) {
 	var program strings.Builder
-	fmt.Fprintf(&program, "%v\n%s\n1 { on(0..%d) } 1. #show on/1.\n", task.Background, strings.Join(rules, "\n"), len(task.Examples)-1)
+	fmt.Fprintf(&program, "%v\n%s\n1 { on(0..%d) } 1. #show on/1.\n",
+		task.Background, strings.Join(rules, "\n"), len(task.Examples)-1)
 	for i, e := range task.Examples {
 		for _, fact := range e.Context.Facts {
 			fmt.Fprintf(&program, "%v :- on(%d).\n", fact, i)

@@ -107,12 +107,14 @@ func (a *aspWriter) writeOrdering(ctx context.Context, i int) error {
 	if err != nil {
 		return err
 	}
-	o, kind := a.Orderings[i], "brave"
+	o := a.Orderings[i]
+	kind := "brave"
 	if o.Cautious {
 		kind = "cautious"
 	}
 	a.overflows = o.Penalty > math.MaxInt32
 	a.printf("%s(%d). penalty(%d,%d).", kind, i, i, o.Penalty)
+	// The outcomes are consecutive bits.
 	for bit, name := range []string{"less", "equal", "greater"} {
 		if o.Accept.Has(learner.Less << bit) {
 			a.printf(" accepts(%d,%s).", i, name)
@@ -146,11 +148,13 @@ func (a *aspWriter) startPair(ordering int) {
 
 // writeRow writes, as one pool, the candidates whose gap has the given sign.
 func (a *aspWriter) writeRow(predicate string, g cnf.Gaps, sign learner.Relation) {
-	before, after := fmt.Sprintf("%s(%d,(", predicate, a.lastPair), ""
+	before := fmt.Sprintf("%s(%d,(", predicate, a.lastPair)
+	after := ""
 	for c, gap := range g.Candidates {
 		if learner.Relate(gap.Low, 0) == sign {
 			a.printf("%s%d", before, a.numbers[c])
-			before, after = ";", ")).\n"
+			before = ";"
+			after = ")).\n"
 		}
 	}
 	a.text.WriteString(after)

@@ -33,9 +33,13 @@ func newSource(ctx context.Context, given *learner.Problem) (*source, error) {
 		return nil, err
 	}
 	return &source{
-		Problem: p, given: given, fewPairs: fewPairs, background: cnf.BackgroundLevels(p), checker: p.NewChecker(),
-		lenient: cnf.CheckerAccepting(p, func(r learner.Relation) learner.Relation { return r | learner.Equal }),
-		strict:  cnf.CheckerAccepting(p, func(r learner.Relation) learner.Relation { return r &^ learner.Equal }),
+		Problem:    p,
+		given:      given,
+		fewPairs:   fewPairs,
+		background: cnf.BackgroundLevels(p),
+		checker:    p.NewChecker(),
+		lenient:    cnf.CheckerAccepting(p, func(r learner.Relation) learner.Relation { return r | learner.Equal }),
+		strict:     cnf.CheckerAccepting(p, func(r learner.Relation) learner.Relation { return r &^ learner.Equal }),
 	}, nil
 }
 
@@ -51,7 +55,9 @@ func (s *source) number(candidate int) int {
 // result fits in a comment of one line.
 func (s *source) legend(r learner.Rule) string {
 	name := fmt.Sprintf(useAtom, s.number(r.Candidate), r.Level)
-	return strings.Join(append([]string{name}, strings.FieldsFunc(strings.Join(s.Rules(learner.Hypothesis{r}), " "), endsLine)...), " ")
+	text := strings.Join(s.Rules(learner.Hypothesis{r}), " ")
+	lines := strings.FieldsFunc(text, endsLine)
+	return strings.Join(append([]string{name}, lines...), " ")
 }
 
 func endsLine(r rune) bool { return r == '\n' || r == '\r' }
@@ -72,7 +78,8 @@ func ParseModel(atoms string) (learner.Hypothesis, error) {
 	h := learner.Hypothesis{}
 	for atom := range strings.FieldsSeq(atoms) {
 		var r learner.Rule
-		if _, err := fmt.Sscanf(atom, useAtom, &r.Candidate, &r.Level); err != nil || atom != fmt.Sprintf(useAtom, r.Candidate, r.Level) {
+		_, err := fmt.Sscanf(atom, useAtom, &r.Candidate, &r.Level)
+		if err != nil || atom != fmt.Sprintf(useAtom, r.Candidate, r.Level) {
 			return nil, fmt.Errorf("%.40q is not an atom use(CANDIDATE,LEVEL)", atom)
 		}
 		h = append(h, r)

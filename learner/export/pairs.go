@@ -48,7 +48,8 @@ func (s *source) pairs(ctx context.Context, i int) (pairs []pair, listed bool, e
 	if few {
 		w.triesLeft = prefixesIfListed
 	}
-	if err = w.run(ctx); few && errors.Is(err, ErrUnsupported) {
+	err = w.run(ctx)
+	if few && errors.Is(err, ErrUnsupported) {
 		return pairs, true, nil
 	}
 	return w.found, true, err
@@ -93,11 +94,13 @@ func (w *witnessSearch) extend(ctx context.Context, above learner.Hypothesis, le
 		return err
 	}
 	for h := range w.fillings(above, level) {
-		if w.triesLeft--; w.triesLeft < 0 {
-			return w.refuse(w.ordering, "it is cautious over very many answer sets, and too many hypotheses leave some of them tied")
+		w.triesLeft--
+		if w.triesLeft < 0 {
+			return w.refuse(w.ordering,
+				"it is cautious over very many answer sets, and too many hypotheses leave some of them tied")
 		}
-		settled, err := w.settles(ctx, h, level)
-		if err == nil && !settled {
+		decided, err := w.decides(ctx, h, level)
+		if err == nil && !decided {
 			err = w.extend(ctx, h, level+1)
 		}
 		if err != nil {
@@ -107,8 +110,8 @@ func (w *witnessSearch) extend(ctx context.Context, above learner.Hypothesis, le
 	return nil
 }
 
-// settles reports whether the levels below this one no longer matter.
-func (w *witnessSearch) settles(ctx context.Context, h learner.Hypothesis, level int) (bool, error) {
+// decides reports whether the levels below this one no longer matter.
+func (w *witnessSearch) decides(ctx context.Context, h learner.Hypothesis, level int) (bool, error) {
 	if below := w.background[level+1:]; len(below) == 0 || slices.Contains(below, true) {
 		return false, ctx.Err() // a checker would count the background there too
 	}
@@ -121,13 +124,14 @@ func (w *witnessSearch) settles(ctx context.Context, h learner.Hypothesis, level
 
 // fails reports whether a pair goes wrong on a level before end, where a tie
 // counts as one level past the last. If so, found holds such a pair.
-func (w *witnessSearch) fails(ctx context.Context, checker *learner.Checker, h learner.Hypothesis, end int) (bool, error) {
+func (w *witnessSearch) fails(ctx context.Context, c *learner.Checker, h learner.Hypothesis, end int) (bool, error) {
 	for _, p := range slices.Backward(w.found) {
-		if relation, level := p.first.Compare(h, p.second); level < end && !w.Orderings[w.ordering].Accept.Has(relation) {
+		relation, level := p.first.Compare(h, p.second)
+		if level < end && !w.Orderings[w.ordering].Accept.Has(relation) {
 			return true, nil
 		}
 	}
-	verdict, err := checker.Check(ctx, h, w.ordering)
+	verdict, err := c.Check(ctx, h, w.ordering)
 	if err != nil || verdict.Covered {
 		return false, err
 	}
@@ -144,7 +148,11 @@ func (w *witnessSearch) fillings(above learner.Hypothesis, level int) iter.Seq[l
 				return false
 			}
 			for c := from; c < len(w.Candidates) && (w.MultiWC || len(h) == len(above)); c++ {
-				if w.Candidates[c].Allows(level) && !fill(append(slices.Clip(h), learner.Rule{Candidate: c, Level: level}), c+1) {
+				if !w.Candidates[c].Allows(level) {
+					continue
+				}
+				longer := append(slices.Clip(h), learner.Rule{Candidate: c, Level: level})
+				if !fill(longer, c+1) {
 					return false
 				}
 			}

@@ -46,7 +46,8 @@ func (s *source) wcnf(ctx context.Context, w io.Writer) error {
 }
 
 func (s *source) encodeOrdering(ctx context.Context, f *solver.Formula, space *cnf.Space, i int) error {
-	o, claim := s.Orderings[i], space.Covered[i]
+	o := s.Orderings[i]
+	claim := space.Covered[i]
 	pairs, listed, err := s.pairs(ctx, i)
 	if err != nil {
 		return err
