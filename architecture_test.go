@@ -25,7 +25,7 @@ var importRules = []struct{ packages, mayImport string }{
 	{"solver/...", "ground solver/..."},
 	{"oracle/...", "oracle/..."},
 	{"learner/bitset", ""},
-	{"learner/space/...", "ground/... solver learner/space/..."},
+	{"learner/space/...", "ground/... solver/... learner/space/..."},
 	{"learner/internal/costmodel", "ground"},
 	{"learner/internal/resolve", "ground/syntax"},
 	{"learner/internal/theory", "ground/syntax"},
@@ -33,8 +33,8 @@ var importRules = []struct{ packages, mayImport string }{
 	{"learner/internal/check", "ground solver/... learner/internal/costmodel"},
 	{"learner/internal/compile", "ground/... solver/... learner/space " +
 		"learner/internal/check learner/internal/costmodel learner/internal/resolve"},
-	{"learner/internal/audit", "ground/... solver learner/internal/resolve"},
-	{"learner", "ground/... solver learner/bitset learner/space learner/internal/..."},
+	{"learner/internal/audit", "ground/... solver/... learner/internal/resolve"},
+	{"learner", "ground/... solver/... learner/bitset learner/space learner/internal/..."},
 	{"learner/internal/cnf", "ground solver/... learner"},
 	{"learner/internal/problemtest", "learner"},
 	{"learner/strategy/...", "ground solver/... learner learner/bitset learner/internal/cnf learner/strategy/..."},
@@ -42,10 +42,10 @@ var importRules = []struct{ packages, mayImport string }{
 	{"learner/export", "ground solver/... learner learner/internal/cnf"},
 	{"learner/generate/...", "ground/... learner learner/generate/..."},
 	{"learner/strategytest", "ground/... learner learner/generate"},
-	{"learner/table/...", "ground/... solver learner learner/auto learner/bitset learner/table/..."},
+	{"learner/table/...", "ground/... solver/... learner learner/auto learner/bitset learner/table/..."},
 	{"examples/...", ""},
-	{"experiments/...", "ground/... solver learner/... oracle examples/... experiments/..."},
-	{"cmd/cli/...", "ground/... solver learner/... oracle experiments/... cmd/cli/..."},
+	{"experiments/...", "ground/... solver/... learner/... oracle examples/... experiments/..."},
+	{"cmd/cli/...", "ground/... solver/... learner/... oracle experiments/... cmd/cli/..."},
 	{"cmd/loas", "cmd/cli"},
 }
 
@@ -59,7 +59,7 @@ func matches(patterns, path string) bool {
 
 func mayImport(importer, imported string) bool {
 	if matches(giniModule+"/...", imported) {
-		return matches("solver/sat/...", importer)
+		return matches("solver/...", importer)
 	}
 	imported, inModule := strings.CutPrefix(imported, modulePrefix)
 	for _, rule := range importRules {

@@ -173,10 +173,14 @@ func TestParseModelRejectsOtherText(t *testing.T) {
 // withChoices lets example 0 choose any of n atoms, each costing under a candidate of its own.
 func withChoices(n int, rules ...ground.Rule) *learner.Problem {
 	p := twoExamples(slices.Repeat([][]int64{{0, 5}}, n)...)
-	costed := &learner.CostedProgram{Program: &ground.Program{Atoms: n + 2, Rules: rules}, Background: make([]ground.Cost, 1)}
+	costed := &learner.CostedProgram{
+		Program:    &ground.Program{Atoms: n + 2, Rules: rules},
+		Background: make([]ground.Cost, 1),
+	}
 	for a := range ground.Atom(n) {
 		costed.Program.Rules = append(costed.Program.Rules, ground.Rule{Head: []ground.Atom{a + 3}, Choice: true})
-		costed.Candidates = append(costed.Candidates, ground.Cost{Tuples: []ground.Tuple{{Weight: 1, Bodies: [][]ground.Lit{{(a + 3).Pos()}}}}})
+		tuple := ground.Tuple{Weight: 1, Bodies: [][]ground.Lit{{(a + 3).Pos()}}}
+		costed.Candidates = append(costed.Candidates, ground.Cost{Tuples: []ground.Tuple{tuple}})
 	}
 	p.Many = []*learner.AnswerSets{{CostedProgram: costed}, nil}
 	return p
@@ -186,7 +190,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	huge := twoExamples([]int64{0, 1 << 40})
 	huge.MultiWC = true
 	cautious := withChoices(30)
-	cautious.MultiWC, cautious.Orderings[0].Cautious = true, true
+	cautious.MultiWC = true
+	cautious.Orderings[0].Cautious = true
 	cyclic := withChoices(30,
 		ground.Rule{Head: []ground.Atom{1, 2}},
 		ground.Rule{Head: []ground.Atom{1}, Body: []ground.Lit{2}},
@@ -201,7 +206,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	} {
 		var text strings.Builder
 		err := test.write(t.Context(), &text, test.problem)
-		if !errors.Is(err, ErrUnsupported) || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), "o1") || text.Len() > 0 {
+		if !errors.Is(err, ErrUnsupported) || !strings.Contains(err.Error(), cause) ||
+			!strings.Contains(err.Error(), "o1") || text.Len() > 0 {
 			t.Errorf("%s: got %v after %d bytes", cause, err, text.Len())
 		}
 	}

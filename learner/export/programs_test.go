@@ -30,14 +30,18 @@ busy :- 4 #sum { T : served(T) }.
 func roadsProblem(t *testing.T, seed uint64) *learner.Problem {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	text := roads
-	atoms := []string{"open(1,2)", "open(2,3)", "open(3,2)", "depot(1)", "depot(2)", "depot(3)", "served(2)", "served(3)", "busy"}
+	atoms := []string{
+		"open(1,2)", "open(2,3)", "open(3,2)", "depot(1)", "depot(2)", "depot(3)", "served(2)", "served(3)", "busy",
+	}
 	for e := range 6 {
 		order := rng.Perm(len(atoms))
 		text += fmt.Sprintf("#pos(e%d@1, {%s}, {%s, %s}).\n", e, atoms[order[0]], atoms[order[1]], atoms[order[2]])
 	}
 	for o := range 10 {
-		kind, operator := []string{"brave", "brave", "cautious"}[rng.IntN(3)], []string{"<", "<", "<=", "=", "!="}[rng.IntN(5)]
-		text += fmt.Sprintf("#%s_ordering(o%d@%d, e%d, e%d, %s).\n", kind, o, 2+rng.IntN(4), rng.IntN(6), rng.IntN(6), operator)
+		kind := []string{"brave", "brave", "cautious"}[rng.IntN(3)]
+		operator := []string{"<", "<", "<=", "=", "!="}[rng.IntN(5)]
+		text += fmt.Sprintf("#%s_ordering(o%d@%d, e%d, e%d, %s).\n",
+			kind, o, 2+rng.IntN(4), rng.IntN(6), rng.IntN(6), operator)
 	}
 	task, err := learner.Parse("roads.las", text)
 	if err != nil {
