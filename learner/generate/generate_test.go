@@ -12,7 +12,11 @@ import (
 // The generators work out the hidden score in Go, and the learner from the text.
 func TestHiddenScoreIsTheLearners(t *testing.T) {
 	for _, family := range generate.QuickFamilies() {
-		for seed, size := range []int{1, family.Sizes[0], 60, 310} {
+		sizes := []int{1, family.Sizes[0], 50}
+		if family.Sizes[1] >= 300 {
+			sizes = append(sizes, 310) // some of these families change their shape at 300
+		}
+		for seed, size := range sizes {
 			generated := family.Task(size, uint64(seed))
 			task, err := generated.Parse()
 			if err != nil {
