@@ -48,11 +48,11 @@ func textCell(c *cli.Context, text string) string {
 	return csvsafe.Cell(text)
 }
 
-func printRows(c *cli.Context, rows [][]string) error {
+func printRows(c *cli.Context, w io.Writer, rows [][]string) error {
 	if wantsCSV(c) {
-		return csv.NewWriter(c.App.Writer).WriteAll(rows)
+		return csv.NewWriter(w).WriteAll(rows)
 	}
-	return printColumns(c.App.Writer, rows)
+	return printColumns(w, rows)
 }
 
 func printColumns(w io.Writer, rows [][]string) error {

@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/csv"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/learner/table"
 )
 
@@ -60,9 +63,18 @@ func rank(c *cli.Context) error {
 	}
 	r := ranker{Ranking: ranking, theory: theory, items: items}
 	if c.IsSet("between") {
-		return r.printComparison(c)
+		return r.printComparison(c, c.App.Writer)
 	}
-	return r.printOrder(c)
+	// Sorting and laying out a large table takes seconds, and part of an order is no answer.
+	text, err := cancel.Await(c.Context, func() (*bytes.Buffer, error) {
+		var text bytes.Buffer
+		return &text, r.printOrder(c, &text)
+	})
+	if err != nil {
+		return err
+	}
+	_, err = text.WriteTo(c.App.Writer)
+	return err
 }
 
 type rankedItem struct {
@@ -95,11 +107,11 @@ func (r ranker) rankedItems() []rankedItem {
 	return ranked
 }
 
-func (r ranker) printOrder(c *cli.Context) error {
+func (r ranker) printOrder(c *cli.Context, w io.Writer) error {
 	places := r.rankedItems()
 	english := r.theory.English()
 	if wantsJSON(c) {
-		return jsonEncoder(c.App.Writer).Encode(rankReport{
+		return jsonEncoder(w).Encode(rankReport{
 			Version: tableJSONVersion,
 			Rules:   r.theory.ASP(),
 			English: english,
@@ -131,7 +143,7 @@ func (r ranker) printOrder(c *cli.Context) error {
 		}
 		rows = append(rows, row)
 	}
-	return printRows(c, rows)
+	return printRows(c, w, rows)
 }
 
 type ruleCosts struct {
@@ -151,7 +163,7 @@ type comparisonReport struct {
 	Rules   []ruleCosts `json:"rules"`
 }
 
-func (r ranker) printComparison(c *cli.Context) error {
+func (r ranker) printComparison(c *cli.Context, w io.Writer) error {
 	first, second, err := twoItems(r.items, "--between", c.String("between"))
 	if err != nil {
 		return err
@@ -168,7 +180,7 @@ func (r ranker) printComparison(c *cli.Context) error {
 		})
 	}
 	if wantsJSON(c) {
-		return jsonEncoder(c.App.Writer).Encode(comparisonReport{
+		return jsonEncoder(w).Encode(comparisonReport{
 			Version: tableJSONVersion,
 			First:   r.items.ID(first),
 			Second:  r.items.ID(second),
@@ -192,14 +204,14 @@ func (r ranker) printComparison(c *cli.Context) error {
 	if label == table.Second {
 		a, b = b, a
 	}
-	switch w := c.App.Writer; {
+	switch {
 	case wantsCSV(c):
 	case label == table.Tie:
 		fmt.Fprintf(w, "%s and %s tie.\n\n", a, b)
 	default:
 		fmt.Fprintf(w, "%s is preferred to %s by rule %d: %s.\n\n", a, b, decider+1, english[decider])
 	}
-	return printRows(c, rows)
+	return printRows(c, w, rows)
 }
 
 // twoItems reads "A,B" as a row of CSV, so that an id with a comma can be quoted.

@@ -139,16 +139,11 @@ func TestStopsWhileOutputIsBlocked(t *testing.T) {
 		t.Parallel()
 		w := newWaiting(t, "loas export --to asp --out pipe --time-limit 100ms examples/journeys.las")
 		must(t, w.Start())
-		w.wantExitAfterStop(t)
+		// On a slow machine the limit may come before the output does, so either message will do.
+		if err := w.Wait(); !w.ProcessState.Exited() || !strings.Contains(w.stderr.String(), "stopped") {
+			t.Errorf("ended with %v and %q", err, w.stderr.String())
+		}
 	})
-}
-
-// wantExitAfterStop allows for a limit that comes before the output does.
-func (w *waiting) wantExitAfterStop(t *testing.T) {
-	t.Helper()
-	if err := w.Wait(); !w.ProcessState.Exited() || !strings.Contains(w.stderr.String(), "stopped") {
-		t.Errorf("%s: ended with %v and %q", w.Args, err, w.stderr.String())
-	}
 }
 
 func TestNohupProtectsARun(t *testing.T) {

@@ -39,7 +39,7 @@ func New(seed uint64) *grid.Experiment {
 		Parts: []grid.Part{
 			single("listed", "The thesis's task",
 				"All 25 candidates with values from 1 to 5, a cautious ordering for each of their 300 pairs, and "+
-					"25 hand-listed rules, one for each choice of two weights from 1 to 5.",
+					"25 listed rules, one for each choice of two weights from 1 to 5.",
 				variant{"25 listed rules", listed(thesis.task(thesis.orderings()))}),
 			single("unlisted", "The same without a listed space",
 				"The same candidates and pairs as a table, given to loas fit with no options. It searches for the "+
