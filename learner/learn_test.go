@@ -86,7 +86,8 @@ func TestScores(t *testing.T) {
 		},
 	} {
 		result := learn(t, parse(t, test.text), learner.Options{})
-		if result.Status != learner.Optimal || result.Score != test.score || !slices.Equal(result.Uncovered, test.uncovered) {
+		wantProven(t, result, test.score)
+		if result.Status != learner.Optimal || !slices.Equal(result.Uncovered, test.uncovered) {
 			t.Errorf("%s: got %+v", name, result)
 		}
 	}

@@ -58,6 +58,7 @@ type auditSchedule struct {
 	verify verifier
 
 	searchEnded context.CancelFunc
+	watcher     *time.Timer // starts watch; nil if the run cannot be stopped
 	watchEnded  chan struct{}
 	jobs        []*auditJob // by falling score
 }
@@ -68,13 +69,13 @@ func startAudits(ctx context.Context, run *Run, verify verifier) *auditSchedule 
 	searchCtx, searchEnded := context.WithCancel(ctx)
 	s := &auditSchedule{ctx: graceCtx, run: run, verify: verify, searchEnded: searchEnded}
 	s.close = func() {
-		searchEnded()
+		s.endWatch()
 		unregister()
 		endGrace()
 	}
 	if ctx.Done() != nil {
 		s.watchEnded = make(chan struct{})
-		go s.watch(searchCtx)
+		s.watcher = time.AfterFunc(auditInterval, func() { s.watch(searchCtx) })
 	}
 	return s
 }
@@ -82,25 +83,29 @@ func startAudits(ctx context.Context, run *Run, verify verifier) *auditSchedule 
 // watch audits improvements until the search ends.
 func (s *auditSchedule) watch(ctx context.Context) {
 	defer close(s.watchEnded)
-	for pause := auditInterval; ; {
+	for ctx.Err() == nil {
+		pause := auditInterval
+		began := time.Now()
+		if job := s.auditIncumbent(); job != nil {
+			select {
+			case <-ctx.Done():
+			case <-job.done:
+			}
+			pause = pauseAfterAudit(ctx, time.Since(began))
+		}
 		select {
 		case <-ctx.Done():
-			return
 		case <-time.After(pause):
 		}
-		pause = auditInterval
-		began := time.Now()
-		job := s.auditIncumbent()
-		if job == nil || job.finished() {
-			continue
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-job.done:
-		}
-		pause = pauseAfterAudit(ctx, time.Since(began))
 	}
+}
+
+func (s *auditSchedule) endWatch() {
+	s.searchEnded()
+	if s.watcher != nil && !s.watcher.Stop() {
+		<-s.watchEnded
+	}
+	s.watcher = nil
 }
 
 // pauseAfterAudit cuts the usual pause short if one more audit can just end before the deadline.
@@ -135,10 +140,7 @@ func (s *auditSchedule) auditIncumbent() *auditJob {
 // finish is called after the search. It returns the best hypothesis that was
 // audited in time, or nil.
 func (s *auditSchedule) finish() (*audited, error) {
-	s.searchEnded()
-	if s.watchEnded != nil {
-		<-s.watchEnded
-	}
+	s.endWatch()
 	final := s.auditIncumbent()
 	if final == nil {
 		return nil, nil
