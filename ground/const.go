@@ -12,6 +12,7 @@ import (
 func (p *planner) defineConsts(consts []syntax.Const) {
 	place := map[string]int{}
 	for i := range consts {
+		p.tick(1)
 		c := &consts[i]
 		if earlier, ok := place[c.Name]; ok && syntax.Compare(consts[earlier].Value, c.Value) != 0 {
 			p.at = &c.Pos
@@ -33,6 +34,7 @@ func (p *planner) defineConsts(consts []syntax.Const) {
 	part, _ := needs.Components()
 	slices.SortStableFunc(order, func(i, j int) int { return int(part[i] - part[j]) })
 	for _, i := range order {
+		p.tick(1)
 		c := &consts[i]
 		p.at = &c.Pos
 		if slices.ContainsFunc(needs[i], func(j int32) bool { return part[j] == part[i] }) {

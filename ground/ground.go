@@ -83,6 +83,7 @@ func Compile(ctx context.Context, background syntax.Program, contexts ...syntax.
 	g.base = *w.instance(g, new(Program))
 	g.baseState = slices.Clone(w.state)
 	for _, r := range w.touched {
+		w.tick(1)
 		g.baseSizes[r.predicate] = len(r.atoms)
 		g.closed[r.predicate] = !open[r.predicate]
 		g.allFacts[r.predicate] = !open[r.predicate] && !r.open

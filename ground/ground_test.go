@@ -141,6 +141,18 @@ func TestCancellation(t *testing.T) {
 	}
 }
 
+// TestPlanningIsCancelled has one statement whose every level of nesting is slow to plan.
+func TestPlanningIsCancelled(t *testing.T) {
+	const depth = 1000
+	for _, innermost := range []string{"(1;2)", "X"} {
+		program := ":- p(" + strings.Repeat("f(", depth) + innermost + strings.Repeat(")", depth) + ")."
+		_, err := ground.Compile(&cancelledLater{Context: t.Context()}, parse(t, program))
+		if err != context.Canceled {
+			t.Errorf("%s: got %v", innermost, err)
+		}
+	}
+}
+
 func compileQueries(t *testing.T, context, weaks string) (*ground.Queries, *ground.Instance) {
 	g, err := ground.Compile(t.Context(), syntax.Program{})
 	check(err)

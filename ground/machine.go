@@ -68,8 +68,10 @@ func (m *machine) tick(steps int) {
 	}
 }
 
-func (m *machine) checkContext() {
-	if err := m.ctx.Err(); err != nil {
+func (m *machine) checkContext() { abortIfEnded(m.ctx) }
+
+func abortIfEnded(ctx context.Context) {
+	if err := ctx.Err(); err != nil {
 		panic(abort{err})
 	}
 }
@@ -118,7 +120,7 @@ func (m *machine) build(f functor, from int) value {
 			return undefined
 		}
 	}
-	return m.intern(f, args)
+	return m.intern(m.ctx, f, args)
 }
 
 // push evaluates terms onto the stack, and reports whether all are defined.

@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -130,14 +131,15 @@ func (s *symbols) size(v value) int {
 	return int(s.store.Load().words[v+1] & sizeMask)
 }
 
-func (s *symbols) intern(f functor, args []value) value {
+// intern needs a context only because growing a large store is slow.
+func (s *symbols) intern(ctx context.Context, f functor, args []value) value {
 	if v, _ := s.store.Load().probe(f, args); v != undefined {
 		return v
 	}
-	return s.insert(f, args)
+	return s.insert(ctx, f, args)
 }
 
-func (s *symbols) insert(f functor, args []value) value {
+func (s *symbols) insert(ctx context.Context, f functor, args []value) value {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t := s.store.Load()
@@ -152,7 +154,7 @@ func (s *symbols) insert(f functor, args []value) value {
 	}
 	end := s.used + termWords(len(args))
 	if end > len(t.words) || 2*s.count >= len(t.slots) {
-		t = s.grow(t, end)
+		t = s.grow(ctx, t, end)
 	}
 	v, slot := t.probe(f, args)
 	if v == undefined {
@@ -170,7 +172,7 @@ func (s *symbols) insert(f functor, args []value) value {
 // termWords rounds up to an even number, so that every offset is even.
 func termWords(arity int) int { return headerWords + (arity+1)&^1 }
 
-func (s *symbols) grow(old *store, words int) *store {
+func (s *symbols) grow(ctx context.Context, old *store, words int) *store {
 	if words > MaxTermBytes/4 {
 		refuse("grounding makes more than %d MB of distinct terms", MaxTermBytes>>20)
 	}
@@ -187,15 +189,17 @@ func (s *symbols) grow(old *store, words int) *store {
 	if slots == len(old.slots) {
 		copy(t.slots, old.slots)
 	} else {
-		t.rehash(s.used)
+		t.rehash(ctx, s.used)
 	}
 	s.store.Store(t)
 	return t
 }
 
-func (t *store) rehash(used int) {
+// rehash fills the slots of a store that is not yet published, so it may be abandoned.
+func (t *store) rehash(ctx context.Context, used int) {
 	mask := uint32(len(t.slots) - 1)
 	for v := value(headerWords); int(v) < used; {
+		abortIfEnded(ctx)
 		f, args := t.split(v)
 		i := hash(uint32(f), args)
 		for t.slots[i&mask] != 0 {

@@ -2,6 +2,7 @@ package ground
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -22,7 +23,7 @@ func (s *symbols) bigNumber(n int64) value {
 	if !fits(n) {
 		refuse("overflow: the integer %d is outside the range of 32 bits", n)
 	}
-	return s.intern(bigInteger, []value{value(n)})
+	return s.intern(context.Background(), bigInteger, []value{value(n)})
 }
 
 // integer returns the integer that v is, if it is one.
@@ -37,14 +38,14 @@ func (s *symbols) integer(v value) (int64, bool) {
 }
 
 // complement returns -v for a function term, and undefined for any other that is not small.
-func (s *symbols) complement(v value) value {
-	f, args := s.split(v)
-	info := s.info(f)
+func (m *machine) complement(v value) value {
+	f, args := m.split(v)
+	info := m.info(f)
 	if info.kind != syntax.Function {
 		return undefined
 	}
 	info.negated = !info.negated
-	return s.intern(s.functor(info), args)
+	return m.intern(m.ctx, m.functor(info), args)
 }
 
 // outermost returns v as a term without its arguments, and these.

@@ -36,13 +36,13 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 		return nil, err
 	}
 	result.Notes = append(result.Notes, task.ignoredLimitNotes()...)
-	for _, note := range slices.Concat(compiled.resolved.Notes, compiled.space.Notes) {
+	for _, note := range slices.Concat(task.Notes, compiled.resolved.Notes, compiled.space.Notes) {
 		result.Notes = append(result.Notes, note.String())
 	}
 	if len(task.Orderings) == 0 {
 		result.Notes = append(result.Notes, "the task has no orderings, so there is nothing to learn")
 	}
-	if why := compiled.space.WhyEmpty; why != "" && result.Found() {
+	if why := compiled.space.WhyEmpty; why != "" {
 		result.Notes = append(result.Notes, "the hypothesis space is empty: "+why)
 	}
 	return result, nil

@@ -50,6 +50,9 @@ func exportTask(c *cli.Context) error {
 	if task.MaxPenalty != nil {
 		note(c, "#max_penalty is not part of the export")
 	}
+	if _, err := notedSpace(c.Context, c, task); err != nil {
+		return err
+	}
 	problem, err := cancel.Await(c.Context, func() (*learner.Problem, error) {
 		return task.Problem(c.Context)
 	})

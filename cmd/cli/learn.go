@@ -10,10 +10,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/internal/ilaspflag"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/auto"
+	"github.com/loas/loas/learner/space"
 )
 
 func learnCommand(known strategies) *cli.Command {
@@ -72,20 +74,34 @@ func learnWithProgress(c *cli.Context, task *learner.Task, opts learner.Options)
 	if err != nil {
 		return nil, err
 	}
-	noteAll(c, result.Notes)
+	for _, text := range result.Notes {
+		// readTask has printed the parser's notes.
+		if !slices.ContainsFunc(task.Notes, func(n syntax.Note) bool { return n.String() == text }) {
+			note(c, text)
+		}
+	}
 	return result, nil
 }
 
-func printSpace(ctx context.Context, c *cli.Context, task *learner.Task) error {
-	space, err := task.Space(ctx)
+// notedSpace generates the task's space, and prints the notes on it.
+func notedSpace(ctx context.Context, c *cli.Context, task *learner.Task) (*space.Space, error) {
+	s, err := task.Space(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, n := range space.Notes {
+	for _, n := range s.Notes {
 		note(c, n.String())
 	}
-	if space.WhyEmpty != "" {
-		note(c, "the hypothesis space is empty: "+space.WhyEmpty)
+	if s.WhyEmpty != "" {
+		note(c, "the hypothesis space is empty: "+s.WhyEmpty)
+	}
+	return s, nil
+}
+
+func printSpace(ctx context.Context, c *cli.Context, task *learner.Task) error {
+	space, err := notedSpace(ctx, c, task)
+	if err != nil {
+		return err
 	}
 	for rule := range space.Rules() {
 		if _, err := fmt.Fprintln(c.App.Writer, rule); err != nil || ctx.Err() != nil {
@@ -149,6 +165,7 @@ func explainUnsatisfiable(ctx context.Context, c *cli.Context, task *learner.Tas
 	if err != nil {
 		return err
 	}
+	diagnosis.EmptySpace = "" // the result had it as a note
 	lines := diagnosis.Lines()
 	if len(lines) == 0 {
 		lines = []string{"the hard examples conflict, but no small set of them was found in time"}

@@ -70,7 +70,7 @@ func (r repeats) appendNote(notes []syntax.Note, outcome string) []syntax.Note {
 	if r.count == 0 {
 		return notes
 	}
-	message := fmt.Sprintf("the id %s is already used%s; %s", r.id, place(r.before), outcome)
+	message := fmt.Sprintf("the id %s is already used%s; %s", r.id, r.before.At(), outcome)
 	if r.count > 1 {
 		message += fmt.Sprintf(" (and likewise for %d more)", r.count-1)
 	}
@@ -100,13 +100,6 @@ func (r *resolver) declare(id string, penalty int, d declaration) bool {
 	uses.texts[text] = true
 	r.reuses.add(id, d.pos, uses.first.pos)
 	return true
-}
-
-func place(pos syntax.Pos) string {
-	if pos == (syntax.Pos{}) {
-		return ""
-	}
-	return " at " + pos.String()
 }
 
 // IDs resolves the ids in a task.
@@ -160,7 +153,7 @@ func (r *resolver) exampleNamed(id string, pos syntax.Pos) (int, error) {
 	case len(uses.examples) > 1:
 		return 0, syntax.Errorf(r.Examples[uses.examples[1]].Pos,
 			"the id %s is already used for something else%s, and the ordering%s could mean either",
-			id, place(uses.first.pos), place(pos))
+			id, uses.first.pos.At(), pos.At())
 	case r.Examples[uses.examples[0]].Negative:
 		return 0, syntax.Errorf(pos, "this ordering names %s, which is a #neg; only a #pos can be ordered", id)
 	}
@@ -173,7 +166,7 @@ func ExampleName(e *syntax.Example) string {
 	case e.ID != "":
 		return e.ID
 	case e.Negative:
-		return "#neg" + place(e.Pos)
+		return "#neg" + e.Pos.At()
 	}
-	return "#pos" + place(e.Pos)
+	return "#pos" + e.Pos.At()
 }
