@@ -152,8 +152,8 @@ func (e *Explainer) checkRows(lists ...[]Pair) error {
 
 // ask returns the model's answers, once it has checked them.
 func (e *Explainer) ask(ctx context.Context, questions []oracle.Pair) ([]oracle.Label, error) {
-	if len(questions) == 0 {
-		return nil, nil
+	if len(questions) == 0 || ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	answers, err := e.model.Compare(ctx, questions)
 	if err != nil {

@@ -91,7 +91,7 @@ func (e *Explainer) fit(ctx context.Context, s *sample, opts Options) (*Explanat
 		}
 	} else {
 		direct, err := e.fitComponents(ctx, s, principal, n, opts.Fit)
-		if err != nil || opts.Features.Choice == Direct {
+		if err != nil || opts.Features.Choice == Direct || ctx.Err() != nil {
 			return direct, err
 		}
 		for k, c := range direct.Components {
@@ -110,6 +110,9 @@ func (e *Explainer) fitColumns(
 ) (*Explanation, error) {
 	var columns []table.Column
 	for j := range e.columns {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if keep(j) {
 			columns = append(columns, e.decodeColumn(s.rows, j))
 		}

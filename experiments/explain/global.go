@@ -155,10 +155,10 @@ func (e *Explainer) drawSample(ctx context.Context, sampler *pairSampler, opts G
 	held := slices.DeleteFunc(slices.Clone(opts.Test), func(p Pair) bool { return !sampler.available(p) })
 	sampler.remove(held)
 	if opts.Test == nil {
-		held = sampler.draw(testSize)
+		held = sampler.draw(ctx, testSize)
 	}
 	if len(held) == 0 {
-		return nil, errNoTestPairs
+		return nil, cmp.Or(ctx.Err(), errNoTestPairs)
 	}
 	test, err := e.label(ctx, e.rows, held)
 	if err != nil {
@@ -180,10 +180,10 @@ func (e *Explainer) drawTraining(ctx context.Context, sampler *pairSampler, opts
 	n := cmp.Or(opts.Pairs, paperPairs)
 	switch opts.Sampling {
 	case Balanced:
-		pool, err := e.label(ctx, e.rows, sampler.draw(min(n*poolFactor, MaxPairs)))
+		pool, err := e.label(ctx, e.rows, sampler.draw(ctx, min(n*poolFactor, MaxPairs)))
 		return balance(pool, n), err
 	case ByMMD:
-		pool := sampler.draw(min(n*poolFactor, maxMMDPool))
+		pool := sampler.draw(ctx, min(n*poolFactor, maxMMDPool))
 		reference := opts.Reference
 		if len(reference) == 0 {
 			reference = pool
@@ -198,7 +198,7 @@ func (e *Explainer) drawTraining(ctx context.Context, sampler *pairSampler, opts
 	if opts.Pairs == 0 && sampler.remaining() <= 2*firstPairs {
 		n = sampler.remaining() // cheaper than a second fit to learn whether the rest would help
 	}
-	return e.label(ctx, e.rows, sampler.draw(n))
+	return e.label(ctx, e.rows, sampler.draw(ctx, n))
 }
 
 // balance takes n pairs from the pool, one of each label in turn.
@@ -221,13 +221,13 @@ func balance(pool []table.Pair, n int) []table.Pair {
 // grow doubles the training pairs while that helps. It measures on pairs of its
 // own, since a choice made on the test pairs would flatter the result.
 func (e *Explainer) grow(ctx context.Context, x *Explanation, sampler *pairSampler, opts table.Options) error {
-	validation, err := e.label(ctx, e.rows, sampler.draw(min(validationPairs, sampler.remaining()/testShare)))
+	validation, err := e.label(ctx, e.rows, sampler.draw(ctx, min(validationPairs, sampler.remaining()/testShare)))
 	if err != nil || len(validation) == 0 {
 		return err
 	}
 	before := x.Fit.Ranking.Confusion(validation).Agreement()
 	for len(x.Train) < mostPairs && sampler.remaining() > 0 && before+worthwhileGain <= 1 {
-		more, err := e.label(ctx, e.rows, sampler.draw(len(x.Train)))
+		more, err := e.label(ctx, e.rows, sampler.draw(ctx, len(x.Train)))
 		if err != nil {
 			return err
 		}

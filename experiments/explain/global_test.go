@@ -89,7 +89,7 @@ func TestSamplerDrawsEachPairOnce(t *testing.T) {
 	for n := range 25 {
 		sampler := newPairSampler(originals(New(randomItems(1, n+1, 3, 1000), nil).rows), Options{}.random())
 		seen, forward := map[Pair]bool{}, 0
-		drawn := append(sampler.draw(n), sampler.draw(1000)...)
+		drawn := append(sampler.draw(t.Context(), n), sampler.draw(t.Context(), 1000)...)
 		for _, p := range drawn {
 			seen[sampler.canonical(p)] = p.First != p.Second
 			if p.First < p.Second {
@@ -226,6 +226,50 @@ func TestStopping(t *testing.T) {
 	err := x.measure(ended, opts.Options, time.Now())
 	if err != nil || !x.Stopped || x.Resamples != 0 || x.Confusion.Agreement() != 1 {
 		t.Errorf("after the fit: %v, %+v", err, x)
+	}
+}
+
+// stopper ends a context during one of the batches of questions, and ignores that context itself.
+type stopper struct {
+	oracle.Oracle
+	batches, stopAt int
+	stop            context.CancelFunc
+}
+
+func (s *stopper) Compare(ctx context.Context, pairs []oracle.Pair) ([]oracle.Label, error) {
+	s.batches++
+	if s.batches == s.stopAt {
+		s.stop()
+	}
+	return s.Oracle.Compare(context.WithoutCancel(ctx), pairs)
+}
+
+func TestNoPhaseAsksTheModelAfterAStop(t *testing.T) {
+	items := randomItems(1, 200, 4, 9)
+	opts := Options{Fit: table.Options{Effort: 0.001}}
+	global := func(opts GlobalOptions) func(context.Context, *Explainer) (*Explanation, error) {
+		return func(ctx context.Context, e *Explainer) (*Explanation, error) { return e.Global(ctx, opts) }
+	}
+	for name, explain := range map[string]func(context.Context, *Explainer) (*Explanation, error){
+		"random":   global(GlobalOptions{Options: opts}),
+		"balanced": global(GlobalOptions{Options: opts, Sampling: Balanced}),
+		"mmd":      global(GlobalOptions{Options: paperOptions(Direct, 2), Sampling: ByMMD, Pairs: 20}),
+		"local": func(ctx context.Context, e *Explainer) (*Explanation, error) {
+			return e.Local(ctx, Pair{0, 1}, LocalOptions{Options: opts})
+		},
+	} {
+		for stopAt := 1; ; stopAt++ {
+			ctx, stop := context.WithCancel(t.Context())
+			model := &stopper{Oracle: weighing(3, -1), stopAt: stopAt, stop: stop}
+			x, err := explain(ctx, New(items, model))
+			stop()
+			if model.batches < stopAt {
+				break
+			}
+			if model.batches > stopAt || !errors.Is(err, context.Canceled) && (err != nil || !x.Stopped) {
+				t.Errorf("%s, stopped in batch %d: %d batches, %v", name, stopAt, model.batches, err)
+			}
+		}
 	}
 }
 

@@ -94,7 +94,7 @@ func TestANetworkIsNotAccusedOfNoise(t *testing.T) {
 	columns, rows := Encode(items)
 	for seed := range uint64(2) {
 		for _, bonus := range []float64{0, 40} {
-			pairs := newPairSampler(originals(rows), Options{}.random(int(seed))).draw(600)
+			pairs := newPairSampler(originals(rows), Options{}.random(int(seed))).draw(t.Context(), 600)
 			taught := must(New(items, hiring(bonus)).label(t.Context(), rows, pairs))
 			config := oracle.Config{Columns: columns, Items: rows, Seed: seed}
 			e := New(items, must(oracle.Train(t.Context(), Examples(rows, taught), config)))
@@ -133,7 +133,7 @@ func TestHiringExampleIsUpToDate(t *testing.T) {
 	for name, bonus := range map[string]float64{"fair.csv": 0, "biased.csv": 40} {
 		e := New(items, hiring(bonus))
 		files[name] = "first,second,label\n"
-		pairs := newPairSampler(e.originals(), Options{}.random()).draw(1000)
+		pairs := newPairSampler(e.originals(), Options{}.random()).draw(t.Context(), 1000)
 		for _, p := range must(e.label(t.Context(), e.rows, pairs)) {
 			files[name] += fmt.Sprintf("%s,%s,%d\n", items.ID(p.First), items.ID(p.Second), p.Label)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/oracle"
@@ -102,7 +103,7 @@ func (p *prober) fitGlobal(ctx context.Context, opts table.Options) (*Explanatio
 	}
 	opts.Start = narrow.Fit.Theory
 	wider, err := p.fitColumns(ctx, p.sample, p.matters, withEffort(opts, briefEffort))
-	if err == nil && 4*wider.Fit.Penalty >= 3*narrow.Fit.Penalty {
+	if cancel.Only(ctx, err) || err == nil && 4*wider.Fit.Penalty >= 3*narrow.Fit.Penalty {
 		return narrow, nil
 	}
 	return wider, err

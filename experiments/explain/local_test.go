@@ -15,7 +15,7 @@ func TestLocalFollowsTheRegionOfTheQuery(t *testing.T) {
 	items := randomItems(1, 60, 12, 10)
 	e := New(items, oracle.ByScore(oracle.ScoreFunc(func(item oracle.Item) float64 { return item[1+int(item[0])/5] })))
 	tried := 0
-	for _, q := range newPairSampler(e.originals(), Options{}.random()).draw(40) {
+	for _, q := range newPairSampler(e.originals(), Options{}.random()).draw(t.Context(), 40) {
 		a, b := e.rows[q.First], e.rows[q.Second]
 		j := 1 + int(a[0])/5
 		if j != 1+int(b[0])/5 || a[j] == b[j] {

@@ -99,7 +99,7 @@ func TestMMDAndHerdingMatchTheDefinition(t *testing.T) {
 	for _, rows := range []int{30, maxTabulated + 1} {
 		e := New(randomItems(1, rows, 4, 10), nil)
 		sampler := newPairSampler(e.originals(), Options{}.random())
-		pool, reference := sampler.draw(25), sampler.draw(12)
+		pool, reference := sampler.draw(t.Context(), 25), sampler.draw(t.Context(), 12)
 		got := must(e.MMD(t.Context(), pool, reference))
 		want := slowMMD(e, pool, reference)
 		if math.Abs(got-want) > 1e-9 {

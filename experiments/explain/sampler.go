@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -50,9 +51,10 @@ func (s *pairSampler) remove(pairs []Pair) {
 func (s *pairSampler) available(p Pair) bool { return !s.taken[s.canonical(p)] }
 
 // draw returns n pairs, or all that are left, each in a random direction.
-func (s *pairSampler) draw(n int) []Pair {
+// It returns fewer if ctx ends.
+func (s *pairSampler) draw(ctx context.Context, n int) []Pair {
 	var drawn []Pair
-	for len(drawn) < n && s.left > 0 {
+	for len(drawn) < n && s.left > 0 && ctx.Err() == nil {
 		at := s.random.IntN(s.left)
 		s.left--
 		number := s.numberAt(at)

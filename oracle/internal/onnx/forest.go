@@ -123,8 +123,8 @@ func (f *forest) run(c *call) (tensor, error) {
 		if err := c.ctx.Err(); err != nil {
 			return tensor{}, err
 		}
-		t.scores = y.data[r*f.targets:][:f.targets]
-		f.count(&t, x.data[r*x.width():])
+		t.scores = y.row(r)
+		f.count(&t, x.row(r))
 		if !f.binary {
 			f.finish(&t)
 		} else if err := f.finishBinary(&t); err != nil {

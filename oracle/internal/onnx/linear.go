@@ -16,7 +16,7 @@ func linearRegressor(c *call) (tensor, error) {
 
 func linearClassifier(c *call) (tensor, error) {
 	count := len(c.numbers("intercepts"))
-	classes := len(c.numbers("classlabels_ints")) + len(c.texts("classlabels_strings"))
+	classes := len(c.classes())
 	binary := count == 1 && classes == 2
 	if count != classes && !binary {
 		return tensor{}, fmt.Errorf("it has %d intercepts for %d classes", count, classes)
@@ -75,9 +75,8 @@ func (c *call) rows(kind elementType) (tensor, error) {
 
 // postTransform changes a matrix of scores in place.
 func postTransform(name string, scores tensor) {
-	width := scores.width()
-	for start := 0; start < len(scores.data); start += width {
-		transformRow(name, scores.data[start:][:width])
+	for r := range scores.shape[0] {
+		transformRow(name, scores.row(r))
 	}
 }
 

@@ -48,7 +48,7 @@ type Model struct {
 	InputWidth, OutputWidth int
 	// Classes names the output's values, if the file does.
 	Classes []string
-	// Probability says that the output comes from a sigmoid.
+	// Probability says that a lone output is a probability.
 	Probability bool
 
 	constants  []tensor // by slot; empty where a pass fills the slot

@@ -143,12 +143,13 @@ func TestRefusals(t *testing.T) {
 
 func TestRefusesOutputsWithNoClearMeaning(t *testing.T) {
 	for name, want := range map[string]string{
-		"two_outputs.onnx": `several outputs, ["cost" "gain"]`,
-		"argmax.onnx":      "not only a label",
-		"mixed_rows.onnx":  "depends on the other rows",
-		"transposed.onnx":  "not one result for each",
+		"more/two_outputs.onnx": `several outputs, ["cost" "gain"]`,
+		"pipelines/svc.onnx":    "opposite order",
+		"more/argmax.onnx":      "not only a label",
+		"more/mixed_rows.onnx":  "depends on the other rows",
+		"more/transposed.onnx":  "not one result for each",
 	} {
-		m, err := Load(t.Context(), "testdata/more/"+name)
+		m, err := Load(t.Context(), "testdata/"+name)
 		if err == nil {
 			_, err = m.Run(t.Context(), make([]float64, 3*m.InputWidth))
 		}

@@ -235,6 +235,15 @@ var linearRules = transformRule.with(attributeRules{
 	"intercepts":   {kind: floatList},
 })
 
+var svmRules = attributeRules{
+	"kernel_type":     {kind: aString, only: []string{"LINEAR", "POLY", "RBF", "SIGMOID"}},
+	"kernel_params":   {kind: floatList},
+	"support_vectors": {kind: floatList},
+	"coefficients":    {kind: floatList},
+	"rho":             {kind: floatList},
+	"post_transform":  {kind: aString, only: []string{"NONE"}},
+}
+
 var classRules = attributeRules{
 	"classlabels_int64s":  {kind: intList},
 	"classlabels_strings": {kind: stringList},
@@ -283,6 +292,17 @@ var mlOperators = map[string]operator{
 		"classlabels_ints":    {kind: intList},
 		"classlabels_strings": {kind: stringList},
 		"multi_class":         {kind: anInt}, // says how it was trained; post_transform says what that means
+	})},
+	"SVMRegressor": {run: svmRegressor, inputs: 1, attributes: svmRules.with(attributeRules{
+		"n_supports": {kind: anInt},
+		"one_class":  {kind: anInt, only: []string{"0"}},
+	})},
+	"SVMClassifier": {run: svmClassifier, inputs: 1, output: 1, attributes: svmRules.with(attributeRules{
+		"classlabels_ints":    {kind: intList},
+		"classlabels_strings": {kind: stringList},
+		"vectors_per_class":   {kind: intList},
+		"prob_a":              {kind: floatList},
+		"prob_b":              {kind: floatList},
 	})},
 	"TreeEnsembleRegressor": {compile: compileForest, inputs: 1, attributes: treeRules("target_").with(attributeRules{
 		"n_targets":          {kind: anInt},

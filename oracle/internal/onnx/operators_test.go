@@ -44,7 +44,7 @@ func randomTensor(random *rand.Rand) tensor {
 func TestOperatorsSurviveAnyArguments(t *testing.T) {
 	for domain, named := range operators {
 		for name, op := range named {
-			if name == "Constant" || strings.HasPrefix(name, "Tree") {
+			if name == "Constant" || strings.HasPrefix(name, "Tree") || strings.HasPrefix(name, "SVM") {
 				continue // the one has no kernel, and the others are left to FuzzParse
 			}
 			random := rand.New(rand.NewPCG(1, 1))

@@ -107,8 +107,8 @@ func (p *planner) classes(result string) []string {
 	return nil
 }
 
-// endsInSigmoid reports whether a single value is a probability: a sigmoid, or one class's share.
-func (g *graph) endsInSigmoid(result string) bool {
+// isProbability reports whether a single value is a probability: a sigmoid, or one class's share.
+func (g *graph) isProbability(result string) bool {
 	n := g.source(result)
 	if n == nil || len(n.inputs) == 0 {
 		return false
@@ -118,7 +118,19 @@ func (g *graph) endsInSigmoid(result string) bool {
 		return true
 	case "Slice", "Gather", "ArrayFeatureExtractor", "Split":
 		whole := g.source(n.inputs[0])
-		return whole != nil && (whole.operator == "Sigmoid" || whole.operator == "Softmax")
+		return whole != nil && whole.givesProbabilities()
 	}
 	return false
+}
+
+func (n *node) givesProbabilities() bool {
+	switch n.operator {
+	case "Sigmoid", "Softmax", "Normalizer", "SVMClassifier":
+		return true
+	case "TreeEnsembleClassifier":
+		if votes := n.numbers("class_weights"); len(votes) > 0 && slices.Min(votes) >= 0 {
+			return true
+		}
+	}
+	return n.text("post_transform", "NONE") != "NONE"
 }

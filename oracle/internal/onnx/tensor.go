@@ -78,6 +78,9 @@ func (t tensor) width() int {
 	return t.shape[len(t.shape)-1]
 }
 
+// row is one run along the last axis.
+func (t tensor) row(i int) []float64 { return t.data[i*t.width():][:t.width()] }
+
 func (t tensor) strides() []int {
 	strides := make([]int, len(t.shape))
 	for axis := range strides {

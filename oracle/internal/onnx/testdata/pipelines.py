@@ -124,6 +124,10 @@ models = {
     "sgd3": (matrix, [scaled(), linear_model.SGDClassifier("modified_huber", random_state=1)], three),
     "linear_svc": (matrix, [scaled(), svm.LinearSVC()], two, numbers, np.float32, dict(raw_scores=True)),
     "linear_svr": (matrix, [scaled(), svm.LinearSVR(random_state=1)], score),
+    "svr": (matrix, [scaled(), svm.SVR(epsilon=4)], score),
+    "svr_polynomial": (matrix, [scaled(), svm.SVR(kernel="poly", degree=2, coef0=1, epsilon=4, C=0.1)], score),
+    "svr_sigmoid": (matrix, [scaled(), svm.SVR(kernel="sigmoid", epsilon=4, C=0.1)], score),
+    "svc_probabilities": (matrix, [scaled(), svm.SVC(probability=True, random_state=1)], two),
     "discriminant": (matrix, [discriminant_analysis.LinearDiscriminantAnalysis()], two),
     "bayes": (matrix, [naive_bayes.GaussianNB()], three),
     "calibrated": (matrix, [scaled(), CalibratedClassifierCV(logistic(), cv=2)], two),
@@ -155,6 +159,9 @@ matrix("columns3", [logistic()], three - 1, options=dict(zipmap="columns"))
 matrix("columns_text", [logistic()], np.array([">", "=", "<"])[three], options=dict(zipmap="columns"))
 matrix("raw_scores", [ensemble.GradientBoostingClassifier(**small)], two, options=dict(raw_scores=True))
 matrix("raw_scores3", [logistic()], three, options=dict(raw_scores=True))
+# onnxruntime scores this one's classes in the wrong order, so it must be refused.
+matrix("svc", [scaled(), svm.SVC()], two)
+del expected["svc"]
 
 table[:shown].to_csv(f"{folder}/items.csv", index=False)
 with open(f"{folder}/expected.json", "w") as file:
