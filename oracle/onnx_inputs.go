@@ -24,27 +24,35 @@ type field struct {
 func matchColumns(model *onnx.Model, columns []Column) (fields []field, itemsPerRow int, err error) {
 	var named []field
 	var unmatched []string
+	taken := map[int]string{} // by column: the input named after it
 	for _, input := range model.Inputs {
 		found := columnsNamed(input.Name, columns)
 		switch {
+		case input.Unused: // a column that a pipeline drops need not be in the table
+			named = append(named, slices.Repeat([]field{{input: input}}, input.Width)...)
 		case input.Width > 1 || len(found) == 0:
 			unmatched = append(unmatched, input.Name)
 		case len(found) > 1:
 			return nil, 0, fmt.Errorf("the model's input %q could be the column %q or %q; rename one",
 				input.Name, columns[found[0]].Name, columns[found[1]].Name)
 		default:
+			if other, twice := taken[found[0]]; twice {
+				return nil, 0, fmt.Errorf("the model's inputs %q and %q both match the column %q",
+					other, input.Name, columns[found[0]].Name)
+			}
+			taken[found[0]] = input.Name
 			named = append(named, field{input: input, column: found[0]})
 		}
 	}
 	if len(unmatched) == 0 {
-		return named, 1, checkDistinct(named, columns)
+		return named, 1, nil
 	}
 	for _, input := range model.Inputs {
 		for range input.Width {
 			fields = append(fields, field{input: input, column: len(fields) % len(columns)})
 		}
 	}
-	if len(named) > 0 || !namesAllowOrder(fields, columns) {
+	if len(taken) > 0 || !namesAllowOrder(fields, columns) {
 		return nil, 0, fmt.Errorf("the model takes columns by name, and the table has none for %s; its columns are %s",
 			shortList(unmatched), columnNames(columns))
 	}
@@ -83,18 +91,6 @@ func columnsNamed(name string, columns []Column) []int {
 		if found != nil {
 			return found
 		}
-	}
-	return nil
-}
-
-func checkDistinct(fields []field, columns []Column) error {
-	taken := map[int]string{}
-	for _, f := range fields {
-		if other, twice := taken[f.column]; twice {
-			return fmt.Errorf("the model's inputs %q and %q both match the column %q",
-				other, f.input.Name, columns[f.column].Name)
-		}
-		taken[f.column] = f.input.Name
 	}
 	return nil
 }

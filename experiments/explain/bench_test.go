@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"context"
 	"testing"
 
 	"github.com/loas/loas/learner/table"
@@ -9,7 +10,7 @@ import (
 // BenchmarkLocal makes 1,000 local explanations of a network in each iteration.
 func BenchmarkLocal(b *testing.B) {
 	e := recipeExplainer(b)
-	queries := newPairSampler(e.originals(), Options{}.random()).draw(t.Context(), 1000)
+	queries := newPairSampler(e.originals(), Options{}.random()).draw(context.Background(), 1000)
 	paper := Options{Fit: table.Options{Model: table.Lexicographic}, Features: Features{Indirect, 8}}
 	for _, variant := range []struct {
 		name string

@@ -21,7 +21,9 @@ func kernelValues(c *call, count int) (tensor, error) {
 	if err != nil || len(parameters) != 3 {
 		return tensor{}, errBadSVM
 	}
-	gamma, offset, degree := parameters[0], parameters[1], parameters[2]
+	gamma := parameters[0]
+	offset := parameters[1]
+	degree := parameters[2]
 	kernel := floats.Dot
 	switch c.text("kernel_type", "LINEAR") {
 	case "POLY":
