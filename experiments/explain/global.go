@@ -151,7 +151,12 @@ func (e *Explainer) drawSample(ctx context.Context, sampler *pairSampler, opts G
 	if fixed == nil && opts.Sampling == Clique {
 		fixed = sampler.clique(cmp.Or(opts.Pairs, paperPairs))
 	}
-	sampler.remove(fixed)
+	for some := range slices.Chunk(fixed, firstPairs) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		sampler.remove(some)
+	}
 	held := slices.DeleteFunc(slices.Clone(opts.Test), func(p Pair) bool { return !sampler.available(p) })
 	sampler.remove(held)
 	if opts.Test == nil {
