@@ -176,41 +176,6 @@ func (l *language) constantNotes(task *syntax.Task) []syntax.Note {
 	return notes.all()
 }
 
-// maxComparedTypes bounds the quadratic search for misspelt types. Tasks have a dozen.
-const maxComparedTypes = 200
-
-// addTypes adds what the types of variables refer to. With strict types each is
-// a predicate. Otherwise any name will do, so only a type that is used once,
-// looks like a slip for another and means nothing in the task draws a note.
-func (l *language) addTypes(r *references, opts Options) {
-	counts := l.varTypeCounts()
-	for _, name := range l.weightTypes {
-		if counts[name] > 0 {
-			counts[name]++
-		}
-	}
-	names := slices.Sorted(maps.Keys(counts))
-	for _, mode := range l.modes {
-		for _, name := range mode.varTypes {
-			switch {
-			case mode.whySkipped != nil:
-			case opts.StrictTypes:
-				r.addPredicate(mode.pos, "with --strict-types, this #modeo", syntax.Signature{Name: name, Arity: 1})
-			case counts[name] == 1 && mode.binds && len(names) <= maxComparedTypes:
-				if other, ok := spelling.Nearest(name, names); ok && counts[other] > 1 && !differInDigits(name, other) {
-					r.list = append(r.list, reference{pos: mode.pos, user: "this #modeo", name: name, resembles: other})
-				}
-			}
-		}
-	}
-}
-
-// differInDigits recognises numbered types, such as cell1 and cell2.
-func differInDigits(a, b string) bool {
-	const digits = "0123456789"
-	return strings.TrimRight(a, digits) == strings.TrimRight(b, digits)
-}
-
 // unusedWithoutModes tells of a bias that has no modes to act on.
 func unusedWithoutModes(task *syntax.Task) (notes []syntax.Note) {
 	note := func(pos syntax.Pos, what string) {

@@ -60,6 +60,7 @@ func TestEachSlipDrawsOneNote(t *testing.T) {
 		{"#weight(prices).",
 			"t.las:2:9: #weight(prices) generates nothing: no mode has var(prices); did you mean price?"},
 		{"#modeo(cost(const(n))). #constant(n, 3). #weight(n).", "a #constant gives no weights"},
+		{"#modeo(by(var(m))). #weight(m).", "t.las:2:29: #weight(m) costs nothing: its variables stand where no fact"},
 
 		{`#bias(":- weak_body(cots(_)).").`,
 			"t.las:2:8: #bias tests weak_body(cots(_)), which holds for no generated rule; did"},
@@ -103,6 +104,9 @@ func TestSlipsInWholeTasks(t *testing.T) {
 func TestNoFalseAlarms(t *testing.T) {
 	for _, text := range []string{
 		"",
+		"#modeo(by(var(m))). #weight(m). by(X) :- cost(X).",
+		"#modeo(by(var(m))). #weight(m). #const bus = 2.",
+		"#modeo(by(f(var(m)))). #weight(m). by(f(1)).",
 		"#modeo(far). far :- leg(_,D), cost(D), not near.",
 		"#modeo(far). #modeo(near(var(price))). far; near(1;2,3) :- cost(3;3,4).",
 		"#modeo(far). #pos({}, {}, {1 { far : cost(_) } :- late.}). #pos({}, {}, {late.}).",

@@ -10,8 +10,8 @@ import (
 	"github.com/loas/loas/internal/spelling"
 )
 
-// reference is the first use, in the bias or an example, of a predicate or a
-// name that only the background and the contexts can give a meaning.
+// reference is the first use, in the bias or an example, of a predicate, a name
+// or a weight that only the background and the contexts can give a meaning.
 type reference struct {
 	pos       syntax.Pos
 	user      string           // such as "this #modeo"
@@ -22,6 +22,9 @@ type reference struct {
 	// type: the type that it resembles.
 	within    syntax.Signature
 	resembles string
+
+	// For a #weight of a type: the places where its variables get their values.
+	sources []argument
 }
 
 type references struct {
@@ -155,7 +158,10 @@ func (r *references) missing(ctx context.Context, task *syntax.Task) (*vocabular
 	if err := v.add(ctx, task.Background); err != nil {
 		return nil, nil, err
 	}
-	known := func(m reference) bool { return v.derivable[m.predicate] || v.names[m.name] }
+	known := func(m reference) bool {
+		return v.derivable[m.predicate] || v.names[m.name] ||
+			slices.ContainsFunc(m.sources, func(a argument) bool { return v.numeric[a] })
+	}
 	missing := r.list
 	for i := 0; ; i++ {
 		for len(missing) > 0 && known(missing[0]) {
@@ -172,6 +178,9 @@ func (r *references) missing(ctx context.Context, task *syntax.Task) (*vocabular
 
 func (m reference) explain(v *vocabulary, otherNames []string) string {
 	switch {
+	case m.sources != nil:
+		return fmt.Sprintf("%s costs nothing: its variables stand where no fact or rule has an integer, as in %.80s",
+			m.user, m.sources[0].predicate)
 	case m.resembles != "":
 		return fmt.Sprintf("the type %.80s occurs only in %s, so its variable joins no other%s",
 			m.name, m.user, spelling.Offer(m.resembles))

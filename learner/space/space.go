@@ -147,7 +147,7 @@ func (s *Space) addGenerated(ctx context.Context, task *syntax.Task, opts Option
 	if err != nil {
 		return err
 	}
-	language.addReferences(used, opts)
+	language.addReferences(used, task, opts)
 	return s.addRules(ctx, task, language, opts)
 }
 

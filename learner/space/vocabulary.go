@@ -16,10 +16,18 @@ import (
 type vocabulary struct {
 	names     map[string]bool // of predicates, symbols, functions and quoted strings
 	derivable map[syntax.Signature]bool
+	numeric   map[argument]bool // some fact or head may have an integer there
+	consts    map[string]bool
 
 	heads   map[syntax.Signature]*derivation   // the first rule for each predicate
 	waiting map[syntax.Signature][]*derivation // by the first of their needs
 	facts   map[*syntax.Term]bool              // already added
+}
+
+// argument is a place in the atoms of a predicate.
+type argument struct {
+	predicate syntax.Signature
+	index     int
 }
 
 // derivation is the body of a rule, or one atom of its head with its condition.
@@ -37,6 +45,8 @@ func newVocabulary() *vocabulary {
 	return &vocabulary{
 		names:     map[string]bool{},
 		derivable: map[syntax.Signature]bool{},
+		numeric:   map[argument]bool{},
+		consts:    map[string]bool{},
 		heads:     map[syntax.Signature]*derivation{},
 		waiting:   map[syntax.Signature][]*derivation{},
 		facts:     map[*syntax.Term]bool{},
@@ -46,6 +56,7 @@ func newVocabulary() *vocabulary {
 func (v *vocabulary) add(ctx context.Context, program syntax.Program) error {
 	for _, c := range program.Consts {
 		v.names[c.Name] = true
+		v.consts[c.Name] = true
 		v.addNames(&c.Value)
 	}
 	for _, fact := range program.Facts {
@@ -57,6 +68,7 @@ func (v *vocabulary) add(ctx context.Context, program syntax.Program) error {
 		}
 		v.facts[fact] = true
 		v.addNames(fact)
+		v.addArguments(fact)
 		v.advance(&derivation{predicates: predicatesOf(fact)})
 	}
 	for _, rule := range program.Rules {
@@ -72,6 +84,28 @@ func (v *vocabulary) addNames(t *syntax.Term) {
 	eachName(t, func(name string) { v.names[name] = true })
 }
 
+func (v *vocabulary) addArguments(head *syntax.Term) {
+	for _, atom := range alternatives(head) {
+		for i, arg := range atom.Args {
+			if v.mayBeInteger(arg) {
+				v.numeric[argument{atom.Signature(), i}] = true
+			}
+		}
+	}
+}
+
+func (v *vocabulary) mayBeInteger(t syntax.Term) bool {
+	switch t.Kind {
+	case syntax.String:
+		return false
+	case syntax.Function:
+		return len(t.Args) == 0 && v.consts[t.Name]
+	case syntax.Pool:
+		return slices.ContainsFunc(t.Args, v.mayBeInteger)
+	}
+	return true
+}
+
 func (v *vocabulary) addRule(rule syntax.Rule) {
 	eachTerm(literalsOf(rule), v.addNames)
 	body := &derivation{pos: rule.Pos, needs: needsOf(rule.Body)}
@@ -79,6 +113,7 @@ func (v *vocabulary) addRule(rule syntax.Rule) {
 		if !e.Literal.IsPositiveAtom() {
 			continue
 		}
+		v.addArguments(e.Literal.Atom)
 		atom := &derivation{pos: rule.Pos, needs: needsOf(e.Condition), body: body}
 		atom.predicates = predicatesOf(e.Literal.Atom)
 		for _, predicate := range atom.predicates {

@@ -1,0 +1,135 @@
+package space
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/loas/loas/ground/syntax"
+)
+
+// declaration is what became of a #modeo.
+type declaration struct {
+	pos                  syntax.Pos
+	recall               int // 0 means no cap
+	varTypes, constTypes []string
+	binds                bool          // it can be a positive atom
+	whySkipped           func() string // set if it has no literal
+}
+
+// placeholder recognises var(type) and const(type).
+func placeholder(t syntax.Term) (isVar, ok bool) {
+	ok = t.Kind == syntax.Function && len(t.Args) == 1 && (t.Name == "var" || t.Name == "const")
+	return t.Name == "var", ok
+}
+
+// rewrite applies Term.Replace to the terms of a literal, from left to right.
+func rewrite(l syntax.Literal, swap func(syntax.Term) (syntax.Term, bool)) syntax.Literal {
+	if l.Kind == syntax.AtomLiteral {
+		l.Atom = new(l.Atom.Replace(swap))
+	} else {
+		l.Left = new(l.Left.Replace(swap))
+		l.Right = new(l.Right.Replace(swap))
+	}
+	return l
+}
+
+// declare adds a template for each sign and each choice of constants.
+func (l *language) declare(ctx context.Context, mode syntax.Mode) error {
+	isAtom := mode.Literal.Kind == syntax.AtomLiteral
+	if !isAtom && mode.Literal.Kind != syntax.ComparisonLiteral {
+		return syntax.Errorf(mode.Pos, "a mode is an atom or one comparison, which %.60s is not", mode.Literal)
+	}
+	d := declaration{pos: mode.Pos, recall: mode.Recall, binds: isAtom && !mode.Negative}
+	var fillers [][]syntax.Term // by placeholder
+	count := 1
+	rewrite(mode.Literal, func(t syntax.Term) (syntax.Term, bool) {
+		isVar, ok := placeholder(t)
+		if !ok {
+			return t, false
+		}
+		typeName := t.Args[0].String()
+		values := []syntax.Term{gap}
+		if isVar {
+			d.varTypes = append(d.varTypes, typeName)
+		} else {
+			d.constTypes = append(d.constTypes, typeName)
+			values = l.constants[typeName]
+		}
+		fillers = append(fillers, values)
+		count = int(min(int64(count)*int64(len(values)), MaxLiterals+1))
+		return t, true
+	})
+	// ILASP applies anti_reflexive to any two placeholders, and always to a comparison's.
+	distinct := len(fillers) == 2 && (mode.AntiReflexive || !isAtom)
+	distinctConstants := distinct && len(d.varTypes) == 0
+	d.whySkipped = l.whySkipped(mode, d)
+	if distinctConstants && count == 1 && syntax.Compare(fillers[0][0], fillers[1][0]) == 0 {
+		d.whySkipped = saying("its two constants must differ, and there is only one")
+	}
+	l.modes = append(l.modes, d)
+	if d.whySkipped != nil {
+		return ctx.Err()
+	}
+	if len(l.templates)+count > MaxLiterals {
+		return syntax.Errorf(mode.Pos, "with this #modeo, the modes make more than the limit of %d literals",
+			MaxLiterals)
+	}
+	t := template{types: d.varTypes, distinct: distinct && len(d.varTypes) == 2}
+	chosen := make([]syntax.Term, len(fillers))
+	for n := range count {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for i, values := range slices.Backward(fillers) { // the digits of n, in mixed radix
+			chosen[i] = values[n%len(values)]
+			n /= len(values)
+		}
+		if distinctConstants && syntax.Compare(chosen[0], chosen[1]) == 0 {
+			continue
+		}
+		literal := fillPlaceholders(mode.Literal, chosen)
+		if isAtom && !literal.Atom.IsAtom() {
+			return syntax.Errorf(mode.Pos, "this #modeo gives %v, which is not an atom", literal)
+		}
+		if !mode.Negative {
+			l.add(literal, t)
+		}
+		if isAtom && !mode.Positive {
+			l.add(syntax.Not(*literal.Atom), t)
+		}
+	}
+	return nil
+}
+
+// whySkipped returns nil if a mode can generate literals.
+func (l *language) whySkipped(mode syntax.Mode, d declaration) func() string {
+	for _, name := range d.constTypes {
+		if len(l.constants[name]) == 0 {
+			return func() string {
+				return "there is no #constant of type " + name + suggestType(name, maps.Keys(l.constants))
+			}
+		}
+	}
+	isAtom := mode.Literal.Kind == syntax.AtomLiteral
+	switch {
+	case slices.Contains(d.varTypes, "any"):
+		return saying("as in ILASP, var(any) matches no variable; give the type a name")
+	case isAtom && mode.Literal.Atom.Negated:
+		return saying("as in ILASP, classical negation is left out; define a predicate for it in the background")
+	case mode.Negative && (mode.Positive || !isAtom):
+		return saying("its options leave it no sign")
+	}
+	return nil
+}
+
+func fillPlaceholders(l syntax.Literal, values []syntax.Term) syntax.Literal {
+	return rewrite(l, func(t syntax.Term) (syntax.Term, bool) {
+		if _, ok := placeholder(t); !ok {
+			return t, false
+		}
+		next := values[0]
+		values = values[1:]
+		return next, true
+	})
+}
