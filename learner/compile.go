@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/learner/internal/compile"
 	"github.com/loas/loas/learner/internal/costmodel"
 	"github.com/loas/loas/learner/internal/resolve"
@@ -42,7 +43,10 @@ func (t *Task) compile(ctx context.Context, threads int) (*compiledTask, error) 
 		return nil, err
 	}
 	limits := compile.Options{Threads: threads, MaxMatrixBytes: MaxMatrixBytes}
-	numbers, err := compile.Task(ctx, resolved, generated.Candidates, limits)
+	// Loading one large program into a solver can take longer than a stop may.
+	numbers, err := cancel.Await(ctx, func() (*compile.Result, error) {
+		return compile.Task(ctx, resolved, generated.Candidates, limits)
+	})
 	if err != nil {
 		return nil, err
 	}
