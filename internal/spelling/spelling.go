@@ -1,11 +1,7 @@
 // Package spelling finds the name that a misspelt one was meant to be.
 package spelling
 
-import (
-	"strings"
-
-	"github.com/xrash/smetrics"
-)
+import "strings"
 
 // maxLength keeps the quadratic comparison cheap. Nobody types a longer name.
 const maxLength = 64
@@ -23,13 +19,33 @@ func Nearest(name string, known []string) (string, bool) {
 		if other == name || max(len(other)-len(name), len(name)-len(other)) > limit {
 			continue
 		}
-		distance := smetrics.WagnerFischer(strings.ToLower(name), strings.ToLower(other), 1, 1, 2)
+		distance := editDistance(strings.ToLower(name), strings.ToLower(other))
 		if distance <= limit {
 			nearest = other
 			limit = distance - 1
 		}
 	}
 	return nearest, nearest != ""
+}
+
+// editDistance is the fewest insertions and deletions of bytes that turn a into b.
+// A library for it would have to be added to the go.sum of every module that imports learner.
+func editDistance(a, b string) int {
+	// common[j] is the length of the longest common subsequence of b[:j] and the part of a seen so far.
+	common := make([]int, len(b)+1)
+	for i := range len(a) {
+		diagonal := 0
+		for j := range len(b) {
+			above := common[j+1]
+			if a[i] == b[j] {
+				common[j+1] = diagonal + 1
+			} else {
+				common[j+1] = max(above, common[j])
+			}
+			diagonal = above
+		}
+	}
+	return len(a) + len(b) - 2*common[len(b)]
 }
 
 // Suggest returns an ending for a message that offers the nearest name, or "".

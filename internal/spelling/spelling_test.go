@@ -12,3 +12,13 @@ func TestNearest(t *testing.T) {
 		}
 	}
 }
+
+func TestEditDistance(t *testing.T) {
+	for words, want := range map[[2]string]int{
+		{"", "leg"}: 3, {"leg", "leg"}: 0, {"cost", "costs"}: 1, {"lge", "leg"}: 2, {"kitten", "sitting"}: 5,
+	} {
+		if got := editDistance(words[0], words[1]); got != want {
+			t.Errorf("%q: got %d, want %d", words, got, want)
+		}
+	}
+}
