@@ -1,0 +1,130 @@
+package cdcl
+
+import (
+	"context"
+	"math"
+)
+
+// Outcome is the answer to one query.
+type Outcome int
+
+// A query is Undecided if its budget ran out, or if it ended in an error.
+const (
+	Undecided Outcome = iota
+	Satisfiable
+	Unsatisfiable
+)
+
+// Unlimited is a budget that never runs out.
+const Unlimited = math.MaxInt64 / 2
+
+// Solve looks for a model in which the assumptions hold, and gives up after so
+// many conflicts. If it finds one it calls found, in which Value reads it.
+// After an error, which is that of ctx, Meter or Verify, the Solver can be used again.
+func (s *Solver) Solve(ctx context.Context, assumptions []Lit, conflicts int64, found func()) (Outcome, error) {
+	outcome, err := s.search(ctx, assumptions, s.conflicts+conflicts)
+	if outcome == Satisfiable && found != nil {
+		found()
+	}
+	s.backtrack(0)
+	if err == nil {
+		err = s.Report(ctx)
+	}
+	if err != nil {
+		return Undecided, err
+	}
+	return outcome, nil
+}
+
+// Core returns, after Solve found no model, some of its assumptions that cannot
+// hold together. It need not be minimal, and is empty only if there is no model
+// at all. It is valid until the next search.
+func (s *Solver) Core() []Lit { return s.core }
+
+// search extends the assignment to a model. Assumption i is decided on level
+// i+1. With a floor, Unsatisfiable means that the levels up to it lead to no model.
+func (s *Solver) search(ctx context.Context, assumptions []Lit, lastConflict int64) (Outcome, error) {
+	s.core = s.core[:0]
+	for !s.refuted {
+		if err := s.Poll(ctx); err != nil {
+			return Undecided, err
+		}
+		if !s.propagate() {
+			if !s.resolveConflict() {
+				break
+			}
+			continue
+		}
+		if s.level() < len(assumptions) {
+			next := assumptions[s.level()]
+			if s.values[next] == IsFalse {
+				s.findCore(next)
+				break
+			}
+			s.decide(next)
+			continue
+		}
+		if s.conflicts > lastConflict {
+			return Undecided, nil
+		}
+		if s.schedule.takeRestart() {
+			s.backtrack(max(len(assumptions), s.floor))
+		}
+		if s.schedule.takeReduction() {
+			s.reduce()
+		}
+		if s.branch() {
+			continue
+		}
+		accepted, err := s.verify()
+		if err != nil {
+			return Undecided, err
+		}
+		if accepted {
+			return Satisfiable, nil
+		}
+		if !s.resolveConflict() {
+			break
+		}
+	}
+	return Unsatisfiable, nil
+}
+
+// branch makes a decision, or reports that the assignment is total.
+func (s *Solver) branch() bool {
+	if len(s.trail) == len(s.variables) {
+		return false
+	}
+	decision, found, skipped := s.order.pick(s.values)
+	s.work += int64(1+skipped) * workPerDecision
+	if found {
+		s.decide(decision)
+	}
+	return found
+}
+
+// verify reports whether a total assignment is a model, and if not, sets the conflict.
+func (s *Solver) verify() (bool, error) {
+	if s.Verify == nil {
+		return true, nil
+	}
+	violated, err := s.Verify()
+	s.conflict = append(s.conflict[:0], violated...)
+	return violated == nil, err
+}
+
+// resolveConflict learns from the conflict and jumps back, or reports that it
+// lies at or below the floor. The search is then left on the conflict's level.
+func (s *Solver) resolveConflict() bool {
+	s.conflicts++
+	level := s.conflictLevel()
+	if level == 0 {
+		s.refuted = true
+	}
+	s.backtrack(level)
+	if level <= s.floor {
+		return false
+	}
+	s.learn()
+	return true
+}
