@@ -59,7 +59,7 @@ func matches(patterns, path string) bool {
 
 func mayImport(importer, imported string) bool {
 	if matches(giniModule+"/...", imported) {
-		return matches("solver/...", importer)
+		return matches("solver/sat/...", importer)
 	}
 	imported, inModule := strings.CutPrefix(imported, modulePrefix)
 	for _, rule := range importRules {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner/internal/audit"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // Coverage is how a theory fares on a task's examples.
@@ -84,7 +84,7 @@ func (p *Problem) coverage(ctx context.Context, h Hypothesis, threads int) (*Cov
 func (p *Problem) auditExamples(ctx context.Context, h Hypothesis) ([]audit.Example, error) {
 	examples := make([]audit.Example, p.Examples)
 	store := make(audit.Costs, p.Examples*len(p.Levels))
-	var propagator solver.Propagator
+	var propagator sat.Propagator
 	for e := range examples {
 		if sets := p.AnswerSets(e); sets != nil {
 			solved, err := audit.Solve(ctx, p.programWith(sets, h), sets.Assumed, &propagator)

@@ -1,95 +1,208 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
+
+	"github.com/loas/loas/ground"
+	"github.com/loas/loas/solver/internal/cdcl"
 )
 
-// Minimize finds a model, under the assumptions, whose sums are least in
-// lexicographic order, and reports whether there is any model. Value, Eval and
-// Model then read it. The Solver's models stay as they were, so it can be asked
-// again about other sums.
-func (s *Solver) Minimize(ctx context.Context, sums []Sum, assumptions ...Lit) (bool, error) {
-	if len(sums) == 0 {
-		return s.Solve(ctx, assumptions...)
-	}
-	for _, sum := range sums {
-		var found bool
-		var err error
-		if assumptions, found, err = s.Least(ctx, sum, assumptions...); !found {
-			return false, err
-		}
-	}
-	return true, nil
+// Unbounded is the upper bound of a Minimizer with no answer set in hand, and
+// its lower bound once it knows that there is none. Two of them can be added.
+const Unbounded = math.MaxInt64 / 4
+
+// Minimizer closes in on the least value of an objective over the answer sets
+// that satisfy some assumptions. It works in turns, and can be left at any
+// point and taken up again, so a caller pays only for the bounds that it needs.
+//
+// Its first answer set is a greedy one. Then it alternates between asking for a
+// better one, which finds good answer sets early, and collecting cores, which
+// gives proofs that a bound on the sum alone would never reach.
+type Minimizer struct {
+	solver    *Solver
+	objective *Objective
+	assumed   []cdcl.Lit
+
+	lower  int64
+	upper  int64
+	best   ground.Model
+	phases []cdcl.Lit // the engine's assignment for best, if it found that itself
+
+	turns int
+	step  int64 // how far below upper the next query aims
+	cores *coreSearch
+	query []cdcl.Lit
 }
 
-// Maximize is Minimize for the greatest sums.
-func (s *Solver) Maximize(ctx context.Context, sums []Sum, assumptions ...Lit) (bool, error) {
-	negated := make([]Sum, len(sums))
-	for i, sum := range sums {
-		negated[i] = sum.Negated()
-	}
-	return s.Minimize(ctx, negated, assumptions...)
+// NewMinimizer returns a Minimizer that has done no work yet. It is void after the next Load.
+func (s *Solver) NewMinimizer(objective *Objective, assumptions ...ground.Lit) *Minimizer {
+	return s.newMinimizer(objective, s.appendLits(nil, assumptions))
 }
 
-// Least is one step of Minimize. It also returns the assumptions, extended so
-// that they allow exactly the models in which sum has its least value.
-func (s *Solver) Least(ctx context.Context, sum Sum, assumptions ...Lit) (optimal []Lit, found bool, err error) {
-	sum = sum.Normalized()
-	wishes := slices.Grow(slices.Clip(assumptions), len(sum.Terms))
-	for _, t := range sum.Terms {
-		wishes = append(wishes, t.Lit.Not())
-	}
-	// Mostly each term either can be avoided together with all others, or
-	// cannot be avoided at all. That needs no rewriting of the sum.
-	for {
-		if found, err := s.Solve(ctx, wishes...); found || err != nil {
-			return wishes, found, err
-		}
-		core := slices.DeleteFunc(s.Core(), func(l Lit) bool { return slices.Contains(assumptions, l) })
-		if len(core) == 0 {
-			return nil, false, nil
-		}
-		if len(core) > 1 {
-			break
-		}
-		// The wishes ahead of the failed one have been tried: they go last.
-		free := wishes[len(assumptions):]
-		at := slices.Index(free, core[0])
-		slices.Reverse(free[at:])
-		slices.Reverse(free[:len(free)-1])
-		wishes = wishes[:len(wishes)-1]
-	}
-	r := relaxation{s: s, base: assumptions}
-	r.addSum(sum)
-	return r.minimize(ctx)
+func (s *Solver) newMinimizer(objective *Objective, assumed []cdcl.Lit) *Minimizer {
+	return &Minimizer{solver: s, objective: objective, assumed: assumed, lower: -Unbounded, upper: Unbounded, step: 1}
 }
 
-func (r *relaxation) minimize(ctx context.Context) (optimal []Lit, found bool, err error) {
-	for stratum := max(1, r.stratumBelow(math.MaxInt64)); ; {
-		found, err := r.s.Solve(ctx, r.wishes(stratum)...)
+// Then returns a Minimizer of another objective over the answer sets that are
+// optimal for m. The bounds of m must have met, unless its objective has no costs.
+func (m *Minimizer) Then(objective *Objective) *Minimizer {
+	next := m.solver.newMinimizer(objective, m.optimal())
+	next.phases = slices.Clone(m.phases)
+	if m.best != nil {
+		next.Offer(m.best)
+	}
+	return next
+}
+
+// optimal returns assumptions that allow exactly the optimal answer sets.
+func (m *Minimizer) optimal() []cdcl.Lit {
+	if len(m.objective.plainSum().terms) == 0 {
+		return m.assumed
+	}
+	return slices.Clone(m.within(m.upper))
+}
+
+// Lower returns a value that no answer set goes below.
+func (m *Minimizer) Lower() int64 { return m.lower }
+
+// Upper returns the value of Best.
+func (m *Minimizer) Upper() int64 { return m.upper }
+
+// Best returns the best answer set so far, or nil.
+func (m *Minimizer) Best() ground.Model { return m.best }
+
+// Offer tells m of an answer set that satisfies its assumptions, and reports whether it is the best so far.
+func (m *Minimizer) Offer(model ground.Model) bool {
+	value := m.objective.Of(model)
+	if value >= m.upper {
+		return false
+	}
+	m.upper = value
+	m.best = model
+	return true
+}
+
+// Minimize goes on until the bounds meet.
+func (m *Minimizer) Minimize(ctx context.Context) error {
+	for m.lower < m.upper {
+		if err := m.takeTurn(ctx, window{-Unbounded, Unbounded}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// window is the range of values that a caller cares about.
+type window struct {
+	enough  int64 // an answer set with this value or less answers its question
+	useless int64 // and so does a proof that all have this value or more
+}
+
+func (m *Minimizer) answers(w window) bool {
+	return m.lower >= m.upper || m.upper <= w.enough || m.lower >= w.useless
+}
+
+// firstTurnWork is a small fraction of a millisecond. Turns grow from there.
+var firstTurnWork = int64(cdcl.Knob("TURN", 200_000))
+var coreShare = cdcl.Knob("CORESHARE", 1)
+
+// takeTurn does a limited amount of work toward an answer.
+func (m *Minimizer) takeTurn(ctx context.Context, w window) error {
+	m.turns++
+	engine := &m.solver.engine
+	// A turn must be long enough to assign every variable several times.
+	work := (firstTurnWork + 200*int64(engine.Vars())) << min(m.turns/2, 30)
+	switch {
+	case m.turns == 1:
+		return m.startGreedily(ctx, work)
+	case m.best == nil:
+		_, err := m.solve(ctx, m.assumed, cdcl.Unlimited)
+		return err
+	case m.turns%2 == 0:
+		return m.descend(ctx, w, engine.Work()+work)
+	}
+	return m.collectCores(ctx, w, engine.Work()+int64(float64(work)*coreShare))
+}
+
+// startGreedily looks for an answer set that avoids the heaviest terms first.
+func (m *Minimizer) startGreedily(ctx context.Context, work int64) error {
+	sum := m.objective.plainSum()
+	m.lower = max(m.lower, sum.constant)
+	if m.lower >= m.upper {
+		return nil
+	}
+	engine := &m.solver.engine
+	heaviestFirst := slices.Clone(sum.terms)
+	slices.SortStableFunc(heaviestFirst, func(a, b cdcl.Term) int { return cmp.Compare(b.Weight, a.Weight) })
+	lits := make([]cdcl.Lit, len(heaviestFirst))
+	for i, t := range heaviestFirst {
+		lits[i] = t.Lit
+		engine.Prefer(t.Lit.Not())
+	}
+	engine.Promote(lits)
+	_, err := m.solve(ctx, m.assumed, work)
+	return err
+}
+
+// solve runs one query, and takes in the answer set that it finds.
+func (m *Minimizer) solve(ctx context.Context, assumptions []cdcl.Lit, work int64) (Outcome, error) {
+	engine := &m.solver.engine
+	outcome, err := engine.Solve(ctx, assumptions, work, func() {
+		if m.Offer(m.solver.readModel()) {
+			m.phases = append(m.phases[:0], engine.Trail()...)
+		}
+	})
+	if outcome == Unsatisfiable && len(assumptions) == len(m.assumed) {
+		m.lower = Unbounded
+	}
+	return outcome, err
+}
+
+// within returns the assumptions under which the objective is at most bound, until the next call.
+func (m *Minimizer) within(bound int64) []cdcl.Lit {
+	m.query = append(m.query[:0], m.assumed...)
+	m.query = append(m.query, m.objective.atMost(bound))
+	if m.cores != nil {
+		m.query = m.cores.within(m.query, bound)
+	}
+	return m.query
+}
+
+// descend asks for better answer sets near the best one, in steps that grow while they succeed.
+func (m *Minimizer) descend(ctx context.Context, w window, lastWork int64) error {
+	engine := &m.solver.engine
+	sum := m.objective.ladderedSum()
+	m.lower = max(m.lower, sum.constant)
+	for !m.answers(w) && engine.Work() < lastWork {
+		bound := min(m.upper-m.step, w.useless-1)
+		bound = max(bound, m.lower, w.enough)
+		if cdcl.Guided > 0 {
+			for _, l := range m.phases {
+				engine.Prefer(l)
+			}
+		}
+		if cdcl.Guided > 1 {
+			for _, t := range m.objective.plainSum().terms {
+				engine.Prefer(t.Lit.Not())
+			}
+		}
+		before := m.upper
+		outcome, err := m.solve(ctx, m.within(bound), lastWork-engine.Work())
 		if err != nil {
-			return nil, false, err
+			return err
 		}
-		if found {
-			if !r.admitDeferred() {
-				if stratum = r.stratumBelow(stratum); stratum == 0 {
-					return r.asked, true, nil
-				}
-			}
-			continue
+		switch outcome {
+		case Satisfiable:
+			m.step = max(1, min(2*m.step, before-m.upper+m.step, (m.upper-m.lower)/4))
+		case Unsatisfiable:
+			m.lower = bound + 1
+			m.step = 1
+		case Undecided:
+			m.step = 1
 		}
-		core := r.core()
-		if len(core) > 2 {
-			const misses = 3 // these queries are easy, and their cores mostly minimal
-			if core, err = r.shrink(ctx, core, misses); err != nil {
-				return nil, false, err
-			}
-		}
-		if len(core) == 0 {
-			return nil, false, nil
-		}
-		r.relax(core)
 	}
+	return nil
 }

@@ -1,127 +1,151 @@
+// Package solver finds the answer sets of ground programs, by a conflict-driven
+// search after Gebser, Kaufmann and Schaub (2012).
+//
+// A [Solver] holds one program and answers queries under assumptions. Sums
+// propagate natively, and unfounded sets are found during propagation. A
+// [Minimizer] closes in on the least value of an [Objective], and [FindCheaper]
+// uses two of them to compare the answer sets of two programs. [AnswerSets] and
+// [OptimalAnswerSets] serve the plain cases.
+//
+// Nothing here reads a clock, so the same calls give the same answers.
 package solver
 
 import (
 	"context"
-	"errors"
+	"slices"
+
+	"github.com/loas/loas/ground"
+	"github.com/loas/loas/solver/internal/cdcl"
 )
 
-// ErrOutOfWork ends a query when the Solver's Meter says so.
-var ErrOutOfWork = errors.New("out of work")
+// Outcome is the answer to a query with a budget.
+type Outcome = cdcl.Outcome
 
-// Solver is a Formula that can be solved, extended and solved again. The same
-// calls in the same order give the same answers. It is not safe for concurrent
-// use.
+// A query is Undecided if its budget ran out.
+const (
+	Undecided     = cdcl.Undecided
+	Satisfiable   = cdcl.Satisfiable
+	Unsatisfiable = cdcl.Unsatisfiable
+)
+
+// Solver answers queries about one program, and keeps what it learns from each.
+// The zero value needs a Load. It is not safe for concurrent use.
+//
+// The only errors of its queries are those of the context and of the meter, and
+// it can be used again after either.
 type Solver struct {
-	Formula
+	engine cdcl.Solver
+	gates  gates
+	atoms  []cdcl.Lit // by atom; equivalent atoms share a variable
 
-	// Meter, if set, is told of the work done, in rough word operations, after each
-	// query and about once a millisecond within one. The calls repeat exactly. It
-	// may block, and returns false to give up.
-	Meter func(work int64) bool
+	translation translation
+	loops       unfoundedCheck
+	loaded      int // the number of variables that the program took
 
-	engine   engine
-	model    []bool // by variable
-	spare    []bool
-	looped   []*Copy // the copies whose completion has models that are not stable
-	counters map[string]*totalizer
-	differs  map[string]*difference
-	metered  int64 // propagations
+	model   ground.Model
+	assumed []cdcl.Lit
 }
 
-// New returns a Solver with no clauses. It costs nothing until it first solves.
-func New() *Solver { return &Solver{} }
-
-// Solve reports whether the formula has a model in which all assumptions hold
-// and every program copy is an answer set. Its only errors are that of ctx and
-// ErrOutOfWork, after which the Solver can still be used.
-func (s *Solver) Solve(ctx context.Context, assumptions ...Lit) (bool, error) {
-	result, err := s.query(ctx, toTheEnd, assumptions)
-	return result == satisfiable, err
+// New returns a Solver for p, which must not change afterwards.
+func New(ctx context.Context, p *ground.Program) (*Solver, error) {
+	s := new(Solver)
+	return s, s.Load(ctx, p)
 }
 
-// effort says how long a query may search.
-type effort bool
-
-const (
-	oneSlice effort = false
-	toTheEnd effort = true
-)
-
-// Rough costs in word operations.
-const (
-	workPerPropagation = 100
-	workPerLiteral     = 25
-)
-
-func (s *Solver) query(ctx context.Context, how effort, assumptions []Lit) (outcome, error) {
-	for {
-		result, err := s.search(ctx, how, assumptions)
-		if err != nil {
-			return undecided, err
-		}
-		if result != satisfiable {
-			return result, nil
-		}
-		s.model, s.spare = s.engine.readModel(s.spare, s.Vars()), s.model
-		stable, err := s.checkStability(ctx)
-		if stable {
-			return satisfiable, nil
-		}
-		if s.model, s.spare = s.spare, s.model; err != nil {
-			return undecided, err
-		}
+// Load makes s a Solver for p, in the memory that it has. After an error, it needs another Load.
+func (s *Solver) Load(ctx context.Context, p *ground.Program) error {
+	s.engine.Reset()
+	s.gates.reset(&s.engine)
+	s.model = nil
+	if err := s.translate(ctx, p); err != nil {
+		return err
 	}
+	s.loops.attach(s, p)
+	s.loaded = s.engine.Vars()
+	return nil
 }
 
-// search looks for a model of the clauses alone.
-func (s *Solver) search(ctx context.Context, how effort, assumptions []Lit) (result outcome, err error) {
-	loading := int64(len(s.clauses)) * workPerLiteral
-	if err := s.engine.load(ctx, &s.Formula); err != nil {
-		return undecided, err
-	}
-	// Most queries on a small formula end within a slice, which needs no goroutine.
-	if how == oneSlice || s.Vars() < slice/10 {
-		result = s.engine.searchSlice(assumptions)
-	}
-	if result == undecided && how == toTheEnd {
-		result, err = s.engine.search(assumptions, func() error {
-			s.metered += slice
-			return s.spend(ctx, slice*workPerPropagation)
-		})
-	}
-	unmetered := s.engine.propagations() - s.metered
-	if s.metered += unmetered; err != nil {
-		return undecided, err
-	}
-	return result, s.spend(ctx, loading+unmetered*workPerPropagation)
+// SetMeter has meter told of the work done, in rough word operations, after each
+// query and often within one. The calls repeat exactly. It may block, and its
+// error ends the query.
+func (s *Solver) SetMeter(meter func(work int64) error) { s.engine.Meter = meter }
+
+// Cluttered reports whether past objectives have left so much behind that
+// queries would be faster after a new Load.
+func (s *Solver) Cluttered() bool {
+	const allowance = 500
+	return s.engine.Vars() > 3*s.loaded+allowance
 }
 
-func (s *Solver) spend(ctx context.Context, work int64) error {
-	if s.Meter != nil && ctx.Err() == nil && !s.Meter(work) && ctx.Err() == nil {
-		return ErrOutOfWork
-	}
-	return ctx.Err()
+// Solve reports whether some answer set satisfies the assumptions.
+func (s *Solver) Solve(ctx context.Context, assumptions ...ground.Lit) (bool, error) {
+	outcome, err := s.SolveWithin(ctx, cdcl.Unlimited, assumptions...)
+	return outcome == Satisfiable, err
 }
 
-// Value returns the value of l in the last model found. Later clauses and
-// failed queries leave that model alone; later variables are false in it.
-func (s *Solver) Value(l Lit) bool {
-	v := int(l.variable())
-	return (v < len(s.model) && s.model[v]) == (l > 0)
+// SolveWithin is Solve with a budget of work, in the units of SetMeter.
+func (s *Solver) SolveWithin(ctx context.Context, budget int64, assumptions ...ground.Lit) (Outcome, error) {
+	s.assumed = s.appendLits(s.assumed[:0], assumptions)
+	return s.engine.Solve(ctx, s.assumed, budget, func() { s.model = s.readModel() })
 }
 
-// Eval returns the value of sum in the last model found.
-func (s *Solver) Eval(sum Sum) int64 {
-	total := sum.Constant
-	for _, t := range sum.Terms {
-		if s.Value(t.Lit) {
-			total += t.Weight
+// Model returns the answer set that Solve last found. The caller may keep it.
+func (s *Solver) Model() ground.Model { return s.model }
+
+// Core returns, right after Solve found no answer set under the assumptions,
+// some of them that cannot hold together. It need not be minimal, and is empty
+// only if the program has no answer set at all.
+func (s *Solver) Core(assumptions []ground.Lit) []ground.Lit {
+	failed := slices.Sorted(slices.Values(s.engine.Core()))
+	var core []ground.Lit
+	for _, l := range assumptions {
+		if at, found := slices.BinarySearch(failed, s.lit(l)); found {
+			core = append(core, l)
+			failed = slices.Delete(failed, at, at+1)
 		}
 	}
-	return total
+	return core
 }
 
-// Core returns, after Solve found no model, some of its assumptions that cannot
-// hold together. It need not be minimal, and is empty only if the formula has no
-// model at all.
-func (s *Solver) Core() []Lit { return s.engine.core() }
+// Consequences returns literals that hold in every answer set that satisfies the
+// assumptions, as far as it can tell with no search: at most one for each atom,
+// in the atoms' order. If it reports false, there is no such answer set.
+func (s *Solver) Consequences(assumptions ...ground.Lit) (lits []ground.Lit, consistent bool) {
+	s.assumed = s.appendLits(s.assumed[:0], assumptions)
+	consistent = s.engine.Probe(s.assumed, func([]cdcl.Lit) {
+		lits = make([]ground.Lit, 0, len(s.atoms)-1)
+		for a := 1; a < len(s.atoms); a++ {
+			switch s.engine.Value(s.atoms[a]) {
+			case cdcl.IsTrue:
+				lits = append(lits, ground.Atom(a).Pos())
+			case cdcl.IsFalse:
+				lits = append(lits, ground.Atom(a).Neg())
+			}
+		}
+	})
+	return lits, consistent
+}
+
+func (s *Solver) lit(l ground.Lit) cdcl.Lit {
+	if l < 0 {
+		return s.atoms[-l].Not()
+	}
+	return s.atoms[l]
+}
+
+func (s *Solver) appendLits(lits []cdcl.Lit, more []ground.Lit) []cdcl.Lit {
+	for _, l := range more {
+		lits = append(lits, s.lit(l))
+	}
+	return lits
+}
+
+// readModel returns the atoms that are true in the engine's assignment.
+func (s *Solver) readModel() ground.Model {
+	model := make(ground.Model, len(s.atoms))
+	for a, l := range s.atoms {
+		model[a] = s.engine.Value(l) == cdcl.IsTrue
+	}
+	s.engine.Charge(len(model))
+	return model
+}

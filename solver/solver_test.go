@@ -3,225 +3,170 @@ package solver
 import (
 	"context"
 	"errors"
+	"iter"
 	"math"
 	"slices"
 	"testing"
-	"time"
+
+	"github.com/loas/loas/ground"
+	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/solver/internal/programtest"
 )
 
-func solve(t testing.TB, s *Solver, assumptions ...Lit) bool {
+func collect(t testing.TB, models iter.Seq2[ground.Model, error]) (all []ground.Model) {
 	t.Helper()
-	found, err := s.Solve(t.Context(), assumptions...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return found
-}
-
-// Each of these sequences makes bare gini end the process.
-func TestSolveAfterRefutation(t *testing.T) {
-	for name, first := range map[string]func(s *Solver, a Lit) bool{
-		"again":      func(s *Solver, _ Lit) bool { return solve(t, s) },
-		"new clause": func(s *Solver, _ Lit) bool { defer s.Add(s.NewLits(2)...); return solve(t, s) },
-		"assumption": func(s *Solver, a Lit) bool { return solve(t, s, a) },
-	} {
-		s := New()
-		vars := s.NewLits(2)
-		for _, clause := range assignments(vars) {
-			s.Add(clause...)
+	for m, err := range models {
+		if err != nil {
+			t.Fatal(err)
 		}
-		if first(s, vars[0]) || solve(t, s) || solve(t, s) {
-			t.Errorf("%s: found a model of a contradiction", name)
-		}
-	}
-}
-
-func TestIncrementalSolvingMatchesDPLL(t *testing.T) {
-	for seed := range 1000 {
-		rng := seeded(seed)
-		s := New()
-		vars := s.NewLits(2 + rng.IntN(6))
-		var clauses [][]Lit
-		for range 25 {
-			if rng.IntN(8) == 0 {
-				vars = append(vars, s.NewLit())
-			}
-			for range rng.IntN(4) {
-				clause := randomLits(rng, vars, 2+rng.IntN(2)-rng.IntN(20)/19)
-				s.Add(clause...)
-				clauses = append(clauses, clause)
-			}
-			assumptions := randomLits(rng, vars, rng.IntN(4))
-			query := withUnits(clauses, assumptions)
-			found := solve(t, s, assumptions...)
-			if found != dpll(query) {
-				t.Fatalf("seed %d: got %v for %v", seed, found, query)
-			}
-			if found && !dpll(query, s.asTheyHold(vars)...) {
-				t.Fatalf("seed %d: false model of %v", seed, query)
-			}
-			foreign := func(l Lit) bool { return !slices.Contains(assumptions, l) }
-			if core := s.Core(); !found && (dpll(withUnits(clauses, core)) || slices.ContainsFunc(core, foreign)) {
-				t.Fatalf("seed %d: false core %v of %v", seed, core, query)
-			}
-		}
-	}
-}
-
-// pigeons puts one pigeon more than there are holes, if the result holds.
-func pigeons(s *Solver, holes int) Lit {
-	all := s.NewLit()
-	columns := make([][]Lit, holes)
-	for range holes + 1 {
-		row := s.NewLits(holes)
-		s.Add(append(row, all.Not())...)
-		for h, l := range row {
-			columns[h] = append(columns[h], l)
-		}
-	}
-	for _, column := range columns {
-		s.AtMostOne(column)
+		all = append(all, m)
 	}
 	return all
 }
 
-func TestSolverSurvivesCancellation(t *testing.T) {
-	s := New()
-	hard, easy := pigeons(s, 14), pigeons(s, 3)
-	for i := range 8 {
-		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i*i)*time.Millisecond)
-		if _, err := s.Solve(ctx, hard); !errors.Is(err, context.DeadlineExceeded) {
-			t.Fatalf("got %v, want a timeout", err)
+func load(t testing.TB, p *ground.Program) *Solver {
+	t.Helper()
+	s, err := New(t.Context(), p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func groundText(t testing.TB, text string) *ground.Program {
+	t.Helper()
+	parsed, err := syntax.ParseProgram(t.Context(), "test.lp", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	instance, err := ground.Ground(t.Context(), parsed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &instance.Program
+}
+
+func satisfying(models []ground.Model, assumed []ground.Lit) []ground.Model {
+	return slices.DeleteFunc(slices.Clone(models), func(m ground.Model) bool { return !m.HoldsAll(assumed) })
+}
+
+func contains(models []ground.Model, model ground.Model) bool {
+	return slices.ContainsFunc(models, func(m ground.Model) bool { return slices.Equal(m, model) })
+}
+
+// One Solver takes all the programs, and several queries of each kind on each.
+func TestQueriesMatchTheDefinition(t *testing.T) {
+	var s Solver
+	for seed := range 20_000 {
+		rng := programtest.Seeded(seed)
+		p := programtest.Random(rng, 8)
+		all := programtest.AnswerSets(p)
+		if err := s.Load(t.Context(), p); err != nil {
+			t.Fatal(err)
 		}
-		if _, err := s.Solve(ctx, easy); err == nil {
-			t.Fatal("solved after the timeout")
-		}
-		cancel()
-		if solve(t, s, hard.Not(), easy) || !solve(t, s, hard.Not()) {
-			t.Fatal("wrong answer after a cancellation")
+		for range 4 {
+			assumed := programtest.Literals(rng, p.Atoms, rng.IntN(4))
+			want := satisfying(all, assumed)
+			atoms := programtest.Atoms(p)
+			got := collect(t, s.AnswerSets(t.Context(), assumed...))
+			if !slices.Equal(programtest.Projected(got, atoms), programtest.Projected(want, atoms)) {
+				t.Fatalf("seed %d: %+v under %v: got %v, want %v", seed, p, assumed, got, want)
+			}
+			onto := atoms[:rng.IntN(p.Atoms)]
+			got = collect(t, s.Projections(t.Context(), onto, assumed...))
+			if !slices.Equal(programtest.Projected(got, onto), slices.Compact(programtest.Projected(want, onto))) {
+				t.Fatalf("seed %d: onto %v: got %v, want %v", seed, onto, got, want)
+			}
+			checkSolve(t, seed, &s, all, assumed)
+			consequences, consistent := s.Consequences(assumed...)
+			if len(want) > 0 && (!consistent || len(satisfying(want, consequences)) < len(want)) {
+				t.Fatalf("seed %d: %v do not follow from %v", seed, consequences, assumed)
+			}
 		}
 	}
 }
 
-func TestEffortBoundsASearch(t *testing.T) {
-	s := New()
-	hard, easy := pigeons(s, 20), pigeons(s, 7)
-	if got, err := s.query(t.Context(), oneSlice, []Lit{hard}); got != undecided || err != nil {
-		t.Fatalf("got %v, %v", got, err)
+func checkSolve(t *testing.T, seed int, s *Solver, all []ground.Model, assumed []ground.Lit) {
+	t.Helper()
+	want := satisfying(all, assumed)
+	found, err := s.Solve(t.Context(), assumed...)
+	switch {
+	case err != nil || found != (len(want) > 0):
+		t.Fatalf("seed %d: got %v, %v with %d answer sets", seed, found, err, len(want))
+	case found && !contains(want, s.Model()):
+		t.Fatalf("seed %d: %v is no answer set under %v", seed, s.Model(), assumed)
+	case !found && len(satisfying(all, s.Core(assumed))) > 0:
+		t.Fatalf("seed %d: %v is no core of %v", seed, s.Core(assumed), assumed)
 	}
-	if solve(t, s, hard.Not(), easy) {
-		t.Fatal("the bound outlived its query")
+}
+
+func TestPropagationAloneFindsUnfoundedLoops(t *testing.T) {
+	p := groundText(t, "1 { move(1..3) } 1. a :- move(2). a :- b. b :- a.")
+	s := load(t, p)
+	for move := range ground.Lit(3) {
+		if lits, consistent := s.Consequences(move + 1); !consistent || len(lits) != p.Atoms {
+			t.Errorf("move %d decides only %v", move+1, lits)
+		}
+	}
+}
+
+func TestWideDisjunction(t *testing.T) {
+	p := groundText(t, "p(X) : X = 1..40. p(X+1) :- p(X), X > 35, X < 40. p(1) :- p(2). p(2) :- p(1).")
+	// 3 to 35 and 40 stand alone, and 1 and 2 come together.
+	if got := len(collect(t, AnswerSets(t.Context(), p))); got != 35 {
+		t.Errorf("got %d answer sets", got)
+	}
+}
+
+func TestBoundsOfOneAggregateShareASum(t *testing.T) {
+	s := load(t, groundText(t, "{ take(1..12) }. total(S) :- S = #sum { I*I : take(I) }."))
+	if sums := &s.translation.sums; len(sums.sums) != 1 || len(sums.thresholds) < 500 {
+		t.Errorf("%d thresholds lie on %d sums", len(sums.thresholds), len(sums.sums))
+	}
+}
+
+// pigeons has no answer set with atom 1, which only a long search can show.
+const pigeons = `{ crowded }.
+	1 { in(P,1..11) } :- P = 1..12, crowded.
+	:- H = 1..11, 2 { in(P,H) }.`
+
+func TestASearchCanBeStoppedAndTakenUp(t *testing.T) {
+	s := load(t, groundText(t, pigeons))
+	if got, err := s.SolveWithin(t.Context(), 100_000, 1); got != Undecided || err != nil {
+		t.Fatalf("under a budget: got %v, %v", got, err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	s.SetMeter(func(int64) error {
+		cancel()
+		return nil
+	})
+	if _, err := s.Solve(ctx, 1); !errors.Is(err, context.Canceled) {
+		t.Fatalf("when cancelled: got %v", err)
+	}
+	if found, err := s.Solve(t.Context(), -1); !found {
+		t.Fatalf("afterwards: no answer set, %v", err)
 	}
 }
 
 func TestMeterRepeatsAndStops(t *testing.T) {
+	errEnough := errors.New("enough")
 	record := func(calls int) (work []int64, err error) {
-		s := New()
-		s.Meter = func(w int64) bool {
+		s := load(t, groundText(t, pigeons))
+		s.SetMeter(func(w int64) error {
 			work = append(work, w)
-			return len(work) < calls
-		}
-		hard := pigeons(s, 9)
-		_, err = s.Solve(t.Context(), hard)
-		if s.Meter = nil; !solve(t, s, hard.Not()) {
-			t.Error("no model after the meter was taken away")
-		}
+			if len(work) == calls {
+				return errEnough
+			}
+			return nil
+		})
+		_, err = s.SolveWithin(t.Context(), 5_000_000, 1)
 		return work, err
 	}
 	whole, err := record(math.MaxInt)
 	if again, _ := record(math.MaxInt); err != nil || len(whole) < 5 || !slices.Equal(whole, again) {
 		t.Fatalf("got %v, then %v; %v", whole, again, err)
 	}
-	if part, err := record(3); !errors.Is(err, ErrOutOfWork) || !slices.Equal(part, whole[:3]) {
+	if part, err := record(3); !errors.Is(err, errEnough) || !slices.Equal(part, whole[:3]) {
 		t.Fatalf("got %v, %v", part, err)
-	}
-}
-
-func TestThresholds(t *testing.T) {
-	for seed := range 300 {
-		rng := seeded(seed)
-		s := New()
-		vars := s.NewLits([]int{3, 8, 40}[seed%3])
-		largest := []int64{1, 5, 1 << 40}[seed/3%3]
-		a := randomSum(rng, append(vars, True), rng.IntN(2*len(vars)), largest)
-		b := randomSum(rng, vars, rng.IntN(3), largest)
-		sample := func() (assignment []Lit) {
-			for _, v := range vars {
-				assignment = append(assignment, v*constant(rng.IntN(2) == 0))
-			}
-			return assignment
-		}
-		atMost, equal := s.Thresholds(a), s.Equal(a, b)
-		for range 6 {
-			assignment := sample()
-			value := valueUnder(a, assignment)
-			k := []int64{value, value - 1, valueUnder(a, sample())}[rng.IntN(3)]
-			right := s.And(atMost(k)*constant(value <= k), equal*constant(value == valueUnder(b, assignment)))
-			if !solve(t, s, assignment...) || solve(t, s, append(assignment, right.Not())...) {
-				t.Fatalf("seed %d: %v <= %d or = %v is wrong under %v", seed, a, k, b, assignment)
-			}
-		}
-	}
-}
-
-func TestAtMostOne(t *testing.T) {
-	for n := range 30 {
-		s := New()
-		vars := s.NewLits(n)
-		s.AtMostOne(vars)
-		models := 0
-		if err := s.Enumerate(t.Context(), vars, nil, func() bool { models++; return true }); err != nil || models != n+1 {
-			t.Fatalf("%d literals: %d models, %v", n, models, err)
-		}
-	}
-}
-
-// randomFormula returns a solver and all its models.
-func randomFormula(seed int) (s *Solver, vars []Lit, models [][]Lit) {
-	rng := seeded(-seed)
-	s = New()
-	vars = s.NewLits(2 + rng.IntN(7))
-	var clauses [][]Lit
-	for range rng.IntN(3 * len(vars)) {
-		clauses = append(clauses, randomLits(rng, vars, 2+rng.IntN(3)))
-		s.Add(clauses[len(clauses)-1]...)
-	}
-	return s, vars, slices.DeleteFunc(assignments(vars), func(a []Lit) bool { return !dpll(clauses, a...) })
-}
-
-func TestMinimizeMatchesExhaustiveSearch(t *testing.T) {
-	for seed := range 500 {
-		rng := seeded(seed)
-		s, vars, models := randomFormula(seed)
-		for range 6 {
-			sums := make([]Sum, rng.IntN(4))
-			for i := range sums {
-				sums[i] = randomSum(rng, vars, rng.IntN(12), []int64{1, 4, 1 << 40}[rng.IntN(3)])
-			}
-			costs := func(model []Lit) (values []int64) {
-				for _, sum := range sums {
-					values = append(values, valueUnder(sum, model))
-				}
-				return values
-			}
-			assumptions := randomLits(rng, vars, rng.IntN(3))
-			var all [][]int64
-			for _, m := range models {
-				if dpll(withUnits(nil, assumptions), m...) {
-					all = append(all, costs(m))
-				}
-			}
-			optimize, pick := s.Minimize, slices.MinFunc[[][]int64]
-			if rng.IntN(2) == 0 {
-				optimize, pick = s.Maximize, slices.MaxFunc[[][]int64]
-			}
-			found, err := optimize(t.Context(), sums, assumptions...)
-			if err != nil || found != (len(all) > 0) {
-				t.Fatalf("seed %d: got %v, %v with %d models", seed, found, err, len(all))
-			}
-			if got := costs(s.asTheyHold(vars)); found && !slices.Equal(got, pick(all, slices.Compare)) {
-				t.Fatalf("seed %d: got %v, want %v", seed, got, pick(all, slices.Compare))
-			}
-		}
 	}
 }

@@ -1,142 +1,234 @@
 package solver
 
 import (
-	"context"
-	"slices"
-
 	"github.com/loas/loas/ground"
+	"github.com/loas/loas/internal/graph"
+	"github.com/loas/loas/solver/internal/cdcl"
+	"github.com/loas/loas/solver/internal/loops"
 )
 
-// checkStability reports whether the model is an answer set in every copy. For
-// each copy where it is not, it adds a loop formula that the model violates.
-func (s *Solver) checkStability(ctx context.Context) (bool, error) {
-	stable := true
-	for _, c := range s.looped {
-		set, err := c.unfoundedSet(ctx, s.Model(c))
-		if err != nil {
-			return false, err
-		}
-		if set != nil {
-			c.addLoopFormula(set)
-			stable = false
-		}
-	}
-	return stable, nil
+// unfoundedCheck makes false the atoms that could only support each other.
+//
+// Each atom on a loop points to a support as its source (Simons et al., 2002).
+// After each propagation two things hold: the sources form no cycle, and an atom
+// that is not false has a source that still applies. When a source fails, its
+// atom and all that lean on it are lost, and look for new sources among the
+// atoms that are not. Those that find none are unfounded.
+//
+// An atom that becomes false keeps its old source. No new source leads to a false
+// atom, so this closes no cycle, and the old source applies again wherever the
+// search jumps back to. Hence backtracking has nothing to undo.
+type unfoundedCheck struct {
+	supportGraph
+	weakened graph.Adjacency // by literal: the supports that may fail when it becomes true
+
+	source  []int32 // by atom
+	isLost  []bool  // by atom
+	lost    []int32
+	found   []int32 // a stack of atoms that have just got a source
+	set     []int32
+	implied []cdcl.Lit
+	started bool
 }
 
-// unfoundedSet returns true atoms of m that only support each other, or nil.
-func (c *Copy) unfoundedSet(ctx context.Context, m ground.Model) ([]bool, error) {
-	c.sources.adopt(m)
-	founded := c.sources.derivable(shifted)
-	set := make([]bool, len(m))
-	for a := range set {
-		set[a] = m[a] && !founded[a]
+const noSource = -1
+
+// attach adds the check to the engine of s if p has positive loops.
+func (u *unfoundedCheck) attach(s *Solver, p *ground.Program) {
+	component := loops.Find(p)
+	if component == nil {
+		return
 	}
-	first := slices.Index(set, true)
-	if first < 0 {
-		return nil, nil
-	}
-	for i := range c.program.Rules {
-		if r := &c.program.Rules[i]; len(r.Head) > 1 && !r.Choice && hasHeadIn(r, set) && c.sources.trueHeads(r) > 1 {
-			return c.searchUnfoundedSet(ctx, m, set)
+	u.build(s, p, component)
+	u.weakened.Build(2*s.engine.Vars(), func(add func(from, to int32)) {
+		for i, support := range u.supports {
+			add(int32(support.applies.Not()), int32(i))
+			if support.weighted {
+				for _, l := range p.Rules[support.rule].Body {
+					add(int32(s.lit(l).Not()), int32(i))
+				}
+			}
 		}
+	})
+	u.source = zeroed(u.source, p.Atoms+1)
+	u.isLost = zeroed(u.isLost, p.Atoms+1)
+	u.started = false
+	s.engine.Charge(len(p.Rules) * 10 * workPerSupport)
+	s.engine.Propagator = u
+	if check := newMinimalityCheck(&u.supportGraph); check != nil {
+		s.engine.Verify = check.verify
 	}
-	return c.reachedFrom(ground.Atom(first), set), nil
 }
 
-// reachedFrom returns the part of an unfounded set that start leans on. It is
-// unfounded too, and a smaller set has a stronger loop formula.
-func (c *Copy) reachedFrom(start ground.Atom, set []bool) []bool {
-	reached := make([]bool, len(set))
-	reached[start] = true
-	for todo := []ground.Atom{start}; len(todo) > 0; todo = todo[1:] {
-		for _, i := range c.sources.heads.of(int32(todo[0])) {
-			if c.sources.blocked[i] {
+// Propagate implements cdcl.Propagator.
+func (u *unfoundedCheck) Propagate(assigned []cdcl.Lit) bool {
+	u.lost = u.lost[:0]
+	if !u.started {
+		u.started = true
+		u.loseAll()
+	}
+	for _, l := range assigned {
+		if int(l) < u.weakened.Vertices() {
+			for _, support := range u.weakened.Of(int32(l)) {
+				u.withdraw(support)
+			}
+		}
+	}
+	u.solver.engine.Charge(len(assigned) * workPerSupport)
+	if len(u.lost) == 0 {
+		return true
+	}
+	u.spreadLoss()
+	u.findSources()
+	consistent := u.falsifyLost()
+	u.forgetLoss()
+	return consistent
+}
+
+func (u *unfoundedCheck) loseAll() {
+	for a, component := range u.component {
+		u.source[a] = noSource
+		if component != 0 {
+			u.lose(int32(a))
+		}
+	}
+}
+
+func (u *unfoundedCheck) lose(a int32) {
+	if !u.isLost[a] && !u.isFalse(u.solver.atoms[a]) {
+		u.isLost[a] = true
+		u.lost = append(u.lost, a)
+	}
+}
+
+// withdraw loses the atoms that have this support as their source.
+func (u *unfoundedCheck) withdraw(support int32) {
+	for _, a := range u.heads.Of(support) {
+		if u.source[a] == support {
+			u.lose(a)
+		}
+	}
+}
+
+func (u *unfoundedCheck) spreadLoss() {
+	visited := 0
+	for next := 0; next < len(u.lost); next++ {
+		users := u.users.Of(u.lost[next])
+		for _, i := range users {
+			u.supports[i].lost++
+			if u.supports[i].lost == 1 {
+				u.withdraw(i)
+			}
+		}
+		visited += 1 + len(users)
+	}
+	u.solver.engine.Charge(3 * visited * workPerSupport) // for finding sources too
+}
+
+// canBeSource reports whether a support applies without the lost atoms.
+func (u *unfoundedCheck) canBeSource(i int32) bool {
+	s := &u.supports[i]
+	if s.weighted {
+		r := u.ruleOf(i)
+		return !u.isFalse(s.applies) && u.availableWeight(r, u.isLost) >= r.Bound
+	}
+	return s.lost == 0 && !u.isFalse(s.applies)
+}
+
+func (u *unfoundedCheck) findSources() {
+	for _, a := range u.lost {
+		if !u.isLost[a] {
+			continue
+		}
+		for _, i := range u.derivers.Of(a) {
+			if u.canBeSource(i) {
+				u.setSource(a, i)
+				u.spreadSources()
+				break
+			}
+		}
+	}
+}
+
+func (u *unfoundedCheck) setSource(a, support int32) {
+	u.source[a] = support
+	u.isLost[a] = false
+	u.found = append(u.found, a)
+}
+
+// spreadSources offers the atoms that have just got a source to those that are still lost.
+func (u *unfoundedCheck) spreadSources() {
+	for next := 0; next < len(u.found); next++ {
+		for _, i := range u.users.Of(u.found[next]) {
+			u.supports[i].lost--
+			if !u.canBeSource(i) {
 				continue
 			}
-			for _, l := range c.program.Rules[i].Body {
-				if l > 0 && set[l] && !reached[l] {
-					reached[l] = true
-					todo = append(todo, l.Atom())
+			for _, a := range u.heads.Of(i) {
+				if u.isLost[a] {
+					u.setSource(a, i)
 				}
 			}
 		}
 	}
-	return reached
+	u.found = u.found[:0]
 }
 
-// searchUnfoundedSet looks for a smaller model of the reduct that drops only
-// suspects. With head cycles that takes a search of its own.
-func (c *Copy) searchUnfoundedSet(ctx context.Context, m ground.Model, suspects []bool) ([]bool, error) {
-	s := New()
-	smaller := &Copy{formula: &s.Formula, atoms: make([]Lit, len(m))}
-	var dropsOne []Lit
-	for a := range m {
-		smaller.atoms[a] = constant(m[a])
-		if suspects[a] {
-			smaller.atoms[a] = s.NewLit()
-			dropsOne = append(dropsOne, smaller.atoms[a].Not())
-		}
-	}
-	s.Add(dropsOne...)
-	for i := range c.program.Rules {
-		r := &c.program.Rules[i]
-		if !hasHeadIn(r, suspects) {
+// falsifyLost takes the lost atoms in small unfounded sets, since those have short reasons.
+func (u *unfoundedCheck) falsifyLost() bool {
+	for _, start := range u.lost {
+		if !u.isOpenLoss(start) {
 			continue
 		}
-		body := smaller.body(r, func(l ground.Lit) Lit {
-			if l < 0 {
-				return constant(m.Holds(l))
-			}
-			return smaller.Lit(l)
-		})
-		clause := []Lit{body.Not()}
-		for _, a := range r.Head {
-			clause = append(clause, smaller.atoms[a])
-			if r.Choice && m[a] {
-				s.Add(body.Not(), smaller.atoms[a])
-			}
+		u.gatherSet(start)
+		blockers := u.externalBlockers(u.set)
+		u.implied = u.implied[:0]
+		for _, a := range u.set {
+			u.inSet[a] = false
+			u.implied = append(u.implied, u.solver.atoms[a].Not())
 		}
-		if !r.Choice {
-			s.Add(clause...)
+		if !u.solver.engine.Imply(u.implied, blockers) {
+			return false
 		}
 	}
-	if found, err := s.Solve(ctx); !found {
-		return nil, err
-	}
-	for a := range suspects {
-		suspects[a] = suspects[a] && !s.Value(smaller.atoms[a])
-	}
-	return suspects, nil
+	return true
 }
 
-func constant(value bool) Lit {
-	if value {
-		return True
-	}
-	return False
+func (u *unfoundedCheck) isOpenLoss(a int32) bool {
+	return u.isLost[a] && !u.isFalse(u.solver.atoms[a])
 }
 
-// addLoopFormula lets the atoms of set hold only with support from outside it.
-func (c *Copy) addLoopFormula(set []bool) {
-	var external []Lit
-	for i := range c.program.Rules {
-		r := &c.program.Rules[i]
-		if !hasHeadIn(r, set) {
-			continue
-		}
-		body := c.body(r, func(l ground.Lit) Lit {
-			if l > 0 && set[l] {
-				return False
+// gatherSet grows a set from a lost atom until every support of it that applies leans on it.
+func (u *unfoundedCheck) gatherSet(start int32) {
+	u.set = append(u.set[:0], start)
+	u.inSet[start] = true
+	for next := 0; next < len(u.set); next++ {
+		for _, i := range u.derivers.Of(u.set[next]) {
+			s := &u.supports[i]
+			if u.isFalse(s.applies) || !s.weighted && u.leansOnSet(i) {
+				continue
 			}
-			return c.Lit(l)
-		})
-		external = append(external, c.support(r, body, func(h ground.Atom) bool { return set[h] }))
+			for _, a := range u.premises.Of(i) {
+				if u.inSet[a] || !u.isOpenLoss(a) {
+					continue
+				}
+				u.inSet[a] = true
+				u.set = append(u.set, a)
+				if !s.weighted {
+					break // one premise is enough to block a conjunction
+				}
+			}
+		}
 	}
-	supported := c.formula.Or(external...)
-	for a, in := range set {
-		if in {
-			c.formula.Add(c.atoms[a].Not(), supported)
+}
+
+func (u *unfoundedCheck) forgetLoss() {
+	for _, a := range u.lost {
+		if u.isLost[a] {
+			u.isLost[a] = false
+			for _, i := range u.users.Of(a) {
+				u.supports[i].lost--
+			}
 		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/loas/loas/internal/clingotest"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/strategytest"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // viaExport is a strategy that solves an export, so that strategytest holds the
@@ -57,15 +57,15 @@ func (v viaExport) Search(ctx context.Context, p *learner.Problem, run *learner.
 }
 
 func solveWCNF(ctx context.Context, text string) (atoms string, cost int64, err error) {
-	s := solver.New()
-	lit := func(field string) solver.Lit {
+	s := sat.New()
+	lit := func(field string) sat.Lit {
 		n, _ := strconv.Atoi(field)
 		for s.Vars() < max(n, -n)+1 {
 			s.NewLit()
 		}
-		return solver.Lit(n + min(max(n, -1), 1)) // the solver keeps variable 1 for itself
+		return sat.Lit(n + min(max(n, -1), 1)) // the solver keeps variable 1 for itself
 	}
-	var objective solver.Sum
+	var objective sat.Sum
 	var rules [][]string
 	for line := range strings.Lines(text) {
 		fields := strings.Fields(line)
@@ -75,19 +75,19 @@ func solveWCNF(ctx context.Context, text string) (atoms string, cost int64, err 
 			}
 			continue
 		}
-		var clause []solver.Lit
+		var clause []sat.Lit
 		for _, field := range fields[1 : len(fields)-1] {
 			clause = append(clause, lit(field))
 		}
 		if fields[0] == "h" {
 			s.Add(clause...)
 		} else if weight, _ := strconv.ParseInt(fields[0], 10, 64); weight > 0 && len(clause) == 1 {
-			objective.Terms = append(objective.Terms, solver.Term{Weight: weight, Lit: clause[0].Not()})
+			objective.Terms = append(objective.Terms, sat.Term{Weight: weight, Lit: clause[0].Not()})
 		} else {
 			return "", 0, fmt.Errorf("unexpected line %q", line)
 		}
 	}
-	if found, err := s.Minimize(ctx, []solver.Sum{objective}); !found {
+	if found, err := s.Minimize(ctx, []sat.Sum{objective}); !found {
 		return "", learner.Infinite, err
 	}
 	for _, rule := range rules {

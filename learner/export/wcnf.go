@@ -11,7 +11,7 @@ import (
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/internal/cnf"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // maxLiterals limits a formula to 1 GB in memory and about 2 GB of text.
@@ -29,7 +29,7 @@ func WCNF(ctx context.Context, w io.Writer, p *learner.Problem) error {
 }
 
 func (s *source) wcnf(ctx context.Context, w io.Writer) error {
-	f := &solver.Formula{}
+	f := &sat.Formula{}
 	space, err := cnf.NewSpace(ctx, f, s.Problem)
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func (s *source) wcnf(ctx context.Context, w io.Writer) error {
 	return s.writeWCNF(ctx, bufio.NewWriter(w), f, space)
 }
 
-func (s *source) encodeOrdering(ctx context.Context, f *solver.Formula, space *cnf.Space, i int) error {
+func (s *source) encodeOrdering(ctx context.Context, f *sat.Formula, space *cnf.Space, i int) error {
 	o := s.Orderings[i]
 	claim := space.Covered[i]
 	pairs, listed, err := s.pairs(ctx, i)
@@ -53,17 +53,17 @@ func (s *source) encodeOrdering(ctx context.Context, f *solver.Formula, space *c
 		return err
 	}
 	if !listed {
-		err := space.RequireBrave(ctx, claim, o, func(p *ground.Program) (*solver.Copy, error) {
-			return f.AddStaticProgram(p, solver.True)
+		err := space.RequireBrave(ctx, claim, o, func(p *ground.Program) (*sat.Copy, error) {
+			return f.AddStaticProgram(p, sat.True)
 		})
-		if !errors.Is(err, solver.ErrHeadCycle) {
+		if !errors.Is(err, sat.ErrHeadCycle) {
 			return err
 		}
 		if len(pairs) == 0 {
 			return s.refuse(i, "it is brave over very many answer sets, and "+err.Error())
 		}
 	}
-	somePair := []solver.Lit{claim.Not()}
+	somePair := []sat.Lit{claim.Not()}
 	for _, p := range pairs {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -81,21 +81,21 @@ func (s *source) encodeOrdering(ctx context.Context, f *solver.Formula, space *c
 	return nil
 }
 
-func (s *source) writeWCNF(ctx context.Context, out *bufio.Writer, f *solver.Formula, space *cnf.Space) error {
+func (s *source) writeWCNF(ctx context.Context, out *bufio.Writer, f *sat.Formula, space *cnf.Space) error {
 	fmt.Fprintln(out, "c A learning task. The optimum is its score; the true rule variables are a hypothesis.")
 	for l, level := range space.Chosen {
 		for c, chosen := range level {
-			if chosen != solver.False {
+			if chosen != sat.False {
 				fmt.Fprintln(out, "c rule", chosen, s.legend(learner.Rule{Candidate: c, Level: l}))
 			}
 		}
 	}
 	// Not every solver reads empty clauses, so they become the constant false.
-	fmt.Fprintln(out, "h", solver.True, 0)
+	fmt.Fprintln(out, "h", sat.True, 0)
 	var line []byte
 	for clause := range f.Clauses() {
 		if len(clause) == 0 {
-			clause = []solver.Lit{solver.False}
+			clause = []sat.Lit{sat.False}
 		}
 		line = append(line[:0], 'h')
 		for _, l := range clause {
@@ -112,11 +112,11 @@ func (s *source) writeWCNF(ctx context.Context, out *bufio.Writer, f *solver.For
 	score := space.Score.Normalized()
 	for _, count := range space.Counts {
 		for _, l := range count.Lits {
-			score.Terms = append(score.Terms, solver.Term{Weight: count.Weight, Lit: l})
+			score.Terms = append(score.Terms, sat.Term{Weight: count.Weight, Lit: l})
 		}
 	}
 	if score.Constant > 0 {
-		score.Terms = append(score.Terms, solver.Term{Weight: score.Constant, Lit: solver.True})
+		score.Terms = append(score.Terms, sat.Term{Weight: score.Constant, Lit: sat.True})
 	}
 	for _, t := range score.Terms {
 		fmt.Fprintln(out, t.Weight, t.Lit.Not(), 0)

@@ -18,7 +18,7 @@ import (
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner/internal/resolve"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // Report says which statements of a task hold.
@@ -72,7 +72,7 @@ func solveExamples(
 	groundings := groundingsOf(contexts)
 	examples := make([]*Example, len(statements))
 	threads = parallel.Worth(threads, len(statements)*exampleWork)
-	propagators := make([]solver.Propagator, threads)
+	propagators := make([]sat.Propagator, threads)
 	err = parallel.For(ctx, threads, len(statements), func(worker, i int) error {
 		instance, err := groundings[i].use(ctx, grounder)
 		if err != nil {
@@ -85,7 +85,7 @@ func solveExamples(
 }
 
 func solveExample(
-	ctx context.Context, instance *ground.Instance, e *syntax.Example, propagator *solver.Propagator,
+	ctx context.Context, instance *ground.Instance, e *syntax.Example, propagator *sat.Propagator,
 ) (*Example, error) {
 	var assumed []ground.Lit
 	possible := !instance.Inconsistent()

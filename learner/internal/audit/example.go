@@ -10,6 +10,7 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // LevelCost is what an answer set costs on one level.
@@ -74,15 +75,15 @@ type extreme struct {
 
 // Solve returns the answer sets of a program in which the assumptions hold, or nil if there are none.
 func Solve(
-	ctx context.Context, program *ground.Program, assumed []ground.Lit, propagator *solver.Propagator,
+	ctx context.Context, program *ground.Program, assumed []ground.Lit, propagator *sat.Propagator,
 ) (*Example, error) {
 	if program.Atoms == 0 && len(program.Rules) == 0 {
 		return &Example{Costs: costsOf(program.Levels, nil)}, nil
 	}
 	switch propagator.Propagate(program, assumed...) {
-	case solver.Conflict:
+	case sat.Conflict:
 		return nil, nil
-	case solver.Unique:
+	case sat.Unique:
 		return &Example{Costs: costsOf(program.Levels, propagator.Model())}, nil
 	}
 	model, found, err := first(solver.AnswerSets(ctx, program, assumed...))

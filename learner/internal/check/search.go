@@ -7,7 +7,7 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner/internal/costmodel"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // Solvers keeps a solver for each program between queries, but no verdicts.
@@ -20,8 +20,8 @@ type programPair [2]*costmodel.CostedProgram
 
 // programSolver holds a copy of each program of a pair.
 type programSolver struct {
-	*solver.Solver
-	copies [2]*solver.Copy
+	*sat.Solver
+	copies [2]*sat.Copy
 }
 
 // solverSizeLimit is the count of literals past which a solver is made afresh.
@@ -36,10 +36,10 @@ func NewSolvers() *Solvers { return &Solvers{map[programPair]*programSolver{}} }
 func (c *Solvers) solverFor(programs programPair) *programSolver {
 	s := c.byPrograms[programs]
 	if s == nil || s.Size() > solverSizeLimit+20*programs.rules() {
-		s = &programSolver{Solver: solver.New()}
+		s = &programSolver{Solver: sat.New()}
 		for i, program := range programs {
 			if program != nil {
-				s.copies[i] = s.AddProgram(program.Program, solver.True)
+				s.copies[i] = s.AddProgram(program.Program, sat.True)
 			}
 		}
 		c.byPrograms[programs] = s
@@ -60,8 +60,8 @@ func (programs programPair) rules() (count int) {
 type encodedSide struct {
 	Side
 	solver      *programSolver
-	copy        *solver.Copy // nil for an example in the matrix
-	assumptions []solver.Lit
+	copy        *sat.Copy // nil for an example in the matrix
+	assumptions []sat.Lit
 	model       ground.Model
 }
 
@@ -86,9 +86,9 @@ func (c *Solvers) alone(side Side) *encodedSide {
 }
 
 // total returns the cost of a level under the rules.
-func (s *encodedSide) total(rules []Rule, level int) solver.Sum {
+func (s *encodedSide) total(rules []Rule, level int) sat.Sum {
 	if s.copy == nil {
-		return solver.Sum{Constant: s.Totals[level]}
+		return sat.Sum{Constant: s.Totals[level]}
 	}
 	sum := s.copy.Sum(s.program().Background[level])
 	for _, r := range rules {
@@ -100,7 +100,7 @@ func (s *encodedSide) total(rules []Rule, level int) solver.Sum {
 }
 
 // minimize keeps only the answer sets in which sum is least, and returns that value.
-func (s *encodedSide) minimize(ctx context.Context, sum solver.Sum) (int64, error) {
+func (s *encodedSide) minimize(ctx context.Context, sum sat.Sum) (int64, error) {
 	if s.copy == nil || len(sum.Terms) == 0 && s.model != nil {
 		return sum.Constant, nil
 	}
@@ -147,7 +147,7 @@ func (c *Solvers) findLess(ctx context.Context, q *Query, low, high Side) (Answe
 	a, b := c.alone(low), c.alone(high)
 	relation := costmodel.Equal
 	for level := 0; relation == costmodel.Equal && level <= q.Levels; level++ {
-		var lowSum, highSum solver.Sum // past the last level these only make sure of a model
+		var lowSum, highSum sat.Sum // past the last level these only make sure of a model
 		if level < q.Levels {
 			lowSum, highSum = a.total(q.Rules, level), b.total(q.Rules, level)
 		}

@@ -5,18 +5,18 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // side is some answer set of an example, left for the solver to choose.
 type side struct {
 	p       *learner.Problem
 	example int
-	copy    *solver.Copy // nil for an example in the matrix
+	copy    *sat.Copy // nil for an example in the matrix
 }
 
 // AddProgram puts a copy of a program into the formula of a Space.
-type AddProgram func(*ground.Program) (*solver.Copy, error)
+type AddProgram func(*ground.Program) (*sat.Copy, error)
 
 func (s *Space) newSide(example int, add AddProgram) (side, error) {
 	d := side{p: s.p, example: example}
@@ -35,20 +35,20 @@ func (s *Space) newSide(example int, add AddProgram) (side, error) {
 	return d, nil
 }
 
-func (d side) sum(cost ground.Cost) solver.Sum {
+func (d side) sum(cost ground.Cost) sat.Sum {
 	if d.copy == nil {
-		return solver.Sum{Constant: cost.Constant}
+		return sat.Sum{Constant: cost.Constant}
 	}
 	return d.copy.Sum(cost)
 }
 
-func (d side) cost(c int) solver.Sum { return d.sum(CandidateCost(d.p, d.example, c)) }
+func (d side) cost(c int) sat.Sum { return d.sum(CandidateCost(d.p, d.example, c)) }
 
-func (d side) background(level int) solver.Sum { return d.sum(BackgroundCost(d.p, d.example, level)) }
+func (d side) background(level int) sat.Sum { return d.sum(BackgroundCost(d.p, d.example, level)) }
 
 // RequireBrave makes when imply that some answer sets of o's examples compare in
 // an accepted way. Each example with many gets its own copy of their program.
-func (s *Space) RequireBrave(ctx context.Context, when solver.Lit, o learner.Ordering, add AddProgram) error {
+func (s *Space) RequireBrave(ctx context.Context, when sat.Lit, o learner.Ordering, add AddProgram) error {
 	first, err := s.newSide(o.First, add)
 	if err != nil {
 		return err
@@ -58,24 +58,24 @@ func (s *Space) RequireBrave(ctx context.Context, when solver.Lit, o learner.Ord
 		return err
 	}
 	accept := o.Accept
-	gap := func(c int) solver.Sum {
+	gap := func(c int) sat.Sum {
 		if c == noRule || ctx.Err() != nil { // once cancelled, only finishing fast matters
-			return solver.Sum{}
+			return sat.Sum{}
 		}
 		return first.cost(c).Minus(second.cost(c))
 	}
-	background := func(l int) solver.Sum { return first.background(l).Minus(second.background(l)) }
+	background := func(l int) sat.Sum { return first.background(l).Minus(second.background(l)) }
 	if s.p.MultiWC {
 		s.requireOfLevels(when, accept, func(l int) test {
 			total := background(l)
 			for c, chosen := range s.Chosen[l] {
-				if chosen == solver.False {
+				if chosen == sat.False {
 					continue
 				}
 				part := gap(c)
-				total.Terms = append(total.Terms, solver.Term{Weight: part.Constant, Lit: chosen})
+				total.Terms = append(total.Terms, sat.Term{Weight: part.Constant, Lit: chosen})
 				for _, t := range part.Terms {
-					total.Terms = append(total.Terms, solver.Term{Weight: t.Weight, Lit: s.f.And(chosen, t.Lit)})
+					total.Terms = append(total.Terms, sat.Term{Weight: t.Weight, Lit: s.f.And(chosen, t.Lit)})
 				}
 			}
 			return s.sumTest(total, accept)

@@ -7,7 +7,7 @@ import (
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/internal/cnf"
 	"github.com/loas/loas/learner/internal/problemtest"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // encoded is a small problem with its space in a solver.
@@ -15,7 +15,7 @@ type encoded struct {
 	t       *testing.T
 	problem *learner.Problem
 	checker *learner.Checker
-	solver  *solver.Solver
+	solver  *sat.Solver
 	space   *cnf.Space
 }
 
@@ -25,7 +25,7 @@ func eachProblem(t *testing.T, test func(encoded)) {
 		for i := range p.Orderings {
 			p.Orderings[i].Penalty++ // a hard one would rule hypotheses out
 		}
-		s := solver.New()
+		s := sat.New()
 		space, err := cnf.NewSpace(t.Context(), &s.Formula, p)
 		if err != nil {
 			t.Fatal(err)
@@ -38,7 +38,7 @@ func eachProblem(t *testing.T, test func(encoded)) {
 }
 
 // admits reports whether the formula has a model with just the rules of h, and these claims.
-func (e encoded) admits(h learner.Hypothesis, claims ...solver.Lit) bool {
+func (e encoded) admits(h learner.Hypothesis, claims ...sat.Lit) bool {
 	assumptions := slices.Clone(claims)
 	for level, chosen := range e.space.Chosen {
 		for c, lit := range chosen {

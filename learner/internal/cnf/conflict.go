@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // ExcludePair adds one clause that h violates, and that any hypothesis satisfies
@@ -16,7 +16,7 @@ import (
 func (s *Space) ExcludePair(h learner.Hypothesis, i int, first, second learner.Profile) {
 	verdict, deciding := first.Compare(h, second)
 	g := PairGaps(s.p, first, second)
-	clause := []solver.Lit{s.Covered[i].Not()}
+	clause := []sat.Lit{s.Covered[i].Not()}
 	for l := range min(deciding+1, len(s.p.Levels)) {
 		outcomes := strict(s.p.Orderings[i].Accept) // of the level, that could mend the ordering
 		towards := outcomes                         // the ways in which its sum must move for that
@@ -75,7 +75,7 @@ func CheckerAccepting(p *learner.Problem, change func(learner.Relation) learner.
 // leaves the lower ones open.
 func (r *Refuter) Exclude(ctx context.Context, h learner.Hypothesis, i int) error {
 	s := r.space
-	clause := []solver.Lit{s.Covered[i].Not()}
+	clause := []sat.Lit{s.Covered[i].Not()}
 	var prefix learner.Hypothesis
 	for l, level := range s.Chosen {
 		above := len(prefix)

@@ -8,32 +8,32 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // Space is the choice of a hypothesis, as variables of a formula.
 type Space struct {
 	// Chosen holds, by level and candidate, when that rule is in the hypothesis.
-	Chosen [][]solver.Lit
+	Chosen [][]sat.Lit
 
 	// Covered, by ordering, claims that the ordering holds. It is True for a
 	// hard one. Nothing checks the claim until the ordering is encoded.
-	Covered []solver.Lit
+	Covered []sat.Lit
 
 	// The score, which is the hypothesis's length plus the penalties of the
 	// unclaimed orderings, is Score plus Counts.
-	Score  solver.Sum
-	Counts []solver.Count
+	Score  sat.Sum
+	Counts []sat.Count
 
-	f          *solver.Formula
+	f          *sat.Formula
 	p          *learner.Problem
-	empty      []solver.Lit // by level
-	background []bool       // by level: whether it has any costs of its own
+	empty      []sat.Lit // by level
+	background []bool    // by level: whether it has any costs of its own
 }
 
 // NewSpace adds to f the variables for a hypothesis of p. Of hypotheses that
 // differ only in where they leave levels empty, it keeps the highest.
-func NewSpace(ctx context.Context, f *solver.Formula, p *learner.Problem) (*Space, error) {
+func NewSpace(ctx context.Context, f *sat.Formula, p *learner.Problem) (*Space, error) {
 	s := &Space{f: f, p: p, background: BackgroundLevels(p)}
 	for l := range p.Levels {
 		if err := ctx.Err(); err != nil {
@@ -45,13 +45,13 @@ func NewSpace(ctx context.Context, f *solver.Formula, p *learner.Problem) (*Spac
 		}
 	}
 	if p.MultiWC {
-		s.Counts = slices.DeleteFunc(s.byLength(s.Chosen...), func(c solver.Count) bool { return c.Weight == 0 })
+		s.Counts = slices.DeleteFunc(s.byLength(s.Chosen...), func(c sat.Count) bool { return c.Weight == 0 })
 	}
 	for _, o := range p.Orderings {
-		claim := solver.True
+		claim := sat.True
 		if !o.Hard() {
 			claim = f.NewLit()
-			s.Score.Terms = append(s.Score.Terms, solver.Term{Weight: o.Penalty, Lit: claim.Not()})
+			s.Score.Terms = append(s.Score.Terms, sat.Term{Weight: o.Penalty, Lit: claim.Not()})
 		}
 		s.Covered = append(s.Covered, claim)
 	}
@@ -70,8 +70,8 @@ func BackgroundLevels(p *learner.Problem) []bool {
 }
 
 func (s *Space) addLevel(l int) {
-	chosen := slices.Repeat([]solver.Lit{solver.False}, len(s.p.Candidates))
-	var allowed []solver.Lit
+	chosen := slices.Repeat([]sat.Lit{sat.False}, len(s.p.Candidates))
+	var allowed []sat.Lit
 	for c := range chosen {
 		if s.p.Candidates[c].Allows(l) {
 			chosen[c] = s.f.NewLit()
@@ -87,30 +87,30 @@ func (s *Space) addLevel(l int) {
 
 	// The level pays for each length that its rule reaches. So the score has a
 	// few terms where it would have thousands, and cores are small.
-	reached := solver.False
+	reached := sat.False
 	groups := s.byLength(chosen)
 	for i, group := range slices.Backward(groups) {
 		reached = s.f.Or(append(group.Lits, reached)...)
 		if i > 0 {
 			group.Weight -= groups[i-1].Weight
 		}
-		s.Score.Terms = append(s.Score.Terms, solver.Term{Weight: group.Weight, Lit: reached})
+		s.Score.Terms = append(s.Score.Terms, sat.Term{Weight: group.Weight, Lit: reached})
 	}
 	s.empty = append(s.empty, reached.Not())
 }
 
 // byLength groups the variables of some levels by length, shortest first.
-func (s *Space) byLength(levels ...[]solver.Lit) (groups []solver.Count) {
-	lits := map[int64][]solver.Lit{}
+func (s *Space) byLength(levels ...[]sat.Lit) (groups []sat.Count) {
+	lits := map[int64][]sat.Lit{}
 	for c, candidate := range s.p.Candidates {
 		for _, level := range levels {
-			if level[c] != solver.False {
+			if level[c] != sat.False {
 				lits[candidate.Length] = append(lits[candidate.Length], level[c])
 			}
 		}
 	}
 	for _, length := range slices.Sorted(maps.Keys(lits)) {
-		groups = append(groups, solver.Count{Weight: length, Lits: lits[length]})
+		groups = append(groups, sat.Count{Weight: length, Lits: lits[length]})
 	}
 	return groups
 }
@@ -123,7 +123,7 @@ func MayMoveUp(p *learner.Problem, background []bool, l int) bool {
 }
 
 // Hypothesis reads the hypothesis from a model.
-func (s *Space) Hypothesis(value func(solver.Lit) bool) learner.Hypothesis {
+func (s *Space) Hypothesis(value func(sat.Lit) bool) learner.Hypothesis {
 	h := learner.Hypothesis{}
 	for l, level := range s.Chosen {
 		for c, lit := range level {

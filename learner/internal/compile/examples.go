@@ -10,7 +10,7 @@ import (
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner/internal/resolve"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // example is what no hypothesis changes of an example: its answer sets. All
@@ -47,7 +47,7 @@ func solveExamples(ctx context.Context, task *resolve.Task, threads int) (*groun
 		return nil, nil, err
 	}
 	threads = parallel.Worth(threads, len(groups)*contextWork)
-	propagators := make([]solver.Propagator, threads)
+	propagators := make([]sat.Propagator, threads)
 	err = parallel.For(ctx, threads, len(groups), func(worker, i int) error {
 		instance, err := grounder.Ground(ctx, contexts[i])
 		if err != nil {

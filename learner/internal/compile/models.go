@@ -6,16 +6,16 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/ground/syntax"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // modelFinder finds answer sets of one instance, with a search only if
 // grounding and propagation leave it open.
 type modelFinder struct {
 	instance   *ground.Instance
-	propagator *solver.Propagator
-	solver     *solver.Solver
-	copy       *solver.Copy
+	propagator *sat.Propagator
+	solver     *sat.Solver
+	copy       *sat.Copy
 }
 
 // solve fills in the answer sets of e.
@@ -30,9 +30,9 @@ func (f *modelFinder) solve(ctx context.Context, e *example) error {
 		return nil
 	}
 	switch f.propagator.Propagate(&f.instance.Program, assumed...) {
-	case solver.Conflict:
+	case sat.Conflict:
 		return nil
-	case solver.Unique:
+	case sat.Unique:
 		e.satisfiable = true
 		e.model = f.propagator.Model()
 		return nil
@@ -40,9 +40,9 @@ func (f *modelFinder) solve(ctx context.Context, e *example) error {
 	var open []ground.Atom
 	for atom := ground.Atom(1); int(atom) <= f.instance.Program.Atoms; atom++ {
 		switch f.propagator.Value(atom.Pos()) {
-		case solver.IsTrue:
+		case sat.IsTrue:
 			e.assumed = append(e.assumed, atom.Pos())
-		case solver.IsFalse:
+		case sat.IsFalse:
 			e.assumed = append(e.assumed, atom.Neg())
 		default:
 			open = append(open, atom)
@@ -53,8 +53,8 @@ func (f *modelFinder) solve(ctx context.Context, e *example) error {
 
 func (f *modelFinder) search(ctx context.Context, e *example, open []ground.Atom) error {
 	if f.solver == nil {
-		f.solver = solver.New()
-		f.copy = f.solver.AddProgram(&f.instance.Program, solver.True)
+		f.solver = sat.New()
+		f.copy = f.solver.AddProgram(&f.instance.Program, sat.True)
 	}
 	assumed := f.copy.Lits(e.assumed)
 	found, err := f.solver.Solve(ctx, assumed...)
@@ -66,7 +66,7 @@ func (f *modelFinder) search(ctx context.Context, e *example, open []ground.Atom
 	if !e.ordered || len(open) == 0 {
 		return nil
 	}
-	differs := make([]solver.Lit, len(open))
+	differs := make([]sat.Lit, len(open))
 	for i, atom := range open {
 		differs[i] = f.copy.Lit(atom.Pos())
 		if e.model[atom] {

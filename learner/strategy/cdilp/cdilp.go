@@ -13,7 +13,7 @@ import (
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/internal/cnf"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // Strategy is the conflict-driven search. It is exact on every problem.
@@ -27,19 +27,19 @@ func (Strategy) Accepts(*learner.Problem) error { return nil }
 
 // Search finds and proves an optimal hypothesis.
 func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	sat := solver.New()
-	space, err := cnf.NewSpace(ctx, &sat.Formula, p)
+	solver := sat.New()
+	space, err := cnf.NewSpace(ctx, &solver.Formula, p)
 	if err != nil {
 		return err
 	}
 	checker := p.NewChecker()
 	refuter := space.NewRefuter()
 	next := 0 // examples take turns, so that none waits for those ahead of it
-	return space.Minimize(ctx, sat, run, func(proposal bool) error {
+	return space.Minimize(ctx, solver, run, func(proposal bool) error {
 		if !proposal {
 			return nil
 		}
-		h := space.Hypothesis(sat.Value)
+		h := space.Hypothesis(solver.Value)
 		score, err := checker.Score(ctx, h)
 		if err != nil {
 			return err
@@ -48,7 +48,7 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 		for range p.Orderings {
 			i := next
 			next = (next + 1) % len(p.Orderings)
-			if !sat.Value(space.Covered[i]) {
+			if !solver.Value(space.Covered[i]) {
 				continue
 			}
 			switch verdict, err := checker.Check(ctx, h, i); {

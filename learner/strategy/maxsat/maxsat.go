@@ -13,7 +13,7 @@ import (
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/internal/cnf"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // Strategy is the MaxSAT search. The zero value is ready to use.
@@ -44,15 +44,15 @@ func (s Strategy) Accepts(p *learner.Problem) error {
 
 // Search finds and proves an optimal hypothesis.
 func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	sat := solver.New()
-	space, err := cnf.NewSpace(ctx, &sat.Formula, p)
+	solver := sat.New()
+	space, err := cnf.NewSpace(ctx, &solver.Formula, p)
 	if err != nil {
 		return err
 	}
 	r := &refiner{
 		p:        p,
 		run:      run,
-		sat:      sat,
+		solver:   solver,
 		space:    space,
 		checker:  p.NewChecker(),
 		refuter:  space.NewRefuter(),
@@ -65,7 +65,7 @@ func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.R
 		}
 		r.encodeRoughly(i)
 	}
-	return space.Minimize(ctx, sat, run, func(proposal bool) error {
+	return space.Minimize(ctx, solver, run, func(proposal bool) error {
 		if p.MultiWC && !proposal {
 			return nil // it may hold hundreds of rules, and teaches nothing about short hypotheses
 		}

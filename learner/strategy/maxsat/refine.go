@@ -6,7 +6,7 @@ import (
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/internal/cnf"
-	"github.com/loas/loas/solver"
+	"github.com/loas/loas/solver/sat"
 )
 
 // A failure always gets a clause against it, which is cheap but narrow. The
@@ -21,7 +21,7 @@ const (
 type refiner struct {
 	p       *learner.Problem
 	run     *learner.Run
-	sat     *solver.Solver
+	solver  *sat.Solver
 	space   *cnf.Space
 	checker *learner.Checker
 	refuter *cnf.Refuter
@@ -34,7 +34,7 @@ type refiner struct {
 // review scores the model's hypothesis, and refines some of the orderings that
 // the model wrongly claims. Those that need no SAT call come first.
 func (r *refiner) review(ctx context.Context) error {
-	h := r.space.Hypothesis(r.sat.Value)
+	h := r.space.Hypothesis(r.solver.Value)
 	score := r.p.Length(h)
 	before := r.refined
 	quota := 4 + before/8 // small while few orderings may do, but growing geometrically
@@ -46,7 +46,7 @@ func (r *refiner) review(ctx context.Context) error {
 		if r.p.Orderings[i].Hard() {
 			score = learner.Infinite
 		}
-		if !r.sat.Value(r.space.Covered[i]) || r.refined-before >= quota {
+		if !r.solver.Value(r.space.Covered[i]) || r.refined-before >= quota {
 			return nil
 		}
 		return r.refine(ctx, h, i, verdict)
@@ -96,7 +96,7 @@ func (r *refiner) refine(ctx context.Context, h learner.Hypothesis, i int, verdi
 	o := r.p.Orderings[i]
 	size := cnf.CopySize(r.p, o.First) + cnf.CopySize(r.p, o.Second)
 	if r.failures[i] == 1+size/copySizePerFailure {
-		add := func(p *ground.Program) (*solver.Copy, error) { return r.sat.AddProgram(p, solver.True), nil }
+		add := func(p *ground.Program) (*sat.Copy, error) { return r.solver.AddProgram(p, sat.True), nil }
 		if err := r.space.RequireBrave(ctx, r.space.Covered[i], o, add); err != nil {
 			return err
 		}

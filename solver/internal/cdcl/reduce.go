@@ -17,8 +17,8 @@ const (
 	deleted = math.MaxUint32 // in place of a glue
 )
 
-var keepShare = knob("KEEP", 0.5)
-var gluePower = knob("GP", 1)
+var keepShare = Knob("KEEP", 0.5)
+var gluePower = Knob("GP", 1)
 
 func (c *clauseStore) activity(place int) float32 {
 	return math.Float32frombits(uint32(c.words[place+activityWord]))

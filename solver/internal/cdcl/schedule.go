@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-func knob(name string, d float64) float64 {
+func Knob(name string, d float64) float64 {
 	if v, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
 		return v
 	}
@@ -35,15 +35,15 @@ type schedule struct {
 }
 
 var (
-	firstModeLength = int64(knob("MODE", 1000))
-	stableRestart   = int64(knob("LUBY", 512)) // conflicts, times the Luby sequence
-	focusedRestart  = int64(knob("MINR", 5))
-	restartMargin   = knob("MARGIN", 1.15)
-	stableDecay     = knob("SD", 0.95)
-	focusedDecay    = knob("FD", 0.92)
-	firstReduction  = int64(knob("RED", 2000))
-	reductionGrowth = int64(knob("REDG", 100))
-	onlyMode        = knob("ONLY", 0)
+	firstModeLength = int64(Knob("MODE", 1000))
+	stableRestart   = int64(Knob("LUBY", 512)) // conflicts, times the Luby sequence
+	focusedRestart  = int64(Knob("MINR", 5))
+	restartMargin   = Knob("MARGIN", 1.15)
+	stableDecay     = Knob("SD", 0.95)
+	focusedDecay    = Knob("FD", 0.92)
+	firstReduction  = int64(Knob("RED", 2000))
+	reductionGrowth = int64(Knob("REDG", 100))
+	onlyMode        = Knob("ONLY", 0)
 )
 
 func newSchedule() schedule {
@@ -108,3 +108,5 @@ func luby(n uint64) int64 {
 		n -= half - 1
 	}
 }
+
+var Guided = Knob("GUIDED", 2)

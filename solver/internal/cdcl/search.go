@@ -19,10 +19,10 @@ const (
 const Unlimited = math.MaxInt64 / 2
 
 // Solve looks for a model in which the assumptions hold, and gives up after so
-// many conflicts. If it finds one it calls found, in which Value reads it.
+// much work. If it finds one it calls found, in which Value reads it.
 // After an error, which is that of ctx, Meter or Verify, the Solver can be used again.
-func (s *Solver) Solve(ctx context.Context, assumptions []Lit, conflicts int64, found func()) (Outcome, error) {
-	outcome, err := s.search(ctx, assumptions, s.conflicts+conflicts)
+func (s *Solver) Solve(ctx context.Context, assumptions []Lit, budget int64, found func()) (Outcome, error) {
+	outcome, err := s.search(ctx, assumptions, s.work+budget)
 	if outcome == Satisfiable && found != nil {
 		found()
 	}
@@ -43,7 +43,7 @@ func (s *Solver) Core() []Lit { return s.core }
 
 // search extends the assignment to a model. Assumption i is decided on level
 // i+1. With a floor, Unsatisfiable means that the levels up to it lead to no model.
-func (s *Solver) search(ctx context.Context, assumptions []Lit, lastConflict int64) (Outcome, error) {
+func (s *Solver) search(ctx context.Context, assumptions []Lit, lastWork int64) (Outcome, error) {
 	s.core = s.core[:0]
 	for !s.refuted {
 		if err := s.Poll(ctx); err != nil {
@@ -64,7 +64,7 @@ func (s *Solver) search(ctx context.Context, assumptions []Lit, lastConflict int
 			s.decide(next)
 			continue
 		}
-		if s.conflicts > lastConflict {
+		if s.work > lastWork {
 			return Undecided, nil
 		}
 		if s.schedule.takeRestart() {
@@ -76,7 +76,7 @@ func (s *Solver) search(ctx context.Context, assumptions []Lit, lastConflict int
 		if s.branch() {
 			continue
 		}
-		accepted, err := s.verify()
+		accepted, err := s.verify(ctx)
 		if err != nil {
 			return Undecided, err
 		}
@@ -104,11 +104,11 @@ func (s *Solver) branch() bool {
 }
 
 // verify reports whether a total assignment is a model, and if not, sets the conflict.
-func (s *Solver) verify() (bool, error) {
+func (s *Solver) verify(ctx context.Context) (bool, error) {
 	if s.Verify == nil {
 		return true, nil
 	}
-	violated, err := s.Verify()
+	violated, err := s.Verify(ctx)
 	s.conflict = append(s.conflict[:0], violated...)
 	return violated == nil, err
 }
@@ -116,7 +116,6 @@ func (s *Solver) verify() (bool, error) {
 // resolveConflict learns from the conflict and jumps back, or reports that it
 // lies at or below the floor. The search is then left on the conflict's level.
 func (s *Solver) resolveConflict() bool {
-	s.conflicts++
 	level := s.conflictLevel()
 	if level == 0 {
 		s.refuted = true

@@ -5,7 +5,10 @@
 // Nothing here reads a clock: the same calls give the same answers.
 package cdcl
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
 
 // Lit is a variable or its negation: twice the variable, plus one if negated.
 type Lit uint32
@@ -52,7 +55,7 @@ type Solver struct {
 
 	// Verify, if set, is asked about each total assignment. To reject one, it
 	// returns a valid clause that the assignment falsifies.
-	Verify func() (violated []Lit, err error)
+	Verify func(context.Context) (violated []Lit, err error)
 
 	// Meter, if set, is told of the work done, in rough word operations, after
 	// each search and often within one. An error from it ends the search.
@@ -72,9 +75,8 @@ type Solver struct {
 	core     []Lit
 	scratch  []Lit
 
-	conflicts int64
-	work      int64
-	metered   int64 // the part of work that Meter knows of
+	work    int64
+	metered int64 // the part of work that Meter knows of
 }
 
 // New returns a Solver with no constraints.
@@ -96,7 +98,6 @@ func (s *Solver) Reset() {
 	s.analysis.reset()
 	s.schedule = newSchedule()
 	s.refuted = false
-	s.conflicts = 0
 	s.assign(s.newVariable(), noReason)
 }
 
@@ -133,7 +134,7 @@ func (s *Solver) newVariable() Lit {
 func (s *Solver) Vars() int { return len(s.variables) }
 
 // Conflicts returns how many conflicts all searches have met.
-func (s *Solver) Conflicts() int64 { return s.conflicts }
+func (s *Solver) Conflicts() int64 { return s.schedule.conflicts }
 
 // Work returns the work done so far, in the units of Meter.
 func (s *Solver) Work() int64 { return s.work }

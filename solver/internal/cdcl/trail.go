@@ -67,6 +67,9 @@ func (a *assignment) Value(l Lit) Truth { return a.values[l] }
 // Level returns the decision level at which l or its negation was assigned.
 func (a *assignment) Level(l Lit) int { return int(a.variables[l.Var()].level) }
 
+// Trail returns the literals that hold, until the assignment changes.
+func (a *assignment) Trail() []Lit { return a.trail }
+
 func (a *assignment) level() int { return len(a.levels) }
 
 func (a *assignment) assign(l Lit, why reason) {

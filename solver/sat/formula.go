@@ -1,10 +1,10 @@
-// Package solver finds answer sets and optimal models with a SAT solver.
+// Package sat finds answer sets and optimal models with a SAT solver.
 //
 // A [Formula] collects clauses and builds gates, pseudo-Boolean constraints and
 // copies of ground programs. A [Solver] is a Formula that can be solved again
 // and again under assumptions. A [Propagator] settles, without any search, the
 // many programs that are pinned to one answer set.
-package solver
+package sat
 
 import (
 	"encoding/binary"
