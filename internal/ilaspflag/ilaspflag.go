@@ -71,26 +71,25 @@ var all = []Flag{
 	{Name: "clingo", Role: Tuning, Value: Text},
 	{Name: "clingo5", Role: Tuning},
 	{Name: "max-translate", Role: Tuning},
-	{Name: "no-constraint-propagation", Aliases: []string{"ncp"}, Role: Tuning},
-	{Name: "no-gen", Aliases: []string{"ng"}, Role: Tuning},
-	{Name: "no-schema-propagation", Aliases: []string{"nsp"}, Role: Tuning},
+	{Name: "ncp", Role: Tuning},
+	{Name: "ng", Role: Tuning},
+	{Name: "nsp", Role: Tuning},
 	{Name: "restarts", Role: Tuning},
 	{Name: "simple", Role: Tuning},
-	{Name: "small-constraints", Aliases: []string{"sc"}, Role: Tuning},
+	{Name: "small-constraints", Role: Tuning},
 
 	{
-		Name: "task-program", Aliases: []string{"t"}, Role: Refused,
+		Name: "t", Role: Refused,
 		Usage: "it prints ILASP's own encoding of a task; loas export --to asp prints a program for clingo",
 	},
 	{
-		Name: "py-program", Aliases: []string{"p"}, Role: Refused,
+		Name: "p", Role: Refused,
 		Usage: "it prints the script of ILASP's own search; loas chooses a search with --strategy",
 	},
 	{
 		Name: "version-info", Role: Refused,
 		Usage: "it describes ILASP's algorithms; loas learn --help says what --version=N means here",
 	},
-	{Name: "override-default-sm", Role: Refused, Usage: "it replaces the way that ILASP generates its space"},
 }
 
 // WithRole returns the flags that have a role.
