@@ -29,8 +29,8 @@ type mirror struct{ original, copy cdcl.Lit }
 func newMinimalityCheck(g *supportGraph) *minimalityCheck {
 	cyclic := map[int32]bool{}
 	for i := range int32(len(g.supports)) {
-		if heads := g.heads.Of(i); len(heads) > 1 && isDisjunction(g.ruleOf(i)) {
-			cyclic[g.component[heads[0]]] = true
+		if len(g.heads.Of(i)) > 1 && isDisjunction(g.ruleOf(i)) {
+			cyclic[g.componentOf(i)] = true
 		}
 	}
 	if len(cyclic) == 0 {
@@ -50,7 +50,7 @@ func newMinimalityCheck(g *supportGraph) *minimalityCheck {
 	}
 	m.tester.Add(dropsOne...)
 	for i := range int32(len(g.supports)) {
-		if cyclic[g.component[g.heads.Of(i)[0]]] {
+		if cyclic[g.componentOf(i)] {
 			m.forbidExternalSupport(i)
 		}
 	}
@@ -106,7 +106,7 @@ func (m *minimalityCheck) forbidExternalSupport(i int32) {
 func (m *minimalityCheck) weightStays(i int32) cdcl.Lit {
 	g := m.graph
 	r := g.ruleOf(i)
-	component := g.component[g.heads.Of(i)[0]]
+	component := g.componentOf(i)
 	terms := make([]cdcl.Term, len(r.Body))
 	for j, l := range r.Body {
 		terms[j] = cdcl.Term{Weight: r.Weights[j], Lit: m.mirror(g.solver.lit(l))}

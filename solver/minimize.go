@@ -18,7 +18,7 @@ const Unbounded = math.MaxInt64 / 4
 // that satisfy some assumptions. It works in turns, and can be left at any
 // point and taken up again, so a caller pays only for the bounds that it needs.
 //
-// Its first answer set is a greedy one. Then it alternates between asking for a
+// It starts with greedy answer sets. Then it alternates between asking for a
 // better one, which finds good answer sets early, and collecting cores, which
 // gives proofs that a bound on the sum alone would never reach.
 type Minimizer struct {
@@ -111,34 +111,38 @@ var coreShare = cdcl.Knob("CORESHARE", 1)
 
 // takeTurn does a limited amount of work toward an answer.
 func (m *Minimizer) takeTurn(ctx context.Context, w window) error {
+	if m.best == nil {
+		_, err := m.solve(ctx, m.assumed, cdcl.Unlimited)
+		return err
+	}
 	m.turns++
 	engine := &m.solver.engine
 	// A turn must be long enough to assign every variable several times.
-	work := (firstTurnWork + 200*int64(engine.Vars())) << min(m.turns/2, 30)
+	work := (firstTurnWork + 200*int64(engine.Vars())) << min((m.turns-1)/2, 30)
 	switch {
 	case m.turns == 1:
-		return m.startGreedily(ctx, work)
-	case m.best == nil:
-		_, err := m.solve(ctx, m.assumed, cdcl.Unlimited)
-		return err
-	case m.turns%2 == 0:
+		sum := m.objective.plainSum()
+		heaviestFirst := slices.Clone(sum.terms)
+		slices.SortStableFunc(heaviestFirst, func(a, b cdcl.Term) int { return cmp.Compare(b.Weight, a.Weight) })
+		return m.avoidGreedily(ctx, linearSum{sum.constant, heaviestFirst}, work)
+	case m.turns == 2:
+		// The steps of a ladder stand together, so this makes one choice after another.
+		return m.avoidGreedily(ctx, *m.objective.ladderedSum(), work)
+	case m.turns%2 == 1:
 		return m.descend(ctx, w, engine.Work()+work)
 	}
 	return m.collectCores(ctx, w, engine.Work()+int64(float64(work)*coreShare))
 }
 
-// startGreedily looks for an answer set that avoids the heaviest terms first.
-func (m *Minimizer) startGreedily(ctx context.Context, work int64) error {
-	sum := m.objective.plainSum()
+// avoidGreedily looks for an answer set by making the terms of a form of the objective false, in their order.
+func (m *Minimizer) avoidGreedily(ctx context.Context, sum linearSum, work int64) error {
 	m.lower = max(m.lower, sum.constant)
 	if m.lower >= m.upper {
 		return nil
 	}
 	engine := &m.solver.engine
-	heaviestFirst := slices.Clone(sum.terms)
-	slices.SortStableFunc(heaviestFirst, func(a, b cdcl.Term) int { return cmp.Compare(b.Weight, a.Weight) })
-	lits := make([]cdcl.Lit, len(heaviestFirst))
-	for i, t := range heaviestFirst {
+	lits := make([]cdcl.Lit, len(sum.terms))
+	for i, t := range sum.terms {
 		lits[i] = t.Lit
 		engine.Prefer(t.Lit.Not())
 	}
@@ -174,8 +178,6 @@ func (m *Minimizer) within(bound int64) []cdcl.Lit {
 // descend asks for better answer sets near the best one, in steps that grow while they succeed.
 func (m *Minimizer) descend(ctx context.Context, w window, lastWork int64) error {
 	engine := &m.solver.engine
-	sum := m.objective.ladderedSum()
-	m.lower = max(m.lower, sum.constant)
 	for !m.answers(w) && engine.Work() < lastWork {
 		bound := min(m.upper-m.step, w.useless-1)
 		bound = max(bound, m.lower, w.enough)

@@ -79,12 +79,12 @@ func TestCoresAndDescentAgreeWithTheDefinition(t *testing.T) {
 		}
 		m := s.NewMinimizer(objective, assumed...)
 		m.Offer(models[rng.IntN(len(models))])
-		for m.lower < m.upper {
+		for turns := int64(1); m.lower < m.upper; turns++ {
 			turn := m.collectCores
 			if seed%2 == 0 && rng.IntN(3) == 0 {
 				turn = m.descend
 			}
-			err := turn(t.Context(), window{-Unbounded, Unbounded}, s.engine.Work()+1+rng.Int64N(1000))
+			err := turn(t.Context(), window{-Unbounded, Unbounded}, s.engine.Work()+1+rng.Int64N(500*turns))
 			if err != nil || m.lower > least || m.upper < least {
 				t.Fatalf("seed %d: the optimum %d is outside %d..%d; %v", seed, least, m.lower, m.upper, err)
 			}
@@ -178,10 +178,11 @@ func TestAWitnessNeedsNoOptimum(t *testing.T) {
 	p := groundText(t, assignment(40, "(W*W*7+J*J*13+W*J*31)\\97"))
 	s := load(t, p)
 	objective := s.NewObjective(p.Levels[0].Cost)
+	loading := s.engine.Work()
 	low := s.Side([]*Objective{objective})
 	high := s.Side([]*Objective{objective.Negated()})
-	if _, found, err := FindCheaper(t.Context(), 1, low, high, false); !found || s.engine.Conflicts() > 0 {
-		t.Errorf("got %v after %d conflicts, %v", found, s.engine.Conflicts(), err)
+	if _, found, err := FindCheaper(t.Context(), 1, low, high, false); !found || s.engine.Work() > 4*loading {
+		t.Errorf("got %v after %d work, where loading took %d; %v", found, s.engine.Work(), loading, err)
 	}
 }
 

@@ -91,6 +91,8 @@ func isDisjunction(r *ground.Rule) bool { return len(r.Head) > 1 && !r.Choice }
 
 func (g *supportGraph) ruleOf(support int32) *ground.Rule { return &g.rules[g.supports[support].rule] }
 
+func (g *supportGraph) componentOf(support int32) int32 { return g.component[g.heads.Of(support)[0]] }
+
 func (g *supportGraph) isFalse(l cdcl.Lit) bool { return g.solver.engine.Value(l) == cdcl.IsFalse }
 
 // externalBlockers returns false literals that together keep every rule from
@@ -126,7 +128,7 @@ func (g *supportGraph) addBlockers(i int32) {
 		return
 	}
 	r := g.ruleOf(i)
-	if s.weighted && g.availableWeight(r, g.inSet) < r.Bound {
+	if s.weighted && g.availableWeight(i, g.inSet) < r.Bound {
 		for _, l := range r.Body {
 			if lit := g.solver.lit(l); g.isFalse(lit) {
 				g.blockers = append(g.blockers, lit)
@@ -152,11 +154,14 @@ func (g *supportGraph) leansOnSet(support int32) bool {
 	return false
 }
 
-// availableWeight returns what a weight body can still reach without the excluded atoms.
-func (g *supportGraph) availableWeight(r *ground.Rule, excluded []bool) int64 {
+// availableWeight returns what a weight body can still reach without its excluded premises.
+func (g *supportGraph) availableWeight(support int32, excluded []bool) int64 {
+	r := g.ruleOf(support)
+	component := g.componentOf(support)
 	var weight int64
 	for i, l := range r.Body {
-		if !g.isFalse(g.solver.lit(l)) && (l < 0 || !excluded[l]) {
+		isExcluded := l > 0 && excluded[l] && g.component[l] == component
+		if !isExcluded && !g.isFalse(g.solver.lit(l)) {
 			weight += r.Weights[i]
 		}
 	}

@@ -129,8 +129,7 @@ func (u *unfoundedCheck) spreadLoss() {
 func (u *unfoundedCheck) canBeSource(i int32) bool {
 	s := &u.supports[i]
 	if s.weighted {
-		r := u.ruleOf(i)
-		return !u.isFalse(s.applies) && u.availableWeight(r, u.isLost) >= r.Bound
+		return !u.isFalse(s.applies) && u.availableWeight(i, u.isLost) >= u.ruleOf(i).Bound
 	}
 	return s.lost == 0 && !u.isFalse(s.applies)
 }
