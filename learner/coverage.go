@@ -8,7 +8,6 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner/internal/audit"
-	"github.com/loas/loas/solver/sat"
 )
 
 // Coverage is how a theory fares on a task's examples.
@@ -84,10 +83,10 @@ func (p *Problem) coverage(ctx context.Context, h Hypothesis, threads int) (*Cov
 func (p *Problem) auditExamples(ctx context.Context, h Hypothesis) ([]audit.Example, error) {
 	examples := make([]audit.Example, p.Examples)
 	store := make(audit.Costs, p.Examples*len(p.Levels))
-	var propagator sat.Propagator
+	var finder audit.Finder
 	for e := range examples {
 		if sets := p.AnswerSets(e); sets != nil {
-			solved, err := audit.Solve(ctx, p.programWith(sets, h), sets.Assumed, &propagator)
+			solved, err := finder.Solve(ctx, p.programWith(sets, h), sets.Assumed)
 			if err != nil {
 				return nil, err
 			}

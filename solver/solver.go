@@ -43,6 +43,7 @@ type Solver struct {
 	loaded      int // the number of variables that the program took
 
 	model   ground.Model
+	forced  bool
 	assumed []cdcl.Lit
 }
 
@@ -86,11 +87,18 @@ func (s *Solver) Solve(ctx context.Context, assumptions ...ground.Lit) (bool, er
 // SolveWithin is Solve with a budget of work, in the units of SetMeter.
 func (s *Solver) SolveWithin(ctx context.Context, budget int64, assumptions ...ground.Lit) (Outcome, error) {
 	s.assumed = s.appendLits(s.assumed[:0], assumptions)
-	return s.engine.Solve(ctx, s.assumed, budget, func() { s.model = s.readModel() })
+	return s.engine.Solve(ctx, s.assumed, budget, func() {
+		s.model = s.readModel()
+		s.forced = s.engine.Decisions() <= len(s.assumed)
+	})
 }
 
 // Model returns the answer set that Solve last found. The caller may keep it.
 func (s *Solver) Model() ground.Model { return s.model }
+
+// Forced reports whether Solve reached its Model with no choice left to make. That
+// is then the only answer set under the assumptions.
+func (s *Solver) Forced() bool { return s.forced }
 
 // Core returns, right after Solve found no answer set under the assumptions,
 // some of them that cannot hold together. It need not be minimal, and is empty

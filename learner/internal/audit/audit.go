@@ -18,7 +18,6 @@ import (
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner/internal/resolve"
-	"github.com/loas/loas/solver/sat"
 )
 
 // Report says which statements of a task hold.
@@ -72,20 +71,20 @@ func solveExamples(
 	groundings := groundingsOf(contexts)
 	examples := make([]*Example, len(statements))
 	threads = parallel.Worth(threads, len(statements)*exampleWork)
-	propagators := make([]sat.Propagator, threads)
+	finders := make([]Finder, threads)
 	err = parallel.For(ctx, threads, len(statements), func(worker, i int) error {
 		instance, err := groundings[i].use(ctx, grounder)
 		if err != nil {
 			return err
 		}
-		examples[i], err = solveExample(ctx, instance, statements[i], &propagators[worker])
+		examples[i], err = solveExample(ctx, instance, statements[i], &finders[worker])
 		return err
 	})
 	return examples, err
 }
 
 func solveExample(
-	ctx context.Context, instance *ground.Instance, e *syntax.Example, propagator *sat.Propagator,
+	ctx context.Context, instance *ground.Instance, e *syntax.Example, finder *Finder,
 ) (*Example, error) {
 	var assumed []ground.Lit
 	possible := !instance.Inconsistent()
@@ -109,7 +108,7 @@ func solveExample(
 	if !possible {
 		return nil, nil
 	}
-	return Solve(ctx, &instance.Program, assumed, propagator)
+	return finder.Solve(ctx, &instance.Program, assumed)
 }
 
 // grounding is a context that is ground for its first user, and dropped after its last.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/solver"
-	"github.com/loas/loas/solver/sat"
 )
 
 // LevelCost is what an answer set costs on one level.
@@ -73,25 +72,30 @@ type extreme struct {
 	err   error
 }
 
+// Finder finds the answer sets of one example after another. The zero value is ready to use.
+type Finder struct {
+	solver solver.Solver
+	loaded *ground.Program
+}
+
 // Solve returns the answer sets of a program in which the assumptions hold, or nil if there are none.
-func Solve(
-	ctx context.Context, program *ground.Program, assumed []ground.Lit, propagator *sat.Propagator,
-) (*Example, error) {
+func (f *Finder) Solve(ctx context.Context, program *ground.Program, assumed []ground.Lit) (*Example, error) {
 	if program.Atoms == 0 && len(program.Rules) == 0 {
 		return &Example{Costs: costsOf(program.Levels, nil)}, nil
 	}
-	switch propagator.Propagate(program, assumed...) {
-	case sat.Conflict:
-		return nil, nil
-	case sat.Unique:
-		return &Example{Costs: costsOf(program.Levels, propagator.Model())}, nil
+	if f.loaded != program {
+		if err := f.solver.Load(ctx, program); err != nil {
+			return nil, err
+		}
+		f.loaded = program
 	}
-	model, found, err := first(solver.AnswerSets(ctx, program, assumed...))
+	found, err := f.solver.Solve(ctx, assumed...)
 	if !found {
 		return nil, err
 	}
-	e := &Example{Costs: costsOf(program.Levels, model)}
-	if slices.ContainsFunc(program.Levels, func(l ground.Level) bool { return len(l.Cost.Tuples) > 0 }) {
+	e := &Example{Costs: costsOf(program.Levels, f.solver.Model())}
+	varies := func(l ground.Level) bool { return len(l.Cost.Tuples) > 0 }
+	if !f.solver.Forced() && slices.ContainsFunc(program.Levels, varies) {
 		e.open = &openExample{program: program, assumed: assumed}
 	}
 	return e, nil

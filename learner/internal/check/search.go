@@ -2,125 +2,81 @@ package check
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner/internal/costmodel"
-	"github.com/loas/loas/solver/sat"
+	"github.com/loas/loas/solver"
 )
 
 // Solvers keeps a solver for each program between queries, but no verdicts.
 type Solvers struct {
-	byPrograms map[programPair]*programSolver
+	byProgram map[*costmodel.CostedProgram]*solver.Solver
+	ties      solver.TieFinder
 }
-
-// programPair is one program and nil, or two programs.
-type programPair [2]*costmodel.CostedProgram
-
-// programSolver holds a copy of each program of a pair.
-type programSolver struct {
-	*sat.Solver
-	copies [2]*sat.Copy
-}
-
-// solverSizeLimit is the count of literals past which a solver is made afresh.
-// Each query leaves circuits behind, and they slow the later ones.
-const solverSizeLimit = 200_000
-
-var errNoAnswerSet = errors.New("an example in Problem.Many has no answer set")
 
 // NewSolvers returns an empty set of solvers, for one goroutine.
-func NewSolvers() *Solvers { return &Solvers{map[programPair]*programSolver{}} }
+func NewSolvers() *Solvers { return &Solvers{byProgram: map[*costmodel.CostedProgram]*solver.Solver{}} }
 
-func (c *Solvers) solverFor(programs programPair) *programSolver {
-	s := c.byPrograms[programs]
-	if s == nil || s.Size() > solverSizeLimit+20*programs.rules() {
-		s = &programSolver{Solver: sat.New()}
-		for i, program := range programs {
-			if program != nil {
-				s.copies[i] = s.AddProgram(program.Program, sat.True)
-			}
-		}
-		c.byPrograms[programs] = s
+func (c *Solvers) solverFor(ctx context.Context, p *costmodel.CostedProgram) (*solver.Solver, error) {
+	if s := c.byProgram[p]; s != nil && !s.Cluttered() {
+		return s, nil
 	}
-	return s
-}
-
-func (programs programPair) rules() (count int) {
-	for _, program := range programs {
-		if program != nil {
-			count += len(program.Program.Rules)
-		}
+	s, err := solver.New(ctx, p.Program)
+	if err == nil {
+		c.byProgram[p] = s
 	}
-	return count
+	return s, err
 }
 
-// encodedSide is one side of a query, inside a solver.
-type encodedSide struct {
-	Side
-	solver      *programSolver
-	copy        *sat.Copy // nil for an example in the matrix
-	assumptions []sat.Lit
-	model       ground.Model
+func (q *Query) costed(s Side) solver.Costed {
+	costed := solver.Costed{Levels: make([][]ground.Cost, q.Levels)}
+	if s.Example == nil {
+		for level, total := range s.Totals {
+			costed.Levels[level] = []ground.Cost{{Constant: total}}
+		}
+		return costed
+	}
+	sets := s.Example.sets
+	costed.Program = sets.Program
+	costed.Assumed = sets.Assumed
+	for level, cost := range sets.Background {
+		costed.Levels[level] = []ground.Cost{cost}
+	}
+	for _, r := range q.Rules {
+		costed.Levels[r.Level] = append(costed.Levels[r.Level], sets.Candidates[r.Candidate])
+	}
+	return costed
 }
 
-func (s Side) program() *costmodel.CostedProgram {
+func (s Side) witness(model ground.Model) *Witness {
 	if s.Example == nil {
 		return nil
 	}
-	return s.Example.sets.CostedProgram
+	return newWitness(s.Example.sets.CostedProgram, model)
 }
 
-func (s *programSolver) encode(side Side, copyIndex int) *encodedSide {
-	encoded := &encodedSide{Side: side, solver: s, copy: s.copies[copyIndex]}
-	if encoded.copy != nil {
-		encoded.assumptions = encoded.copy.Lits(side.Example.sets.Assumed)
+func (c *Solvers) side(ctx context.Context, q *Query, side Side, sign int64) (solver.Side, error) {
+	if side.Example == nil {
+		return func(level int, _ *solver.Minimizer) *solver.Minimizer {
+			if level == q.Levels {
+				return solver.Fixed(0)
+			}
+			return solver.Fixed(sign * side.Totals[level])
+		}, nil
 	}
-	return encoded
-}
-
-// alone returns a side in a solver that holds only its own program.
-func (c *Solvers) alone(side Side) *encodedSide {
-	return c.solverFor(programPair{side.program()}).encode(side, 0)
-}
-
-// total returns the cost of a level under the rules.
-func (s *encodedSide) total(rules []Rule, level int) sat.Sum {
-	if s.copy == nil {
-		return sat.Sum{Constant: s.Totals[level]}
-	}
-	sum := s.copy.Sum(s.program().Background[level])
-	for _, r := range rules {
-		if r.Level == level {
-			sum = sum.Plus(s.copy.Sum(s.program().Candidates[r.Candidate]))
-		}
-	}
-	return sum
-}
-
-// minimize keeps only the answer sets in which sum is least, and returns that value.
-func (s *encodedSide) minimize(ctx context.Context, sum sat.Sum) (int64, error) {
-	if s.copy == nil || len(sum.Terms) == 0 && s.model != nil {
-		return sum.Constant, nil
-	}
-	assumptions, found, err := s.solver.Least(ctx, sum, s.assumptions...)
+	s, err := c.solverFor(ctx, side.Example.sets.CostedProgram)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	if !found {
-		return 0, errNoAnswerSet
+	var objectives []*solver.Objective
+	for _, costs := range append(q.costed(side).Levels, nil) {
+		objective := s.NewObjective(costs...)
+		if sign < 0 {
+			objective = objective.Negated()
+		}
+		objectives = append(objectives, objective)
 	}
-	s.assumptions = assumptions
-	s.model = s.solver.Model(s.copy)
-	return s.solver.Eval(sum), nil
-}
-
-func (s *encodedSide) witness() *Witness {
-	if s.copy == nil {
-		return nil
-	}
-	return newWitness(s.program(), s.model)
+	return s.Side(objectives, side.Example.sets.Assumed...), nil
 }
 
 func (c *Solvers) findPair(ctx context.Context, q *Query) (Answer, error) {
@@ -144,55 +100,38 @@ func (c *Solvers) findPair(ctx context.Context, q *Query) (Answer, error) {
 // another, or as much if q seeks that too. The two are independent, so there is
 // such a pair exactly if the best of the first beats the worst of the second.
 func (c *Solvers) findLess(ctx context.Context, q *Query, low, high Side) (Answer, error) {
-	a, b := c.alone(low), c.alone(high)
-	relation := costmodel.Equal
-	for level := 0; relation == costmodel.Equal && level <= q.Levels; level++ {
-		var lowSum, highSum sat.Sum // past the last level these only make sure of a model
-		if level < q.Levels {
-			lowSum, highSum = a.total(q.Rules, level), b.total(q.Rules, level)
-		}
-		least, err := a.minimize(ctx, lowSum)
-		if err != nil {
-			return Answer{}, err
-		}
-		negatedMost, err := b.minimize(ctx, highSum.Negated())
-		if err != nil {
-			return Answer{}, err
-		}
-		relation = costmodel.Relate(least, -negatedMost)
+	a, err := c.side(ctx, q, low, 1)
+	if err != nil {
+		return Answer{}, err
 	}
-	if relation == costmodel.Greater || relation == costmodel.Equal && !q.Sought.Has(costmodel.Equal) {
-		return Answer{}, nil
+	b, err := c.side(ctx, q, high, -1)
+	if err != nil {
+		return Answer{}, err
 	}
-	return Answer{true, a.witness(), b.witness()}, nil
-}
-
-func (c *Solvers) findEqual(ctx context.Context, q *Query) (Answer, error) {
-	s := c.solverFor(programPair{q.First.program(), q.Second.program()})
-	a, b := s.encode(q.First, 0), s.encode(q.Second, 1)
-	assumptions := slices.Concat(a.assumptions, b.assumptions)
-	for level := range q.Levels {
-		assumptions = append(assumptions, s.Equal(a.total(q.Rules, level), b.total(q.Rules, level)))
-	}
-	found, err := s.Solve(ctx, assumptions...)
+	pair, found, err := solver.FindCheaper(ctx, max(q.Levels, 1), a, b, q.Sought.Has(costmodel.Equal))
 	if !found {
 		return Answer{}, err
 	}
-	for _, side := range []*encodedSide{a, b} {
-		if side.copy != nil {
-			side.model = s.Model(side.copy)
-		}
+	return Answer{true, low.witness(pair.Low), high.witness(pair.High)}, nil
+}
+
+func (c *Solvers) findEqual(ctx context.Context, q *Query) (Answer, error) {
+	pair, found, err := c.ties.Find(ctx, q.costed(q.First), q.costed(q.Second))
+	if !found {
+		return Answer{}, err
 	}
-	return Answer{true, a.witness(), b.witness()}, nil
+	return Answer{true, q.First.witness(pair.Low), q.Second.witness(pair.High)}, nil
 }
 
 // List returns some answer sets, told apart only by atoms that a cost can see,
 // if there are at most limit of them.
 func (c *Solvers) List(ctx context.Context, sets *costmodel.AnswerSets, limit int) (_ []*Witness, few bool, _ error) {
-	s := c.solverFor(programPair{sets.CostedProgram})
-	assumptions := s.copies[0].Lits(sets.Assumed)
+	s, err := c.solverFor(ctx, sets.CostedProgram)
+	if err != nil {
+		return nil, false, err
+	}
 	var all []*Witness
-	for model, err := range s.Projections(ctx, s.copies[0], VisibleAtoms(sets.CostedProgram), assumptions...) {
+	for model, err := range s.Projections(ctx, VisibleAtoms(sets.CostedProgram), sets.Assumed...) {
 		if err != nil || len(all) == limit {
 			return nil, false, err
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner/internal/resolve"
-	"github.com/loas/loas/solver/sat"
+	"github.com/loas/loas/solver"
 )
 
 // example is what no hypothesis changes of an example: its answer sets. All
@@ -47,13 +47,13 @@ func solveExamples(ctx context.Context, task *resolve.Task, threads int) (*groun
 		return nil, nil, err
 	}
 	threads = parallel.Worth(threads, len(groups)*contextWork)
-	propagators := make([]sat.Propagator, threads)
+	solvers := make([]solver.Solver, threads)
 	err = parallel.For(ctx, threads, len(groups), func(worker, i int) error {
 		instance, err := grounder.Ground(ctx, contexts[i])
 		if err != nil {
 			return err
 		}
-		finder := modelFinder{instance: instance, propagator: &propagators[worker]}
+		finder := modelFinder{instance: instance, solver: &solvers[worker]}
 		for _, e := range groups[i] {
 			if err := finder.solve(ctx, e); err != nil {
 				return err

@@ -6,16 +6,14 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/ground/syntax"
-	"github.com/loas/loas/solver/sat"
+	"github.com/loas/loas/solver"
 )
 
-// modelFinder finds answer sets of one instance, with a search only if
-// grounding and propagation leave it open.
+// modelFinder finds answer sets of one instance, with a solver only if grounding leaves it open.
 type modelFinder struct {
-	instance   *ground.Instance
-	propagator *sat.Propagator
-	solver     *sat.Solver
-	copy       *sat.Copy
+	instance *ground.Instance
+	solver   *solver.Solver // its memory serves one instance after another
+	loaded   bool
 }
 
 // solve fills in the answer sets of e.
@@ -29,59 +27,30 @@ func (f *modelFinder) solve(ctx context.Context, e *example) error {
 		e.satisfiable = true
 		return nil
 	}
-	switch f.propagator.Propagate(&f.instance.Program, assumed...) {
-	case sat.Conflict:
-		return nil
-	case sat.Unique:
+	if !f.loaded {
+		if err := f.solver.Load(ctx, &f.instance.Program); err != nil {
+			return err
+		}
+		f.loaded = true
+	}
+	for model, err := range f.solver.AnswerSets(ctx, assumed...) {
+		if err != nil {
+			return err
+		}
+		if e.satisfiable {
+			e.other = model
+			break
+		}
 		e.satisfiable = true
-		e.model = f.propagator.Model()
-		return nil
-	}
-	var open []ground.Atom
-	for atom := ground.Atom(1); int(atom) <= f.instance.Program.Atoms; atom++ {
-		switch f.propagator.Value(atom.Pos()) {
-		case sat.IsTrue:
-			e.assumed = append(e.assumed, atom.Pos())
-		case sat.IsFalse:
-			e.assumed = append(e.assumed, atom.Neg())
-		default:
-			open = append(open, atom)
+		e.model = model
+		if !e.ordered {
+			break
 		}
 	}
-	return f.search(ctx, e, open)
-}
-
-func (f *modelFinder) search(ctx context.Context, e *example, open []ground.Atom) error {
-	if f.solver == nil {
-		f.solver = sat.New()
-		f.copy = f.solver.AddProgram(&f.instance.Program, sat.True)
+	if e.other != nil {
+		e.assumed, _ = f.solver.Consequences(assumed...)
 	}
-	assumed := f.copy.Lits(e.assumed)
-	found, err := f.solver.Solve(ctx, assumed...)
-	if !found {
-		return err
-	}
-	e.satisfiable = true
-	e.model = f.solver.Model(f.copy)
-	if !e.ordered || len(open) == 0 {
-		return nil
-	}
-	differs := make([]sat.Lit, len(open))
-	for i, atom := range open {
-		differs[i] = f.copy.Lit(atom.Pos())
-		if e.model[atom] {
-			differs[i] = differs[i].Not()
-		}
-	}
-	// Flipping one atom usually gives a second answer set, and adds no clause.
-	found, err = f.solver.Solve(ctx, append(assumed, differs[0])...)
-	if !found && err == nil {
-		found, err = f.solver.Solve(ctx, append(assumed, f.solver.Or(differs...))...)
-	}
-	if found {
-		e.other = f.solver.Model(f.copy)
-	}
-	return err
+	return nil
 }
 
 // assumptions returns the inclusions and exclusions that grounding left open,

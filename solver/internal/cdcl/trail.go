@@ -70,6 +70,9 @@ func (a *assignment) Level(l Lit) int { return int(a.variables[l.Var()].level) }
 // Trail returns the literals that hold, until the assignment changes.
 func (a *assignment) Trail() []Lit { return a.trail }
 
+// Decisions returns how many decisions the assignment rests on, assumptions included.
+func (a *assignment) Decisions() int { return len(a.levels) }
+
 func (a *assignment) level() int { return len(a.levels) }
 
 func (a *assignment) assign(l Lit, why reason) {
