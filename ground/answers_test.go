@@ -1,6 +1,7 @@
 package ground_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -39,6 +40,19 @@ func answer(atoms []string, costs map[int]int64) string {
 	return text
 }
 
+func shown(in *ground.Instance, m ground.Model) []string {
+	atoms, err := in.NewDisplay().AppendShown(context.Background(), nil, m)
+	check(err)
+	return atoms
+}
+
+func shownTerms(t testing.TB, in *ground.Instance, m ground.Model) (atoms []syntax.Term) {
+	for _, text := range shown(in, m) {
+		atoms = append(atoms, parse(t, "shown("+text+").").Facts[0].Args[0])
+	}
+	return atoms
+}
+
 func texts(terms []syntax.Term) (texts []string) {
 	for _, t := range terms {
 		texts = append(texts, t.String())
@@ -68,7 +82,7 @@ func answers(t testing.TB, in *ground.Instance) (answers []string, err error) {
 		for _, level := range in.Program.Levels {
 			costs[level.Priority] = level.Cost.Of(m)
 		}
-		answers = append(answers, answer(texts(in.Shown(m)), costs))
+		answers = append(answers, answer(shown(in, m), costs))
 	}
 	slices.Sort(answers)
 	return answers, err

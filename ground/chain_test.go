@@ -104,8 +104,8 @@ func TestBoundsLoseNoValue(t *testing.T) {
 			wantRefusal(t, rule, err, "unsafe variable")
 			continue
 		}
-		got := texts(in.Shown(nil))
-		want := texts(mustGround(t, "#show p/2. n(-40..40). "+rule+", n(X), n(Y).").Shown(nil))
+		got := shown(in, nil)
+		want := shown(mustGround(t, "#show p/2. n(-40..40). "+rule+", n(X), n(Y)."), nil)
 		if !slices.Equal(got, want) {
 			t.Errorf("%s\n got %v\nwant %v", rule, got, want)
 		}
@@ -143,7 +143,7 @@ func TestRandomChainsMatchClingo(t *testing.T) {
 		if !safe {
 			continue
 		}
-		if got := texts(mustGround(t, program).Shown(nil)); answer(got, nil) != answer(want, nil) {
+		if got := shown(mustGround(t, program), nil); answer(got, nil) != answer(want, nil) {
 			t.Errorf("%s\n  loas: %v\nclingo: %v", program, got, want)
 		}
 	}

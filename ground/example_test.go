@@ -30,7 +30,9 @@ func Example() {
 		instance, err := g.Ground(ctx, context)
 		check(err)
 		check(evaluator.Costs(ctx, instance, nil, costs)) // facts alone need no model
-		fmt.Println(instance.Shown(nil), costs)
+		atoms, err := instance.NewDisplay().AppendShown(ctx, nil, nil)
+		check(err)
+		fmt.Println(atoms, costs)
 	}
 	// Output:
 	// [long(2) leg(1,3) leg(2,9)] [12 1]

@@ -42,7 +42,7 @@ func TestGroundingDecides(t *testing.T) {
 		{"a. #show. #show b : a.", "[b]"},
 	} {
 		in := mustGround(t, c.program)
-		if got := fmt.Sprint(in.Shown(nil)); got != c.want || !in.Decided() {
+		if got := fmt.Sprint(shown(in, nil)); got != c.want || !in.Decided() {
 			t.Errorf("%s\n got %s with %d rules\nwant %s", c.program, got, len(in.Program.Rules), c.want)
 		}
 	}

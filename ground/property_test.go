@@ -106,9 +106,9 @@ func TestQueriesMatchTwin(t *testing.T) {
 		for _, m := range found[:min(len(found), 3)] {
 			check(evaluator.Costs(t.Context(), in, m, costs))
 			for i, w := range weaks {
-				want := twinCosts(in.Shown(m), w)[0]
+				want := twinCosts(shownTerms(t, in, m), w)[0]
 				if costs[i] != want || functions[i].Of(m) != want {
-					t.Fatalf("%v on %v: evaluated %d, grounded %d, want %d", w, in.Shown(m), costs[i],
+					t.Fatalf("%v on %v: evaluated %d, grounded %d, want %d", w, shown(in, m), costs[i],
 						functions[i].Of(m), want)
 				}
 				if want != 0 {

@@ -64,13 +64,11 @@ type auditSchedule struct {
 }
 
 func startAudits(ctx context.Context, run *Run, verify verifier) *auditSchedule {
-	graceCtx, endGrace := context.WithCancel(context.WithoutCancel(ctx))
-	unregister := context.AfterFunc(ctx, func() { time.AfterFunc(auditGrace, endGrace) })
+	graceCtx, endGrace := cancel.After(ctx, auditGrace)
 	searchCtx, searchEnded := context.WithCancel(ctx)
 	s := &auditSchedule{ctx: graceCtx, run: run, verify: verify, searchEnded: searchEnded}
 	s.close = func() {
 		s.endWatch()
-		unregister()
 		endGrace()
 	}
 	if ctx.Done() != nil {

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -55,7 +58,11 @@ type solveReport struct {
 	Complete   bool        `json:"complete"`
 	AnswerSets []answerSet `json:"answer_sets"`
 
+	// Unproven says that --optimal was stopped, so its answer set is only the best that was found.
+	Unproven bool `json:"unproven,omitempty"`
+
 	count uint
+	atoms int
 }
 
 // maxJSONAtoms limits a JSON report, which unlike text is held in memory.
@@ -84,7 +91,9 @@ func solve(c *cli.Context) error {
 	if err != nil && report.count == 0 {
 		return errNoAnswer
 	}
-	if err != nil {
+	if report.Unproven {
+		note(c, "stopped early: this is the best answer set so far, and there may be a better one")
+	} else if err != nil {
 		note(c, "stopped early: there may be more answer sets")
 	}
 	return nil
@@ -103,19 +112,26 @@ func (r *solveReport) fill(ctx context.Context, c *cli.Context) error {
 	if c.Bool("optimal") {
 		models = solver.OptimalAnswerSets(ctx, &instance.Program)
 	}
-	held := 0
-	for model, err := range models {
+	printer := answerPrinter{display: instance.NewDisplay(), levels: instance.Program.Levels}
+	emit := r.keep
+	if !wantsJSON(c) {
+		emit = func(set answerSet) error { return printer.print(c.App.Writer, set, r.count) }
+	}
+	// An answer set that is in hand at a stop is still worth printing.
+	printing, release := cancel.After(ctx, printingGrace)
+	defer release()
+	wanted := c.Uint("models")
+	for model, stop := range models {
+		if model == nil {
+			return stop
+		}
+		set, err := printer.describe(printing, model)
 		if err != nil {
 			return err
 		}
 		r.count++
-		set := describeAnswerSet(instance, model)
-		if !wantsJSON(c) {
-			err = set.print(c.App.Writer, r.count)
-		} else if held, r.AnswerSets = held+len(set.Atoms)+1, append(r.AnswerSets, set); held > maxJSONAtoms {
-			err = fmt.Errorf("the answer sets hold more than the limit of %d atoms for JSON; use --models or text", maxJSONAtoms)
-		}
-		if err != nil || r.count == c.Uint("models") {
+		r.Unproven = stop != nil
+		if err := cmp.Or(emit(set), stop); err != nil || r.count == wanted {
 			return err
 		}
 	}
@@ -123,25 +139,56 @@ func (r *solveReport) fill(ctx context.Context, c *cli.Context) error {
 	return nil
 }
 
-func describeAnswerSet(instance *ground.Instance, model ground.Model) answerSet {
-	set := answerSet{Atoms: []string{}, Costs: []levelCost{}}
-	for _, atom := range instance.Shown(model) {
-		set.Atoms = append(set.Atoms, atom.String())
+const printingGrace = 150 * time.Millisecond
+
+// keep adds an answer set to a JSON report.
+func (r *solveReport) keep(set answerSet) error {
+	r.atoms += len(set.Atoms) + 1
+	if r.atoms > maxJSONAtoms {
+		return fmt.Errorf("the answer sets hold more than the limit of %d atoms for JSON; use --models or text", maxJSONAtoms)
 	}
-	for _, level := range instance.Program.Levels {
-		set.Costs = append(set.Costs, levelCost{level.Priority, level.Cost.Of(model)})
-	}
-	return set
+	r.AnswerSets = append(r.AnswerSets, answerSet{
+		Atoms: append([]string{}, set.Atoms...),
+		Costs: append([]levelCost{}, set.Costs...),
+	})
+	return nil
 }
 
-func (s answerSet) print(w io.Writer, number uint) error {
-	text := fmt.Sprintf("Answer: %d\n%s", number, strings.Join(s.Atoms, " "))
-	for i, level := range s.Costs {
-		if i == 0 {
-			text += "\nCost:"
-		}
-		text += fmt.Sprintf(" %d@%d", level.Cost, level.Level)
+// answerPrinter reuses its memory, since there may be millions of answer sets.
+type answerPrinter struct {
+	display *ground.Display
+	levels  []ground.Level
+	set     answerSet
+	text    []byte
+}
+
+// describe returns what is shown of an answer set, until the next call.
+func (p *answerPrinter) describe(ctx context.Context, model ground.Model) (_ answerSet, err error) {
+	p.set.Costs = p.set.Costs[:0]
+	for _, level := range p.levels {
+		p.set.Costs = append(p.set.Costs, levelCost{level.Priority, level.Cost.Of(model)})
 	}
-	_, err := fmt.Fprintln(w, text)
+	p.set.Atoms, err = p.display.AppendShown(ctx, p.set.Atoms[:0], model)
+	return p.set, err
+}
+
+func (p *answerPrinter) print(w io.Writer, set answerSet, number uint) error {
+	text := append(p.text[:0], "Answer: "...)
+	text = strconv.AppendUint(text, uint64(number), 10)
+	text = append(text, '\n')
+	for i, atom := range set.Atoms {
+		if i > 0 {
+			text = append(text, ' ')
+		}
+		text = append(text, atom...)
+	}
+	for i, level := range set.Costs {
+		if i == 0 {
+			text = append(text, "\nCost:"...)
+		}
+		text = fmt.Appendf(text, " %d@%d", level.Cost, level.Level)
+	}
+	p.text = append(text, '\n')
+	_, err := w.Write(p.text)
 	return err
 }
