@@ -1,6 +1,8 @@
-%% loas theory, version 1
+%% loas theory, version 2
 %% loas noun "candidates"
-% Add 3 points per unit of experience
+%% loas column {"name":"experience","atom":"experience","typical":{"number":3}}
+%% loas column {"name":"recommendation","atom":"recommendation","typical":{"number":3}}
+% experience: +3 points per unit
 :~ value(experience,V1).[-3*V1@1, 1, V1]
-% Add 1 point per unit of recommendation
+% recommendation: +1 point per unit
 :~ value(recommendation,V1).[-V1@1, 2, V1]

@@ -57,8 +57,8 @@ func record(o *grid.Outcome, c table.Confusion) {
 func recordAs(o *grid.Outcome, c table.Confusion, fidelity, precision, recall grid.Measure) {
 	if c.Total() > 0 {
 		o.Set(fidelity, c.Fidelity())
-		o.Set(precision, c.Precision())
-		o.Set(recall, c.Recall())
+		o.Set(precision, c.PaperPrecision())
+		o.Set(recall, c.PaperRecall())
 	}
 }
 

@@ -26,3 +26,7 @@ func (l Label) String() string {
 
 // ByScore returns the label of two items with these scores, higher being better.
 func ByScore(first, second float64) Label { return Label(cmp.Compare(first, second)) }
+
+// Credit is what a prediction earns where one item is truly preferred: 1 if it
+// agrees, a half for a tie, and 0 if it prefers the other.
+func (l Label) Credit(predicted Label) float64 { return float64(1+l*predicted) / 2 }

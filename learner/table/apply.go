@@ -3,8 +3,11 @@ package table
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/learner/table/internal/asp"
+	"github.com/loas/loas/learner/table/internal/encoding"
 )
 
 // Apply returns the ranking that the theory puts on items, which need only the
@@ -58,4 +61,44 @@ func (t *Theory) ground(ctx context.Context, items *Items) (*Ranking, error) {
 		}
 	}
 	return ranking, nil
+}
+
+// audit reads the printed theory back, and has the ordinary grounder cost an even
+// spread of the items. That shares nothing with the evaluator behind the ranking.
+func (t *Theory) audit(ctx context.Context, items *Items, ranking *Ranking) error {
+	const mostItems = 200
+	if len(t.Rules) == 0 {
+		return nil
+	}
+	program, err := syntax.ParseProgram(ctx, "theory", t.String())
+	if err != nil {
+		return err
+	}
+	count := min(items.Len(), mostItems)
+	row := func(i int) int { return i * items.Len() / count }
+	var features encoding.Features
+	for _, name := range t.columns() {
+		f := items.features()[items.features().Index(name)]
+		all := f.Values
+		f.Values = make([]int32, count)
+		for i := range count {
+			f.Values[i] = all[row(i)]
+		}
+		features = append(features, f)
+	}
+	grounded, err := asp.Ground(ctx, program, features, count)
+	if err != nil {
+		return err
+	}
+	byRule := make([]int64, len(t.Rules))
+	for i := range count {
+		costs := make([]int64, len(ranking.levels))
+		if err := grounded.Costs(ctx, i, ranking.levels, byRule, costs); err != nil {
+			return err
+		}
+		if want := ranking.Costs(row(i)); !slices.Equal(costs, want) {
+			return fmt.Errorf("the grounder gives %q the costs %v, not %v", items.ID(row(i)), costs, want)
+		}
+	}
+	return nil
 }

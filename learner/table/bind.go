@@ -101,12 +101,24 @@ func (t *Theory) encode(name string, items *Items, column int, categorical bool)
 	case !categorical:
 		notes, err := t.encodeNumbers(&f, items, c)
 		return f, notes, err
-	case t.ownScales:
-		f.MatchCategories(c.texts(), t.categoriesOf(name))
+	case t.ownScales():
+		cells, notes, err := knownCategories(t.withTested(f.Encoding), items, c.texts())
+		f.MatchCategories(cells, t.categoriesOf(name))
+		return f, notes, err
 	default:
 		f.SetCategories(c.texts())
 	}
 	return f, nil, nil
+}
+
+// withTested also knows the categories that the user has since written into the rules.
+func (t *Theory) withTested(e encoding.Encoding) encoding.Encoding {
+	for _, name := range t.categoriesOf(e.Name) {
+		if len(e.Known) > 0 && !slices.Contains(e.Known, name) {
+			e.Known = append(slices.Clip(e.Known), name)
+		}
+	}
+	return e
 }
 
 func (t *Theory) encodeNumbers(f *encoding.Feature, items *Items, c Column) (notes []string, err error) {
@@ -114,14 +126,15 @@ func (t *Theory) encodeNumbers(f *encoding.Feature, items *Items, c Column) (not
 	if err != nil {
 		return nil, err
 	}
-	if !t.ownScales {
+	numbers, notes = typicalNumbers(f.Encoding, items, numbers)
+	if !t.ownScales() {
 		f.Scale = encoding.NewScale(numbers)
 	}
 	if row := f.SetNumbers(numbers); row >= 0 {
 		return nil, fmt.Errorf("column %q: the value %s of %q is beyond clingo's 32-bit integers at the theory's scale",
 			c.Name, encoding.FormatNumber(numbers[row]), items.ID(row))
 	}
-	if !t.ownScales {
+	if !t.ownScales() {
 		notes = unscaledNotes(c.Name, f.Scale)
 		f.Scale = encoding.Scale{} // the theory's numbers are scaled already
 	} else if row := slices.IndexFunc(numbers, f.VisiblyRounds); row >= 0 {
@@ -131,11 +144,17 @@ func (t *Theory) encodeNumbers(f *encoding.Feature, items *Items, c Column) (not
 	}
 	// Where less is better, an empty cell would quietly be the best of all.
 	lessIsBetter := slices.ContainsFunc(t.Rules, func(r rule.Rule) bool { return r.Times == f.Name && r.Weight > 0 })
-	if row := slices.Index(f.Values, body.Absent); row >= 0 && lessIsBetter {
+	if row := slices.Index(f.Values, body.Absent); row >= 0 && lessIsBetter && !t.testsEmptiness(f.Name) {
 		notes = append(notes, fmt.Sprintf("an empty cell in column %q, such as that of %q, costs as little as a 0",
 			c.Name, items.ID(row)))
 	}
 	return notes, nil
+}
+
+func (t *Theory) testsEmptiness(column string) bool {
+	return slices.ContainsFunc(t.Rules, func(r rule.Rule) bool {
+		return slices.ContainsFunc(r.Conditions, rule.Condition{Column: column, Op: rule.Empty}.Equal)
+	})
 }
 
 func unscaledNotes(column string, s encoding.Scale) []string {

@@ -41,13 +41,24 @@ func (c Confusion) Agreement() float64 { return english.Share(c.Right(), c.Total
 // is (1 + 2 × agreement) / 3.
 func (c Confusion) Fidelity() float64 { return english.Share(c.Total()+2*c.Right(), 3*c.Total()) }
 
-// Precision is the unweighted mean over the three labels. A label that was
-// never predicted counts as 0.
-func (c Confusion) Precision() float64 { return c.meanShare(c.predicted) }
+// Ordered is the share of the pairs with a preference that are put in that
+// order. A predicted tie counts a half, so chance gives a half.
+func (c Confusion) Ordered() float64 {
+	halves := 2*(c.Count(First, First)+c.Count(Second, Second)) + c.Count(First, Tie) + c.Count(Second, Tie)
+	return english.Share(halves, 2*(c.labelled(First)+c.labelled(Second)))
+}
 
-// Recall is the unweighted mean over the three labels. A label that no pair
-// has counts as 0.
-func (c Confusion) Recall() float64 { return c.meanShare(c.labelled) }
+// Precision is the unweighted mean over the labels that were predicted.
+func (c Confusion) Precision() float64 { return c.sumOfShares(c.predicted) / occurring(c.predicted) }
+
+// Recall is the unweighted mean over the labels that some pair has.
+func (c Confusion) Recall() float64 { return c.sumOfShares(c.labelled) / occurring(c.labelled) }
+
+// PaperPrecision is the mean over all three labels, as in Fossemò et al. One that was never predicted counts as 0.
+func (c Confusion) PaperPrecision() float64 { return c.sumOfShares(c.predicted) / 3 }
+
+// PaperRecall is the mean over all three labels, as in Fossemò et al. One that no pair has counts as 0.
+func (c Confusion) PaperRecall() float64 { return c.sumOfShares(c.labelled) / 3 }
 
 // Commonest returns the most frequent true label and its share, which is the
 // agreement of always answering with it.
@@ -69,10 +80,21 @@ func (c Confusion) predicted(l Label) int {
 	return c.Count(First, l) + c.Count(Tie, l) + c.Count(Second, l)
 }
 
-func (c Confusion) meanShare(whole func(Label) int) float64 {
+func (c Confusion) sumOfShares(whole func(Label) int) float64 {
 	var sum float64
 	for _, l := range Labels() {
 		sum += english.Share(c.Count(l, l), whole(l))
 	}
-	return sum / 3
+	return sum
+}
+
+// occurring counts the labels that have a pair, and is at least 1.
+func occurring(pairs func(Label) int) float64 {
+	var n float64
+	for _, l := range Labels() {
+		if pairs(l) > 0 {
+			n++
+		}
+	}
+	return max(n, 1)
 }

@@ -1,8 +1,8 @@
 package table
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -12,27 +12,34 @@ import (
 	"github.com/loas/loas/learner/table/rule"
 )
 
-// Fit learns a theory that gives the pairs their labels. The same input and
-// options give the same result.
+// Fit learns a theory that orders new items as the pairs order theirs. The same
+// input and options give the same result.
 //
 // If ctx ends first, the result is the best theory so far and the error is nil.
 func Fit(ctx context.Context, items *Items, pairs []Pair, opts Options) (*Result, error) {
-	if err := opts.check(); err != nil {
-		return nil, err
-	}
-	if len(pairs) == 0 {
-		return nil, errors.New("there are no pairs to learn from")
-	}
-	if err := checkPairs(items, pairs); err != nil {
+	return FitPreferences(ctx, items, Preferences{Pairs: pairs}, opts)
+}
+
+// FitScores is Fit for a score of each item, higher being better. A scorecard's
+// points follow the scores, in their units, but for a constant.
+func FitScores(ctx context.Context, items *Items, scores []float64, opts Options) (*Result, error) {
+	pairs, _ := PairsOf([][]Scored{ByScore(scores)}, opts.Seed)
+	return FitPreferences(ctx, items, Preferences{Pairs: pairs, Scores: scores, Proportional: true}, opts)
+}
+
+// FitPreferences is Fit for preferences of any form.
+func FitPreferences(ctx context.Context, items *Items, preferences Preferences, opts Options) (*Result, error) {
+	if err := cmp.Or(opts.check(), preferences.check(items), opts.checkMonotone(items)); err != nil {
 		return nil, err
 	}
 	// Only the end of ctx fails this. A search with no features then gives the empty theory.
 	features, _ := items.encoded(ctx)
-	r := &Result{items: items, pairs: pairs, opts: opts.withDefaults()}
-	found, err := r.search(ctx, features)
+	r := &Result{items: items, pairs: preferences.Pairs, opts: opts.withDefaults()}
+	found, err := fit.Fit(ctx, preferences.data(), r.opts.search(items, features))
 	if err != nil {
 		return nil, err
 	}
+	r.HeldOut = newHeldOut(found.HeldOut, preferences.Choices)
 	if err := r.decode(features, found); err != nil {
 		return nil, err
 	}
@@ -47,50 +54,38 @@ func Fit(ctx context.Context, items *Items, pairs []Pair, opts Options) (*Result
 	return r, nil
 }
 
-func (r *Result) search(ctx context.Context, features encoding.Features) (*fit.Result, error) {
-	scorecard := fit.Model{
-		Name:   string(Scorecard),
-		Table:  features.Table(r.items.Len(), r.opts.rich(Scorecard)),
-		Search: fit.Scorecard,
+func modelOf(lexicographic bool) Model {
+	if lexicographic {
+		return Lexicographic
 	}
-	lexicographic := fit.Model{
-		Name:   string(Lexicographic),
-		Table:  features.Table(r.items.Len(), r.opts.rich(Lexicographic)),
-		Search: fit.Lexicographic,
-	}
-	pairs := compact(r.pairs)
-	opts := r.opts.search(features)
-	switch r.opts.Model {
-	case Scorecard:
-		return scorecard.Fit(ctx, pairs, opts)
-	case Lexicographic:
-		return lexicographic.Fit(ctx, pairs, opts)
-	}
-	// A draw goes to the last, which is the model with proofs.
-	return fit.Choose(ctx, []fit.Model{scorecard, lexicographic}, pairs, opts)
+	return Scorecard
 }
 
 // decode puts what a search found into the user's names and units.
 func (r *Result) decode(features encoding.Features, found *fit.Result) error {
-	r.Model = Model(found.Model)
+	r.Model = modelOf(found.Lexicographic)
 	r.Strategy = found.Strategy
+	r.opts.Levels = cmp.Or(found.Levels, r.opts.Levels)
 	for _, t := range found.Trials {
-		r.Trials = append(r.Trials, Trial{Model: Model(t.Model), Pairs: t.Pairs, Agreement: t.Agreement})
+		trial := Trial{Model: modelOf(t.Lexicographic), Pairs: t.Pairs, Agreement: t.Agreement.Share}
+		r.Trials = append(r.Trials, trial)
 	}
-	wanted := [][]body.Rule{found.Rules()}
+	wanted := []body.Theory{found.Theory()}
 	if r.opts.Curve {
 		wanted = found.BySize
 	}
 	for _, encoded := range wanted {
-		rules := make([]rule.Rule, len(encoded))
+		rules := make([]rule.Rule, len(encoded.Rules))
 		for i := range rules {
-			rules[i] = features.Decode(encoded[i])
+			rules[i] = features.Decode(encoded.Rules[i])
 		}
 		theory, err := NewTheory(r.items, rules)
 		if err != nil {
 			return err
 		}
 		theory.Noun = r.opts.Noun
+		theory.decimals = encoded.Decimals
+		theory.recordTypicalValues(features, r.items.Len())
 		r.Theory = theory // the last is the answer
 		if r.opts.Curve {
 			r.BySize = append(r.BySize, theory)
@@ -105,6 +100,9 @@ func (r *Result) rescore(ctx context.Context, found *fit.Result) error {
 	ranking, err := r.Theory.Apply(ctx, r.items)
 	if err != nil {
 		return err
+	}
+	if err := r.Theory.audit(ctx, r.items, ranking); err != nil {
+		return fmt.Errorf("checking the printed theory: %w", err)
 	}
 	r.Ranking = ranking
 	r.Notes = slices.Clone(ranking.Notes)

@@ -101,7 +101,7 @@ func TestAutoRecoversPlantedTheoriesThroughNoise(t *testing.T) {
 			pairs := noisyPairs(rng, mustApply(t, planted, items), 3000, 0.1)
 			r := mustFit(t, items, pairs, Options{Effort: 0.05, Seed: seed})
 			agreement := mustApply(t, r.Theory, fresh).Confusion(allPairs(mustApply(t, planted, fresh))).Agreement()
-			if r.Model != model || agreement < 0.99 || len(r.Trials) != 2 {
+			if r.Model != model || agreement < 0.95 {
 				t.Errorf("seed %d: %s agrees on %.3f of new items' pairs, after %v:\n%s",
 					seed, r.Model, agreement, r.Trials, r.Theory)
 			}

@@ -17,6 +17,8 @@ type Column struct {
 	Name       string
 	Numbers    []float64 // NaN is an absent fact
 	Categories []string  // "" is an absent fact
+	// Date says that the Numbers are days since 1970, and are to be shown as dates.
+	Date bool
 }
 
 // Categorical reports whether the column holds categories rather than numbers.
@@ -113,6 +115,7 @@ func encodeColumns(columns []Column) encoding.Features {
 		if c := columns[i]; c.Categorical() {
 			f.SetCategories(c.Categories)
 		} else {
+			f.Date = c.Date
 			f.Scale = encoding.NewScale(c.Numbers)
 			f.SetNumbers(c.Numbers)
 		}

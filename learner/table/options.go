@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 
+	"github.com/loas/loas/internal/spelling"
 	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/table/internal/body"
 	"github.com/loas/loas/learner/table/internal/encoding"
 	"github.com/loas/loas/learner/table/internal/fit"
 )
@@ -16,12 +19,11 @@ import (
 type Model string
 
 const (
-	// Auto learns both models on most of the pairs and takes the one that agrees
-	// better with the rest.
+	// Auto takes the model that agrees better on items that it was not fitted to.
 	Auto Model = "auto"
 	// Lexicographic has one rule on each level.
 	Lexicographic Model = "lexicographic"
-	// Scorecard has several rules on one level, with small integer weights.
+	// Scorecard has several rules on one level, whose points add up.
 	Scorecard Model = "scorecard"
 )
 
@@ -31,9 +33,17 @@ type Bias string
 const (
 	// Paper is the bias of Fossemò et al.: a value, a category, or one of each.
 	Paper Bias = "paper"
-	// Rich adds thresholds, equalities and negations, in bodies of up to
-	// three literals.
+	// Rich adds thresholds, equalities and negations and, in a scorecard, hinges,
+	// clamps and sets of categories.
 	Rich Bias = "rich"
+)
+
+// Direction is the way in which a column of numbers must count.
+type Direction int
+
+const (
+	Up   Direction = 1  // more is never worse
+	Down Direction = -1 // more is never better
 )
 
 // The values that stand in for zero options.
@@ -51,6 +61,8 @@ type Options struct {
 	Bias     Bias  // by default Paper for a lexicographic theory, Rich for a scorecard
 	MaxRules int
 	Levels   int // the most levels of a lexicographic theory, like #maxp
+	// Monotone gives some columns of numbers a direction, by name.
+	Monotone map[string]Direction
 
 	// Strategy searches for a lexicographic theory; nil means the automatic one.
 	Strategy learner.Strategy
@@ -61,9 +73,11 @@ type Options struct {
 	Seed    uint64
 	Threads int // 0 means all cores; the result does not depend on it
 
-	// Start is a theory to improve on, such as a global one for a local fit.
+	// Start is a lexicographic theory to improve on, such as a global one for a local fit.
 	// Rules that are outside the bias are passed over.
 	Start *Theory
+	// Validate asks for Result.HeldOut also of a Lexicographic model, which needs none to be fitted.
+	Validate bool
 	// Curve asks for Result.BySize.
 	Curve bool
 	// Noun becomes the theory's noun.
@@ -98,8 +112,35 @@ func (o Options) withDefaults() Options {
 // rich reports whether a model is to have the rich bias.
 func (o Options) rich(model Model) bool { return o.Bias == Rich || o.Bias == "" && model == Scorecard }
 
+func (o Options) checkMonotone(items *Items) error {
+	for _, name := range slices.Sorted(maps.Keys(o.Monotone)) {
+		column, ok := items.findColumn(name)
+		switch {
+		case !ok:
+			return fmt.Errorf("there is no column %q to keep monotone%s",
+				name, spelling.Suggest(name, columnNames(items.columns)))
+		case items.columns[column].Categorical():
+			return fmt.Errorf("column %q holds categories, which have no order to keep", name)
+		case o.Monotone[name] != Up && o.Monotone[name] != Down:
+			return fmt.Errorf("the direction of column %q must be up or down", name)
+		}
+	}
+	return nil
+}
+
+// table returns the items as the search for a model sees them.
+func (o Options) table(model Model, items *Items, features encoding.Features) *body.Table {
+	table := features.Table(items.Len(), o.rich(model))
+	for name, direction := range o.Monotone {
+		if column, _ := items.findColumn(name); column < len(features) {
+			table.Columns[column].Direction = int(direction)
+		}
+	}
+	return table
+}
+
 // search returns the options as the searches over these features take them.
-func (o Options) search(features encoding.Features) fit.Options {
+func (o Options) search(items *Items, features encoding.Features) fit.Options {
 	search := fit.Options{
 		MaxRules: o.MaxRules,
 		Levels:   o.Levels,
@@ -108,6 +149,13 @@ func (o Options) search(features encoding.Features) fit.Options {
 		Seed:     o.Seed,
 		Threads:  o.Threads,
 		Curve:    o.Curve,
+		Validate: o.Validate,
+	}
+	if o.Model != Lexicographic {
+		search.Scorecard = o.table(Scorecard, items, features)
+	}
+	if o.Model != Scorecard {
+		search.Lexicographic = o.table(Lexicographic, items, features)
 	}
 	if o.Start != nil {
 		for _, r := range o.Start.Rules {

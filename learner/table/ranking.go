@@ -92,3 +92,13 @@ func (r *Ranking) Uncovered(pairs []Pair) (indexes []int, penalty int64) {
 	}
 	return indexes, penalty
 }
+
+// TopOne is the share of chosen items that come first in their set, for pairs
+// from Choices. Tied leaders share the credit.
+func (r *Ranking) TopOne(choices []Pair) (share float64, chosen int) {
+	for _, credit := range body.ChoiceCredits(r.Compare, compact(choices)) {
+		share += credit
+		chosen++
+	}
+	return share / float64(max(chosen, 1)), chosen
+}

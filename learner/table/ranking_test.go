@@ -29,9 +29,10 @@ func TestMeasures(t *testing.T) {
 	c.Merge(c)
 	label, baseline := c.Commonest()
 	got := []float64{
-		float64(c.Total()), c.Agreement(), c.Fidelity(), c.Precision(), c.Recall(), float64(label), baseline,
+		float64(c.Total()), c.Agreement(), c.Fidelity(), c.PaperPrecision(), c.PaperRecall(), float64(label), baseline,
+		c.Precision(), c.Recall(), c.Ordered(),
 	}
-	want := []float64{10, 0.6, 2.2 / 3, (2.0/3 + 0.5) / 3, (2.0/3 + 1) / 3, 1, 0.6}
+	want := []float64{10, 0.6, 2.2 / 3, (2.0/3 + 0.5) / 3, (2.0/3 + 1) / 3, 1, 0.6, (2.0/3 + 0.5) / 2, (2.0/3 + 1) / 3, 0.75}
 	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -30,7 +30,9 @@ type Result struct {
 	// BySize[k] is the best theory found with at most k rules. The first is
 	// empty and the last is Theory. It is nil unless Options.Curve is set.
 	BySize []*Theory
-	// Trials are what Auto chose from.
+	// HeldOut is nil if the items were too few to hold any out, or the fit was stopped.
+	HeldOut *HeldOut
+	// Trials has each model that was validated.
 	Trials []Trial
 	// Notes say what was left out, and where empty cells may mislead.
 	Notes []string
@@ -52,19 +54,12 @@ func (r *Result) Summary() learner.Summary {
 	return result.Summary()
 }
 
-// Trial is the agreement of one model on pairs that it was not fitted to.
-type Trial struct {
-	Model     Model   `json:"model"`
-	Pairs     int     `json:"pairs"`
-	Agreement float64 `json:"agreement"`
-}
-
 // WriteTask writes the learning task that the table stands for, on which the
 // theory has the same score.
 //
 // For a lexicographic theory the task has the same space, and so the same
 // optimum. A scorecard's space is too large to write down: the task lists the
-// bodies that were chosen with every weight, and needs several rules on a level.
+// bodies that were chosen with a range of weights, and needs several rules on a level.
 func (r *Result) WriteTask(ctx context.Context, w io.Writer) error {
 	text, err := cancel.Await(ctx, func() (string, error) { return r.taskText(ctx) })
 	if err != nil {
@@ -85,14 +80,14 @@ func (r *Result) taskText(ctx context.Context) (string, error) {
 		builder.ListWeights(r.Theory.Rules)
 		return builder.String(), nil
 	}
-	rich := r.opts.rich(r.Model)
 	declared := false
-	if !rich {
+	if !r.opts.rich(r.Model) && len(r.opts.Monotone) == 0 {
 		declared = builder.DeclareModes(r.opts.Levels)
 	}
 	if !declared {
-		bodies := fit.LexicographicBodies(ctx, features.Table(r.items.Len(), rich), pairs, r.opts.search(features))
-		builder.ListLevels(ctx, bodies, r.opts.Levels)
+		search := r.opts.search(r.items, features)
+		bodies := fit.LexicographicBodies(ctx, search.Lexicographic, pairs, search)
+		builder.ListLevels(ctx, search.Lexicographic, bodies, r.opts.Levels)
 	}
 	if err := ctx.Err(); err != nil {
 		return "", err

@@ -7,6 +7,7 @@ import (
 	"github.com/loas/loas/learner/table/internal/asp"
 	"github.com/loas/loas/learner/table/internal/encoding"
 	"github.com/loas/loas/learner/table/internal/english"
+	"github.com/loas/loas/learner/table/internal/header"
 	"github.com/loas/loas/learner/table/internal/naming"
 	"github.com/loas/loas/learner/table/rule"
 )
@@ -27,14 +28,15 @@ type Theory struct {
 	// Noun is the plural that English uses for the items; "" means "items".
 	Noun string
 
-	ownScales  bool
+	version    int // of its file; 0 for a plain theory
+	decimals   int // a point is a cost of minus 10^decimals
 	encodings  encoding.List
 	background *syntax.Program // all but the rules; set only if the theory needs the grounder
 }
 
 // NewTheory makes a theory with the names and scales that items has.
 func NewTheory(items *Items, rules []rule.Rule) (*Theory, error) {
-	t := &Theory{Rules: slices.Clone(rules), ownScales: true}
+	t := &Theory{Rules: slices.Clone(rules), version: header.Version}
 	rule.Sort(t.Rules)
 	for _, name := range t.columns() {
 		i := slices.IndexFunc(items.columns, func(c Column) bool { return c.Name == name })
@@ -70,7 +72,36 @@ func (t *Theory) ASP() []string {
 // English returns one sentence for each rule, in the user's names and units.
 // A rule that has a level to itself reads "First, prefer recipes with more
 // pasta". Rules that share one award points, and more points are better.
-func (t *Theory) English() []string { return english.Sentences(t.Rules, t.encodings, t.Noun) }
+func (t *Theory) English() []string { return t.wording().Sentences(t.Rules) }
+
+// Effect is what some rules do together.
+type Effect struct {
+	Columns []string `json:"columns"`
+	Rules   []int    `json:"-"` // indexes in Theory.Rules
+	English string   `json:"english"`
+}
+
+// Effects gives each column of a scorecard one entry with its whole shape, such as
+// "area: +3 points per unit up to 80, then flat", and each interaction one more.
+// In any other theory each rule has its own.
+func (t *Theory) Effects() []Effect {
+	effects := []Effect{}
+	for _, e := range t.wording().Entries(t.Rules) {
+		effects = append(effects, Effect{Columns: e.Columns, Rules: e.Rules, English: e.Text})
+	}
+	return effects
+}
+
+// Points turns a scorecard's cost into the points that its English speaks of.
+func (t *Theory) Points(cost int64) float64 {
+	return encoding.Scale{Decimals: t.decimals}.Span(-cost)
+}
+
+func (t *Theory) wording() english.Wording {
+	return english.Wording{Encodings: t.encodings, Noun: t.Noun, Decimals: t.decimals}
+}
+
+func (t *Theory) ownScales() bool { return t.version > 0 }
 
 func (t *Theory) columns() []string {
 	var names []string
@@ -91,8 +122,10 @@ func (t *Theory) categoriesOf(column string) []string {
 	var names []string
 	for _, r := range t.Rules {
 		for _, c := range r.Conditions {
-			if c.Column == column && c.Categorical() && !slices.Contains(names, c.Category) {
-				names = append(names, c.Category)
+			for _, name := range c.Named() {
+				if c.Column == column && !slices.Contains(names, name) {
+					names = append(names, name)
+				}
 			}
 		}
 	}

@@ -22,24 +22,27 @@ const (
 	MaxTheoryRules = 2000
 )
 
-// String returns the theory as a file: an ASP program with each rule under its
-// English reading, and all that ReadTheory needs to apply it to new items.
+// String returns the theory as a file: an ASP program with the rules of each effect
+// under its English, and all that ReadTheory needs to apply it to new items.
 func (t *Theory) String() string { return t.Annotated(nil) }
 
 // Annotated is String with remarks[i] as a further comment above rule i.
 func (t *Theory) Annotated(remarks []string) string {
 	var b strings.Builder
-	b.WriteString(header.Header{Versioned: t.ownScales, Noun: t.Noun, Encodings: t.encodings}.String())
+	h := header.Header{Version: t.version, Decimals: t.decimals, Noun: t.Noun, Encodings: t.encodings}
+	b.WriteString(h.String())
 	if t.background != nil && !t.background.Empty() {
 		b.WriteString(strings.TrimSuffix(t.background.String(), "\n") + "\n")
 	}
-	sentences := t.English()
-	for i, weak := range t.ASP() {
-		fmt.Fprintf(&b, "%% %s\n", sentences[i])
-		if i < len(remarks) && remarks[i] != "" {
-			fmt.Fprintf(&b, "%%   %s\n", english.Display(remarks[i]))
+	weaks := t.ASP()
+	for _, effect := range t.Effects() {
+		fmt.Fprintf(&b, "%% %s\n", effect.English)
+		for _, i := range effect.Rules {
+			if i < len(remarks) && remarks[i] != "" {
+				fmt.Fprintf(&b, "%%   %s\n", english.Display(remarks[i]))
+			}
+			fmt.Fprintln(&b, weaks[i])
 		}
-		fmt.Fprintln(&b, weak)
 	}
 	return b.String()
 }
@@ -64,7 +67,7 @@ func ReadTheory(ctx context.Context, name string, r io.Reader) (*Theory, error) 
 	if len(program.Weaks) > MaxTheoryRules {
 		return nil, fmt.Errorf("%s: a theory may have at most %d weak constraints", name, MaxTheoryRules)
 	}
-	t := &Theory{Included: program.Files, Noun: h.Noun, ownScales: h.Versioned, encodings: h.Encodings}
+	t := &Theory{Included: program.Files, Noun: h.Noun, version: h.Version, decimals: h.Decimals, encodings: h.Encodings}
 	t.Rules, t.background, err = asp.Rules(program, h.Encodings)
 	if err != nil {
 		return nil, err

@@ -84,7 +84,7 @@ func TestPlainTheories(t *testing.T) {
 func TestBadTheories(t *testing.T) {
 	const version = "%% loas theory, version 1\n"
 	for text, want := range map[string]string{
-		"%% loas theory, version 2":                                       `t.lp:1: the theory has version "2"`,
+		"%% loas theory, version 3":                                       `t.lp:1: the theory has version "3"`,
 		version + `%% loas column {"name":"x","atom":"X"}`:                "t.lp:2: bad description",
 		version + `%% loas column {"name":"x","atom":"x","decimals":999}`: "decimals must be",
 		":~ value(size,V).[1@V]":                                          "t.lp:1:1: the level",

@@ -18,6 +18,10 @@ type Rule struct {
 	Divisor    int // 0 stands for 1
 	Level      int
 
+	// From and To, where set, clamp the value of Times. It is then counted from
+	// From or, without that, from To. Either alone makes a hinge.
+	From, To *float64
+
 	// Text is set only on a rule that was read from a file and has no such
 	// shape. It holds the weak constraint, and all the above but Level are zero.
 	Text string
@@ -25,24 +29,28 @@ type Rule struct {
 	Source *syntax.Weak
 }
 
-// Condition tests one cell of an item against Category or, if that is "", Number.
+// Condition tests one cell of an item against Categories, Category or, if those are empty, Number.
 type Condition struct {
 	Column   string
 	Op       Op
 	Category string
 	Number   float64
+	// Categories are those of a OneOf.
+	Categories []string
 }
 
 // Op is the test that a condition makes.
 type Op uint8
 
-// Only Is and IsNot take a category. Only IsNot holds for an empty cell.
+// Only Is and IsNot take a category. Only IsNot and Empty hold for an empty cell.
 const (
 	Is      Op = iota + 1 // the cell is the category or the number
 	IsNot                 // the cell is anything else
 	Present               // the cell has a number
 	AtLeast               // the cell is the number or more
 	AtMost                // the cell is the number or less
+	OneOf                 // the cell is one of the categories
+	Empty                 // the cell has no number
 )
 
 // BindsValue reports whether ASP needs a variable for the cell's value.
@@ -65,7 +73,24 @@ func (op Op) Literals(bound bool) int {
 }
 
 // Categorical reports whether the condition is about a category.
-func (c Condition) Categorical() bool { return c.Category != "" }
+func (c Condition) Categorical() bool { return c.Category != "" || c.Op == OneOf }
+
+// Named returns the categories that the condition names.
+func (c Condition) Named() []string {
+	if c.Category != "" {
+		return []string{c.Category}
+	}
+	return c.Categories
+}
+
+// Equal reports whether two conditions say the same.
+func (c Condition) Equal(other Condition) bool {
+	return c.Column == other.Column && c.Op == other.Op && c.Number == other.Number &&
+		slices.Equal(c.Named(), other.Named())
+}
+
+// IsHinge reports whether the value is clamped on one side only.
+func (r Rule) IsHinge() bool { return (r.From == nil) != (r.To == nil) }
 
 // Columns returns the columns that the rule mentions, each once.
 func (r Rule) Columns() []string {
@@ -97,6 +122,9 @@ func (r Rule) Length() int {
 		return len(r.Source.Body)
 	}
 	n := len(r.BoundColumns())
+	if r.IsHinge() {
+		n++
+	}
 	for _, c := range r.Conditions {
 		n += c.Op.Literals(true)
 	}
@@ -108,8 +136,10 @@ func (r Rule) Denominator() int64 { return int64(max(r.Divisor, 1)) }
 
 // Equal reports whether two rules say the same.
 func (r Rule) Equal(other Rule) bool {
+	sameEnd := func(a, b *float64) bool { return a == b || a != nil && b != nil && *a == *b }
 	return r.Weight == other.Weight && r.Times == other.Times && r.Denominator() == other.Denominator() &&
-		r.Level == other.Level && r.Text == other.Text && slices.Equal(r.Conditions, other.Conditions)
+		r.Level == other.Level && r.Text == other.Text && sameEnd(r.From, other.From) && sameEnd(r.To, other.To) &&
+		slices.EqualFunc(r.Conditions, other.Conditions, Condition.Equal)
 }
 
 // Sort puts rules in reading order: highest level first, and otherwise as they were.

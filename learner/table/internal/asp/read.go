@@ -21,7 +21,9 @@ func Rules(program syntax.Program, encodings encoding.List) (rules []rule.Rule, 
 	program.Shows = nil
 	needsGrounder := !program.Empty()
 	derived := derivedPredicates(program)
-	isDerived := func(l syntax.Literal) bool { return l.Kind == syntax.AtomLiteral && derived[l.Atom.Name] }
+	isDerived := func(l syntax.Literal) bool {
+		return l.Kind == syntax.AtomLiteral && derived[predicateOf(*l.Atom)]
+	}
 	for i, w := range weaks {
 		if w.Level.Kind != syntax.Integer {
 			return nil, nil, syntax.Errorf(w.Pos, "the level of a theory's rule must be an integer, not %s", w.Level)
@@ -61,14 +63,17 @@ func derivedPredicates(program syntax.Program) map[string]bool {
 			if e.Literal == nil || e.Literal.Kind != syntax.AtomLiteral {
 				continue
 			}
-			atom := *e.Literal.Atom
-			if atom.Kind == syntax.Pool {
-				atom = atom.Args[0]
-			}
-			names[atom.Name] = true
+			names[predicateOf(*e.Literal.Atom)] = true
 		}
 	}
 	return names
+}
+
+func predicateOf(atom syntax.Term) string {
+	if atom.Kind == syntax.Pool {
+		return atom.Args[0].Name
+	}
+	return atom.Name
 }
 
 // mixesKinds reports whether some column is used for both numbers and categories.

@@ -61,6 +61,14 @@ func Weak(r rule.Rule, encodings encoding.List) syntax.Weak {
 			l = syntax.Comparison(variable(c.Column), syntax.GreaterEqual, number)
 		case c.Op == rule.AtMost:
 			l = syntax.Comparison(variable(c.Column), syntax.LessEqual, number)
+		case c.Op == rule.Empty:
+			l = syntax.Not(valueAtom(e, syntax.Var("_")))
+		case c.Op == rule.OneOf:
+			pool := syntax.Term{Kind: syntax.Pool}
+			for _, name := range c.Categories {
+				pool.Args = append(pool.Args, syntax.Fun(e.Atom, namedCategoryTerm(e, name)))
+			}
+			l = syntax.Atom(pool)
 		case c.Categorical():
 			l = syntax.Atom(syntax.Fun(e.Atom, namedCategoryTerm(e, c.Category)))
 		default:
@@ -71,10 +79,43 @@ func Weak(r rule.Rule, encodings encoding.List) syntax.Weak {
 		}
 		w.Body = append(w.Body, l)
 	}
-	if r.Times != "" {
-		w.Weight = product(r.Weight, variable(r.Times), r.Divisor)
+	if r.Times == "" {
+		return w
+	}
+	v := variable(r.Times)
+	end := func(x *float64) int { return int(encodings.Of(r.Times).Integer(*x)) }
+	switch {
+	case r.From != nil && r.To != nil:
+		w.Weight = product(r.Weight, twiceClamped(v, end(r.From), end(r.To)), 2*int(r.Denominator()))
+	case r.From != nil:
+		w.Body = append(w.Body, syntax.Comparison(v, syntax.Greater, syntax.Int(end(r.From))))
+		w.Weight = product(r.Weight, minus(v, end(r.From)), r.Divisor)
+	case r.To != nil:
+		w.Body = append(w.Body, syntax.Comparison(v, syntax.Less, syntax.Int(end(r.To))))
+		w.Weight = product(r.Weight, minus(v, end(r.To)), r.Divisor)
+	default:
+		w.Weight = product(r.Weight, v, r.Divisor)
 	}
 	return w
+}
+
+func minus(v syntax.Term, n int) syntax.Term {
+	switch {
+	case n < 0:
+		return syntax.Arith(v, syntax.Add, syntax.Int(-n))
+	case n > 0:
+		return syntax.Arith(v, syntax.Subtract, syntax.Int(n))
+	}
+	return v
+}
+
+// twiceClamped is 0 up to low, and then rises by two for each step up to high.
+// ASP has no least or greatest of two terms, but it has absolute values.
+func twiceClamped(v syntax.Term, low, high int) syntax.Term {
+	distance := func(n int) syntax.Term {
+		return syntax.Term{Kind: syntax.Unary, Op: syntax.Absolute, Args: []syntax.Term{minus(v, n)}}
+	}
+	return minus(syntax.Arith(distance(low), syntax.Subtract, distance(high)), low-high)
 }
 
 func product(weight int, v syntax.Term, divisor int) syntax.Term {

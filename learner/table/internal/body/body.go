@@ -21,6 +21,34 @@ type Test struct {
 	Column int32
 	Op     rule.Op
 	Value  int32
+	set    string // for OneOf, a byte for each category up to its last; a string, so that tests compare
+}
+
+// OneOf returns the test for some categories.
+func OneOf(column int, categories []int32) Test {
+	if len(categories) == 1 {
+		return Test{Column: int32(column), Op: rule.Is, Value: categories[0]}
+	}
+	var set []byte
+	for _, k := range categories {
+		set = append(set, make([]byte, max(0, int(k)+1-len(set)))...)
+		set[k] = 1
+	}
+	return Test{Column: int32(column), Op: rule.OneOf, set: string(set)}
+}
+
+// Members returns the categories that pass an Is or a OneOf.
+func (t Test) Members() []int32 {
+	if t.Op == rule.Is {
+		return []int32{t.Value}
+	}
+	var members []int32
+	for k := range int32(len(t.set)) {
+		if t.Holds(k) {
+			members = append(members, k)
+		}
+	}
+	return members
 }
 
 // Always and Never are tests that every cell passes and fails, since Absent is the least integer.
@@ -40,6 +68,10 @@ func (t Test) Holds(v int32) bool {
 		return v >= t.Value
 	case rule.AtMost:
 		return v <= t.Value && v != Absent
+	case rule.OneOf:
+		return 0 <= v && int(v) < len(t.set) && t.set[v] == 1
+	case rule.Empty:
+		return v == Absent
 	}
 	return v != Absent
 }
@@ -78,18 +110,7 @@ func (b Body) binds(column int32) bool {
 }
 
 // Length counts literals as ASP writes them.
-func (b Body) Length() int {
-	n := 0
-	seen := Body{times: b.times}
-	if b.times > 0 {
-		n++
-	}
-	for i, t := range b.Tests() {
-		n += seen.Growth(t)
-		seen.tests[i] = t
-	}
-	return n
-}
+func (b Body) Length() int { return b.Term().Length() }
 
 // Growth returns the number of literals that t would add.
 func (b Body) Growth(t Test) int { return t.Op.Literals(t.Op.BindsValue() && b.binds(t.Column)) }
@@ -124,16 +145,6 @@ func compatible(a, b Test) bool {
 	return a.Op == rule.IsNot && b.Op == rule.IsNot && a.Value != b.Value
 }
 
-// Without drops the test at index i of Tests.
-func (b Body) Without(i int) Body {
-	copy(b.tests[i:], b.tests[i+1:])
-	b.tests[MaxLength-1] = Test{}
-	return b
-}
-
-// Unscaled drops the column that scales the weight.
-func (b Body) Unscaled() Body { return Body{tests: b.tests} }
-
 // And joins two bodies, on the terms of With.
 func (b Body) And(other Body) (_ Body, ok bool) {
 	if b.times > 0 && other.times > 0 {
@@ -149,12 +160,4 @@ func (b Body) And(other Body) (_ Body, ok bool) {
 		}
 	}
 	return joined, true
-}
-
-// Rule costs Weight × the body's value / Divisor on a level.
-type Rule struct {
-	Body    Body
-	Weight  int64
-	Divisor int64 // at least 1
-	Level   int
 }

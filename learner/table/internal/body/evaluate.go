@@ -9,25 +9,20 @@ import (
 // NoColumn stands for the lack of a column that scales the weight.
 const NoColumn = -1
 
-// Evaluate writes the body's cost under the weight 1, for each item.
-func Evaluate[T int64 | float64](t *Table, b Body, out []T) {
-	times, _ := b.Times()
-	EvaluateTests(t, times, b.Tests(), out)
+// Evaluate writes the term's value for each item.
+func Evaluate[T int64 | float64](t *Table, term Term, out []T) {
+	EvaluateTests(t, term, term.Conditions(), out)
 }
 
-// EvaluateTests is Evaluate for any number of tests. An item that passes them
-// all gets its value in the column times, or 1 under NoColumn. Others get 0.
-func EvaluateTests[T int64 | float64](t *Table, times int, tests []Test, out []T) {
-	if times == NoColumn {
-		for i := range out {
-			out[i] = 1
+// EvaluateTests is Evaluate with any number of tests in place of the term's own.
+func EvaluateTests[T int64 | float64](t *Table, term Term, tests []Test, out []T) {
+	if term.Scaled() {
+		for i, v := range t.Columns[term.Times].Values {
+			out[i] = T(term.onRamp(v))
 		}
 	} else {
-		for i, v := range t.Columns[times].Values {
-			if v == Absent {
-				v = 0
-			}
-			out[i] = T(v)
+		for i := range out {
+			out[i] = 1
 		}
 	}
 	for _, test := range tests {
@@ -90,10 +85,31 @@ func (t *Table) Costs(rules []Rule) Costs {
 	values := make([]int64, t.Items)
 	byItem := make([]int64, t.Items)
 	for _, r := range rules {
-		Evaluate(t, r.Body, values)
+		Evaluate(t, r.Term, values)
 		clear(byItem)
 		AddCosts(byItem, r.Weight, r.Divisor, values)
 		costs.Add(slices.Index(levels, r.Level), byItem)
 	}
 	return costs
+}
+
+// Penalty sums the penalties of the pairs to which the rules give another label.
+func (t *Table) Penalty(rules []Rule, pairs []Pair) int64 {
+	var sum int64
+	for _, p := range t.Missed(rules, pairs) {
+		sum += int64(p.Penalty)
+	}
+	return sum
+}
+
+// Missed returns the pairs to which the rules give another label.
+func (t *Table) Missed(rules []Rule, pairs []Pair) []Pair {
+	costs := t.Costs(rules)
+	var missed []Pair
+	for _, p := range pairs {
+		if costs.Compare(int(p.First), int(p.Second)) != p.Label {
+			missed = append(missed, p)
+		}
+	}
+	return missed
 }

@@ -1,8 +1,9 @@
 package body
 
 import (
+	"slices"
+
 	"github.com/loas/loas/internal/preference"
-	"github.com/loas/loas/learner/table/rule"
 )
 
 // Column is a value for each item: a scaled number, or the index of a category.
@@ -11,6 +12,11 @@ type Column struct {
 	Categories int  // how many there are, or 0 for numbers
 	Ignored    bool // no body may mention the column
 	Zero       bool // the integer 0 stands for the number 0, and for no other
+	Direction  int  // 1 if more must never be worse, -1 if it must never be better
+
+	// These describe the user's whole table, also in a sample of its rows.
+	Least, Greatest int32
+	HasEmpty        bool
 }
 
 // Table is the items as a search sees them.
@@ -29,26 +35,26 @@ type Pair struct {
 	Penalty       int32 // at least 1
 }
 
-// Allows reports whether the bias has bodies of this form.
-func (t *Table) Allows(b Body) bool {
-	values, categories := 0, 0
-	if column, ok := b.Times(); ok {
-		values++
-		if t.Columns[column].Ignored {
-			return false
+// Fold is pairs to fit to, and pairs with items that those do not have.
+type Fold struct{ Training, HeldOut []Pair }
+
+// Rows returns the table of only these items.
+func (t *Table) Rows(items []int32) *Table {
+	rows := &Table{Items: len(items), Rich: t.Rich}
+	for _, c := range t.Columns {
+		all := c.Values
+		c.Values = make([]int32, len(items))
+		for i, item := range items {
+			c.Values[i] = all[item]
 		}
+		rows.Columns = append(rows.Columns, c)
 	}
-	for _, test := range b.Tests() {
-		switch c := t.Columns[test.Column]; {
-		case c.Ignored:
-			return false
-		case test.Op == rule.Present:
-			values++
-		case test.Op == rule.Is && c.Categories > 0:
-			categories++
-		case !t.Rich:
-			return false
-		}
-	}
-	return b != Body{} && (t.Rich || values <= 1 && categories <= 1)
+	return rows
+}
+
+// Sorted returns the values of the filled cells, in rising order.
+func (c Column) Sorted() []int32 {
+	sorted := slices.DeleteFunc(slices.Clone(c.Values), func(v int32) bool { return v == Absent })
+	slices.Sort(sorted)
+	return sorted
 }

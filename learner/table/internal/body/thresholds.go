@@ -36,8 +36,7 @@ func (t *Table) Tests(column, maxCuts int) []Test {
 	if !t.Rich {
 		return tests
 	}
-	sorted := slices.DeleteFunc(slices.Clone(c.Values), func(v int32) bool { return v == Absent })
-	slices.Sort(sorted)
+	sorted := c.Sorted()
 	// In a column of amounts, "none" and "some" take one literal instead of two.
 	if c.Zero && len(sorted) > 2 && sorted[0] == 0 && sorted[1] == 0 && sorted[len(sorted)-1] > 0 {
 		add(rule.Is, 0)
@@ -49,12 +48,22 @@ func (t *Table) Tests(column, maxCuts int) []Test {
 	}
 	cuts := cuts(sorted, maxCuts)
 	for _, at := range cuts {
-		add(rule.AtLeast, roundest(sorted[at-1]+1, sorted[at]))
+		tests = append(tests, AtLeast(column, sorted, at))
 	}
 	for _, at := range cuts {
-		add(rule.AtMost, roundest(sorted[at-1], sorted[at]-1))
+		tests = append(tests, AtMost(column, sorted, at))
 	}
 	return tests
+}
+
+// AtLeast returns the roundest threshold that the values from sorted[at] up pass, and no others.
+func AtLeast(column int, sorted []int32, at int) Test {
+	return Test{Column: int32(column), Op: rule.AtLeast, Value: Roundest(sorted[at-1]+1, sorted[at])}
+}
+
+// AtMost returns the roundest threshold that the values before sorted[at] pass, and no others.
+func AtMost(column int, sorted []int32, at int) Test {
+	return Test{Column: int32(column), Op: rule.AtMost, Value: Roundest(sorted[at-1], sorted[at]-1)}
 }
 
 // cuts returns positions in sorted where the value rises: all of them or, if
@@ -72,14 +81,14 @@ func cuts(sorted []int32, most int) []int {
 	chosen := make([]int, most)
 	for q := range chosen {
 		first, last := all[q*len(all)/most], all[(q+1)*len(all)/most-1]
-		chosen[q], _ = slices.BinarySearch(sorted, roundest(sorted[first-1]+1, sorted[last]))
+		chosen[q], _ = slices.BinarySearch(sorted, Roundest(sorted[first-1]+1, sorted[last]))
 	}
 	return chosen
 }
 
-// roundest returns the number from low to high that is simplest to say, and of
+// Roundest returns the number from low to high that is simplest to say, and of
 // several such the middle one.
-func roundest(low, high int32) int32 {
+func Roundest(low, high int32) int32 {
 	for power := int64(1e9); ; power /= 10 {
 		for _, step := range [2]int64{5 * power, power} {
 			first := -floorDivide(-int64(low), step) // rounded up

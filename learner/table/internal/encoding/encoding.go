@@ -3,7 +3,10 @@
 package encoding
 
 import (
+	"math"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/loas/loas/learner/table/internal/naming"
 )
@@ -15,6 +18,37 @@ type Encoding struct {
 	Atom       string     `json:"atom"`
 	Categories []Category `json:"categories,omitempty"`
 	Scale
+	// Date is set if the numbers are days since 1970.
+	Date bool `json:"date,omitempty"`
+
+	// These are new in version 2. Known lists all the categories that the theory
+	// was fitted to. Typical stands in for any other, and for an empty cell
+	// unless the theory was fitted to some.
+	Known   []string `json:"known,omitempty"`
+	Typical *Cell    `json:"typical,omitempty"`
+}
+
+// Cell is a number or a category.
+type Cell struct {
+	Number   float64 `json:"number,omitempty"`
+	Category string  `json:"category,omitempty"`
+}
+
+// Format writes one of the column's numbers as the user would.
+func (e Encoding) Format(x float64) string {
+	if e.Date {
+		return FormatDate(x)
+	}
+	return FormatNumber(x)
+}
+
+// SecondsPerDay turns the number of a date into Unix time.
+const SecondsPerDay = 24 * 60 * 60
+
+// FormatDate writes days since 1970 as a date, with the time unless that is midnight.
+func FormatDate(days float64) string {
+	moment := time.Unix(int64(math.Round(days*SecondsPerDay)), 0).UTC()
+	return strings.TrimSuffix(moment.Format(time.DateTime), " 00:00:00")
 }
 
 // Category is a value of a categorical column, with the ASP term for it.

@@ -133,12 +133,23 @@ func (fs Features) Encodings() List {
 func (fs Features) Table(items int, rich bool) *body.Table {
 	table := &body.Table{Items: items, Rich: rich}
 	for _, f := range fs {
-		table.Columns = append(table.Columns, body.Column{
+		c := body.Column{
 			Values:     f.Values,
 			Categories: len(f.Categories),
 			Ignored:    f.Identifies(),
 			Zero:       f.Integer(0) == 0 && f.Number(0) == 0,
-		})
+			Least:      math.MaxInt32,
+			Greatest:   body.Absent,
+		}
+		for _, v := range f.Values {
+			if v == body.Absent {
+				c.HasEmpty = true
+				continue
+			}
+			c.Least = min(c.Least, v)
+			c.Greatest = max(c.Greatest, v)
+		}
+		table.Columns = append(table.Columns, c)
 	}
 	return table
 }

@@ -10,18 +10,30 @@ import (
 // Decode puts a search's rule into the user's names and units.
 func (fs Features) Decode(found body.Rule) rule.Rule {
 	r := rule.Rule{Weight: int(found.Weight), Level: found.Level}
-	if column, ok := found.Body.Times(); ok {
-		r.Times = fs[column].Name
+	if found.Scaled() {
+		f := &fs[found.Times]
+		r.Times = f.Name
+		if found.Low != body.NoLow {
+			r.From = new(f.Number(int64(found.Low)))
+		}
+		if found.High != body.NoHigh {
+			r.To = new(f.Number(int64(found.High)))
+		}
 	}
 	if found.Divisor > 1 {
 		r.Divisor = int(found.Divisor)
 	}
-	for _, t := range found.Body.Tests() {
+	for _, t := range found.Conditions() {
 		f := &fs[t.Column]
 		c := rule.Condition{Column: f.Name, Op: t.Op}
-		if f.Categorical {
+		switch {
+		case t.Op == rule.OneOf:
+			for _, k := range t.Members() {
+				c.Categories = append(c.Categories, f.Categories[k].Name)
+			}
+		case f.Categorical:
 			c.Category = f.Categories[t.Value].Name
-		} else if t.Op != rule.Present {
+		case t.Op != rule.Present && t.Op != rule.Empty:
 			c.Number = f.Number(int64(t.Value))
 		}
 		r.Conditions = append(r.Conditions, c)
@@ -29,13 +41,13 @@ func (fs Features) Decode(found body.Rule) rule.Rule {
 	return r
 }
 
-// Encode is the inverse of Decode. It fails for a rule that no search over
+// Encode is the inverse of Decode. It fails for a rule that no lexicographic search over
 // these columns could find.
 func (fs Features) Encode(r rule.Rule) (_ body.Rule, ok bool) {
 	var b body.Body
 	if r.Times != "" {
 		column := fs.Index(r.Times)
-		if column < 0 || fs[column].Categorical {
+		if column < 0 || fs[column].Categorical || r.From != nil || r.To != nil {
 			return body.Rule{}, false
 		}
 		b = body.Value(column)
@@ -54,7 +66,7 @@ func (fs Features) Encode(r rule.Rule) (_ body.Rule, ok bool) {
 			return body.Rule{}, false
 		}
 	}
-	encoded := body.Rule{Body: b, Weight: int64(r.Weight), Divisor: r.Denominator(), Level: r.Level}
+	encoded := body.Rule{Term: b.Term(), Weight: int64(r.Weight), Divisor: r.Denominator(), Level: r.Level}
 	return encoded, r.Weight != 0 && b != body.Body{}
 }
 
@@ -76,17 +88,21 @@ func (fs Features) Costs(r rule.Rule, items int) (costs []int64, overflow int) {
 	}
 	tests := make([]body.Test, len(r.Conditions))
 	for i, c := range r.Conditions {
-		tests[i] = saturatedTest(c.Op, fs[fs.Index(c.Column)].operand(c))
+		tests[i] = fs[fs.Index(c.Column)].test(c)
 		tests[i].Column = int32(slices.Index(names, c.Column))
 	}
 	values := make([]int64, items)
 	weight := int64(r.Weight)
 	divisor := int64(1)
 	if r.Times == "" {
-		body.EvaluateTests(table, body.NoColumn, tests, values)
+		body.EvaluateTests(table, body.Ramp(body.NoColumn, body.NoLow, body.NoHigh), tests, values)
 	} else {
-		body.EvaluateTests(table, slices.Index(names, r.Times), tests, values)
-		if row := slices.IndexFunc(values, func(v int64) bool { return !FitsClingo(weight * v) }); row >= 0 {
+		ramp := fs[fs.Index(r.Times)].ramp(r)
+		ramp.Times = slices.Index(names, r.Times)
+		body.EvaluateTests(table, ramp, tests, values)
+		written := int64(max(ramp.Knots(), 1)) // a clamp is written as half of twice its value
+		overflows := func(v int64) bool { return !FitsClingo(written*v) || !FitsClingo(weight*written*v) }
+		if row := slices.IndexFunc(values, overflows); row >= 0 {
 			return nil, row
 		}
 		divisor = r.Denominator()
@@ -94,6 +110,29 @@ func (fs Features) Costs(r rule.Rule, items int) (costs []int64, overflow int) {
 	costs = make([]int64, items)
 	body.AddCosts(costs, weight, divisor, values)
 	return costs, -1
+}
+
+func (e Encoding) ramp(r rule.Rule) body.Term {
+	end := func(x *float64, open int32) int32 {
+		if x == nil {
+			return open
+		}
+		return int32(min(max(e.Integer(*x), body.NoLow+1), body.NoHigh-1))
+	}
+	return body.Ramp(0, end(r.From, body.NoLow), end(r.To, body.NoHigh))
+}
+
+func (e Encoding) test(c rule.Condition) body.Test {
+	if c.Op != rule.OneOf {
+		return saturatedTest(c.Op, e.operand(c))
+	}
+	var members []int32
+	for _, name := range c.Categories {
+		if k := e.findCategory(name); k >= 0 {
+			members = append(members, int32(k))
+		}
+	}
+	return body.OneOf(0, members)
 }
 
 // saturatedTest also takes an operand beyond 32 bits, which compares alike with every cell.

@@ -12,19 +12,24 @@ import (
 const (
 	// problemBytes bounds the candidates' costs and bitsets.
 	problemBytes = 200 << 20
+	// A brief trial has only trialBytes, but at least trialBodies.
+	trialBytes  = 2 << 20
+	trialBodies = 40
 	// lexicographicCuts is the most places for a threshold in one column.
 	lexicographicCuts = 16
 )
 
 // LexicographicBodies returns the bodies that Lexicographic chooses from.
 func LexicographicBodies(ctx context.Context, table *body.Table, pairs []body.Pair, opts Options) []body.Body {
-	bodies, _ := bodiesThatFit(ctx, table, sampleByEffort(pairs, lexicographicPairs, opts))
+	bodies, _ := bodiesThatFit(ctx, table, sampleByEffort(pairs, lexicographicPairs, opts), false)
 	return bodies
 }
 
 // bodiesThatFit returns each value and test, alone and in twos. If those would
 // not fit in memory, it keeps the ones whose parts do best on their own.
-func bodiesThatFit(ctx context.Context, table *body.Table, pairs []body.Pair) (bodies []body.Body, complete bool) {
+func bodiesThatFit(
+	ctx context.Context, table *body.Table, pairs []body.Pair, brief bool,
+) (bodies []body.Body, complete bool) {
 	var parts []body.Body
 	for i, c := range table.Columns {
 		if ctx.Err() != nil {
@@ -40,6 +45,9 @@ func bodiesThatFit(ctx context.Context, table *body.Table, pairs []body.Pair) (b
 	// Each sign has a cost for each item, two bits for each pair, and its own fields.
 	bytesPerBody := 2 * (8*table.Items + len(pairs)/4 + 128)
 	limit := max(problemBytes/bytesPerBody, 1)
+	if brief {
+		limit = min(limit, max(trialBytes/bytesPerBody, trialBodies))
+	}
 	bodies, complete = combine(ctx, table, parts, limit)
 	if !complete {
 		parts = strongest(ctx, table, parts, pairs)
@@ -87,7 +95,7 @@ func strongest(ctx context.Context, table *body.Table, parts []body.Body, pairs 
 		if ctx.Err() != nil {
 			break
 		}
-		body.Evaluate(table, b, costs)
+		body.Evaluate(table, b.Term(), costs)
 		var votes int64
 		for i := 0; i < len(pairs); i += len(pairs)/enough + 1 {
 			p := pairs[i]

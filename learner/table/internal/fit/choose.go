@@ -3,111 +3,237 @@ package fit
 import (
 	"cmp"
 	"context"
+	"math"
+	"slices"
 
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner/table/internal/body"
+	"github.com/loas/loas/learner/table/internal/fit/scorecard"
 )
 
 const (
-	// trialEffort is the share of the effort that each model gets for all its folds.
-	trialEffort = 0.06
-	// maxTrialEffort is the effort beyond which the trials get no more.
-	maxTrialEffort = 10
-	// trialPairs is the most pairs that the trials use.
-	trialPairs = 40_000
+	// trialEffort is the effort of each brief lexicographic search.
+	trialEffort = 0.003
+	// trialPairs is the most pairs that one of those sees.
+	trialPairs = 2000
 )
 
-// Trial is how one model did on pairs that it was not fitted to.
-type Trial struct {
-	Model     string
-	Pairs     int
-	Agreement float64 // with each pair weighted by its penalty
+// contender is a theory of a sample, with how its method did on held-out units.
+type contender struct {
+	scorecard.Card
+	lexicographic bool
+	penalty       int64 // on the sample
+	heldOut       *Validation
 }
 
-// validation sums up one model's fits, each without one fold.
-type validation struct {
-	first         *Result
-	trainingScore int64
-	heldOut       int
-	agreed, all   int64 // penalties of held-out pairs
+// Fit returns the theory whose method holds up best on unseen units. If ctx ends, it returns its best so far.
+func Fit(ctx context.Context, data Data, opts Options) (*Result, error) {
+	const mostRepairs = 3
+	if opts.Scorecard == nil && !opts.Validate {
+		return Lexicographic(ctx, opts.Lexicographic, data.Pairs, opts)
+	}
+	table := cmp.Or(opts.Scorecard, opts.Lexicographic)
+	units := chooseUnits(table.Items, data)
+	pairs := boundedPairs(table, data, units, opts)
+	var chosen *contest
+	for range 1 + mostRepairs {
+		c := &contest{sample: newSample(data, units, pairs), opts: opts}
+		c.split(c.foldCount(len(table.Columns), opts.Effort), opts.Seed)
+		if err := c.run(ctx); err != nil {
+			return nil, err
+		}
+		if chosen != nil && (ctx.Err() != nil || c.winner.penalty > 0) {
+			break
+		}
+		if chosen != nil {
+			c.winner.heldOut = chosen.winner.heldOut // the added pairs are no fair sample
+		}
+		chosen = c
+		if c.winner.penalty > 0 || c.winner.lexicographic || data.Choices {
+			break
+		}
+		// A rule that fits the whole sample may only need the pairs that it misses.
+		missed := table.Missed(c.winner.Rules, data.Pairs)
+		if len(missed) == 0 {
+			break
+		}
+		pairs = slices.Concat(pairs, samplePairs(missed, fewestPairs/10, opts.Seed))
+	}
+	return chosen.result(ctx, data.Pairs)
 }
 
-// Choose tries each model briefly, then gives the whole effort to the one that
-// agrees best with pairs that it has not seen. With equal agreement the lower
-// score wins, and then the later model.
-func Choose(ctx context.Context, models []Model, pairs []body.Pair, opts Options) (*Result, error) {
-	validations, err := validate(ctx, models, sample(pairs, trialPairs, opts.Seed), opts)
-	if err != nil {
-		return nil, err
+// contest chooses between the models on one sample.
+type contest struct {
+	*sample
+	opts   Options
+	winner *contender
+	trials []*Validation
+}
+
+func (c *contest) run(ctx context.Context) error {
+	if c.opts.Scorecard != nil {
+		c.tryScorecards(ctx)
 	}
-	winner := 0
-	for i, v := range validations {
-		best := validations[winner]
-		if v.agreed > best.agreed || v.agreed == best.agreed && v.trainingScore <= best.trainingScore {
-			winner = i
+	if c.opts.Lexicographic == nil || c.winner != nil && (ctx.Err() != nil || c.Proportional) {
+		return nil
+	}
+	return c.tryLexicographic(ctx)
+}
+
+func (c *contest) tryScorecards(ctx context.Context) {
+	table := c.opts.Scorecard.Rows(c.rows)
+	opts := scorecard.Options{
+		MaxRules:     c.opts.MaxRules,
+		Threads:      c.opts.Threads,
+		Scores:       c.Scores,
+		Proportional: c.Proportional,
+	}
+	for _, card := range scorecard.Search(ctx, table, c.Pairs, c.folds, opts) {
+		next := &contender{Card: card, penalty: table.Penalty(card.Rules, c.Pairs)}
+		if ctx.Err() == nil {
+			next.heldOut = c.validate(table, card.ByFold)
+		}
+		if c.winner == nil || c.beats(next, 1) {
+			c.winner = next
 		}
 	}
-	found, err := refit(ctx, models[winner], pairs, opts, validations[winner].first)
-	if err != nil {
-		return nil, err
+	if c.winner.heldOut != nil {
+		c.trials = append(c.trials, c.winner.heldOut)
 	}
-	for i, v := range validations {
-		if v.heldOut > 0 {
-			agreement := float64(v.agreed) / float64(v.all)
-			found.Trials = append(found.Trials, Trial{Model: models[i].Name, Pairs: v.heldOut, Agreement: agreement})
+}
+
+func (c *contest) tryLexicographic(ctx context.Context) error {
+	table := c.opts.Lexicographic.Rows(c.rows)
+	brief := c.opts
+	brief.brief = true
+	brief.Threads = 1
+	brief.Curve = false
+	brief.Effort = min(c.opts.Effort, 10) * trialEffort
+	try := func(pairs []body.Pair) (body.Theory, error) {
+		found, err := Lexicographic(ctx, table, samplePairs(pairs, trialPairs, brief.Seed), brief)
+		if err != nil {
+			return body.Theory{}, err
+		}
+		return found.Theory(), nil
+	}
+	theory, err := try(c.Pairs)
+	if err != nil {
+		return err
+	}
+	next := &contender{lexicographic: true, penalty: table.Penalty(theory.Rules, c.Pairs)}
+	next.Theory = theory
+	if c.winner != nil && c.winner.heldOut != nil && next.penalty > 0 {
+		// It will do no better on new items than on those that it has seen.
+		if seen, _, _ := c.mean(c.outcomes(table.Costs(theory.Rules), c.Pairs)); seen < c.winner.heldOut.Agreement.Share {
+			return nil
 		}
 	}
+	next.ByFold = make([]body.Theory, len(c.folds))
+	err = parallel.For(ctx, c.opts.Threads, len(c.folds), func(_, i int) (err error) {
+		next.ByFold[i], err = try(c.folds[i].Training)
+		return err
+	})
+	if ctx.Err() == nil {
+		if err != nil {
+			return err
+		}
+		next.heldOut = c.validate(table, next.ByFold)
+	}
+	if c.winner == nil {
+		c.winner = next
+	} else if c.beats(next, 1.5) {
+		c.winner = next
+		c.chooseLevels(table)
+	}
+	if next.heldOut != nil {
+		next.heldOut.Lexicographic = true
+		c.trials = append(c.trials, next.heldOut)
+	}
+	return nil
+}
+
+// chooseLevels drops the winner's last levels while held-out units clearly do better without them.
+func (c *contest) chooseLevels(table *body.Table) {
+	for w := c.winner; w.penalty > 0 && len(w.Rules) > 1; {
+		levels := len(w.Rules) - 1
+		shorter := slices.Clone(w.ByFold)
+		for i, t := range shorter {
+			shorter[i].Rules = t.Rules[:min(len(t.Rules), levels)]
+		}
+		heldOut := c.validate(table, shorter)
+		if heldOut == nil || c.leads(w.heldOut, heldOut, 0) {
+			return
+		}
+		w.Rules = w.Rules[:levels]
+		w.heldOut = heldOut
+		c.opts.Levels = levels
+	}
+}
+
+// beats reports whether next should take the winner's place: by being exact and
+// no longer, or else by a lead of so many standard errors on held-out units.
+func (c *contest) beats(next *contender, errors float64) bool {
+	switch w := c.winner; {
+	case c.isExact(next) && w.FitsScores:
+		return next.Length() < w.Length()
+	case c.isExact(next):
+		return !c.isExact(w) || next.Length() <= w.Length()
+	case c.isExact(w):
+		return false
+	case next.heldOut == nil || next.heldOut.Agreement.Low <= 0.5:
+		return false
+	case c.leads(next.heldOut, w.heldOut, errors):
+		return true
+	default:
+		// Where neither leads, one that is shorter and also fits better has found the form of the rule.
+		return next.Length() <= w.Length() && next.penalty <= w.penalty && !c.leads(w.heldOut, next.heldOut, 0)
+	}
+}
+
+// isExact reports whether a theory fits every pair, with too few rules to have done so by chance.
+func (c *contest) isExact(x *contender) bool {
+	const bitsPerRule = 8
+	orders, _ := math.Lgamma(float64(len(c.rows) + 1))
+	bits := min(float64(len(c.Pairs)), orders/math.Ln2)
+	return x.FitsScores || x.penalty == 0 && (len(x.Rules) <= 1 || bits >= float64(bitsPerRule*len(x.Rules)))
+}
+
+func (c *contest) result(ctx context.Context, pairs []body.Pair) (*Result, error) {
+	w := c.winner
+	found := &Result{BySize: []body.Theory{w.Theory}, Score: UnknownScore, Strategy: "scorecard"}
+	if w.lexicographic {
+		opts := c.opts
+		if opts.Scorecard != nil || opts.Start == nil {
+			opts.Start = w.Rules
+		}
+		var err error
+		found, err = Lexicographic(ctx, opts.Lexicographic, pairs, opts)
+		if err != nil {
+			return nil, err
+		}
+		if ctx.Err() != nil && len(found.Theory().Rules) == 0 {
+			found.BySize = prefixes(w.Rules)
+			found.Score = UnknownScore
+		}
+	} else {
+		// Any theory but the empty one has a literal.
+		found.LowerBound = min(c.opts.Scorecard.Penalty(nil, pairs), 1)
+		if c.opts.Curve {
+			found.BySize = bySize(append(w.Smaller(), w.Theory))
+		}
+	}
+	found.HeldOut = w.heldOut
+	found.Trials = c.trials
 	return found, nil
 }
 
-// validate fits every model to every split.
-func validate(ctx context.Context, models []Model, pairs []body.Pair, opts Options) ([]validation, error) {
-	splits := splitByPair(pairs, opts.Seed)
-	brief := opts
-	brief.Threads = 1
-	brief.Curve = false
-	brief.Effort = min(opts.Effort, maxTrialEffort) * trialEffort / float64(len(splits))
-	results := make([]*Result, len(splits)*len(models)) // by split, then by model
-	// A search that is cut short still has a theory, so each must be started.
-	err := parallel.For(context.WithoutCancel(ctx), opts.Threads, len(results), func(_, i int) (err error) {
-		results[i], err = models[i%len(models)].Fit(ctx, splits[i/len(models)].training, brief)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	validations := make([]validation, len(models))
-	for i, found := range results {
-		model := i % len(models)
-		validations[model].add(models[model].Table, found, splits[i/len(models)].heldOut)
-	}
-	return validations, nil
-}
-
-func (v *validation) add(table *body.Table, found *Result, heldOut []body.Pair) {
-	v.first = cmp.Or(v.first, found)
-	v.trainingScore += found.Score
-	v.heldOut += len(heldOut)
-	costs := table.Costs(found.Rules())
-	for _, p := range heldOut {
-		v.all += int64(p.Penalty)
-		if costs.Compare(int(p.First), int(p.Second)) == p.Label {
-			v.agreed += int64(p.Penalty)
+// bySize returns, for each number of rules up to the last theory's, the last theory that has no more.
+func bySize(theories []body.Theory) []body.Theory {
+	sized := make([]body.Theory, len(theories[len(theories)-1].Rules)+1)
+	for _, t := range theories {
+		for size := len(t.Rules); size < len(sized); size++ {
+			sized[size] = t
 		}
 	}
-}
-
-// refit goes on from a trial, with all the pairs. If ctx ends before it has as
-// many rules, the trial's theory stands.
-func refit(ctx context.Context, model Model, pairs []body.Pair, opts Options, tried *Result) (*Result, error) {
-	if ctx.Err() == nil {
-		opts.Start = tried.Rules()
-		found, err := model.Fit(ctx, pairs, opts)
-		if err != nil || ctx.Err() == nil || len(found.Rules()) >= len(tried.Rules()) {
-			return found, err
-		}
-	}
-	tried.Score = UnknownScore
-	tried.LowerBound = 0
-	return tried, nil
+	return sized
 }

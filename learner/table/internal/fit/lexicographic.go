@@ -22,7 +22,7 @@ const (
 // learner as a matrix of costs.
 func Lexicographic(ctx context.Context, table *body.Table, pairs []body.Pair, opts Options) (*Result, error) {
 	seen := sampleByEffort(pairs, lexicographicPairs, opts)
-	bodies, complete := bodiesThatFit(ctx, table, seen)
+	bodies, complete := bodiesThatFit(ctx, table, seen, opts.brief)
 	list := &decisionList{base: &learner.Problem{Examples: table.Items, Orderings: orderings(seen)}}
 	list.addCandidates(ctx, table, bodies)
 	complete = complete && ctx.Err() == nil
@@ -38,26 +38,31 @@ func Lexicographic(ctx context.Context, table *body.Table, pairs []body.Pair, op
 	if err != nil {
 		return nil, err
 	}
-	found := &Result{Score: UnknownScore, Strategy: result.Strategy, BySize: make([][]body.Rule, len(best)+1)}
-	found.BySize[len(best)] = best
+	found := &Result{Lexicographic: true, Score: UnknownScore, Strategy: result.Strategy, BySize: prefixes(best)}
+	found.Levels = opts.Levels
 	if complete {
 		found.LowerBound = result.LowerBound // more pairs can only raise a score
 	}
 	if result.Found() && len(seen) == len(pairs) {
 		found.Score = result.Score
 	}
-	for size := 1; opts.Curve && size < len(best); size++ {
-		if ctx.Err() != nil {
-			found.BySize[size] = best[:size] // where a search would start
-			continue
-		}
+	for size := 1; opts.Curve && size < len(best) && ctx.Err() == nil; size++ {
 		search.Work = (search.Work + 1) / 2
-		found.BySize[size], _, err = list.solve(ctx, size, best, search)
+		found.BySize[size].Rules, _, err = list.solve(ctx, size, best, search)
 		if err != nil {
 			return nil, err
 		}
 	}
 	return found, nil
+}
+
+// prefixes returns the theory of the first k rules, for each k from 0.
+func prefixes(rules []body.Rule) []body.Theory {
+	theories := make([]body.Theory, len(rules)+1)
+	for size := range theories {
+		theories[size].Rules = rules[:size]
+	}
+	return theories
 }
 
 // decisionList holds what the problems for any number of levels share.
@@ -100,7 +105,7 @@ func orderings(pairs []body.Pair) []learner.Ordering {
 	return orderings
 }
 
-// addCandidates gives both signs to each body that tells some items apart.
+// addCandidates gives each allowed sign to each body that tells some items apart.
 func (d *decisionList) addCandidates(ctx context.Context, table *body.Table, bodies []body.Body) {
 	if ctx.Err() != nil {
 		return
@@ -114,23 +119,28 @@ func (d *decisionList) addCandidates(ctx context.Context, table *body.Table, bod
 			return
 		}
 		costs := store[:n:n]
-		body.Evaluate(table, b, costs)
-		if !slices.ContainsFunc(costs, func(cost int64) bool { return cost != costs[0] }) {
+		body.Evaluate(table, b.Term(), costs)
+		sign, monotone := table.RewardSign(b.Term())
+		if !monotone || !slices.ContainsFunc(costs, func(cost int64) bool { return cost != costs[0] }) {
 			continue
 		}
 		rewards := store[n : 2*n : 2*n]
 		for i, cost := range costs {
 			rewards[i] = -cost
 		}
-		d.add(b, -1, rewards)
-		d.add(b, 1, costs)
+		if sign >= 0 {
+			d.add(b, -1, rewards)
+		}
+		if sign <= 0 {
+			d.add(b, 1, costs)
+		}
 		store = store[2*n:]
 	}
 }
 
 func (d *decisionList) add(b body.Body, weight int64, costs []int64) {
 	d.base.Candidates = append(d.base.Candidates, learner.Candidate{Length: int64(b.Length()), Costs: costs})
-	d.rules = append(d.rules, body.Rule{Body: b, Weight: weight, Divisor: 1})
+	d.rules = append(d.rules, body.Rule{Term: b.Term(), Weight: weight, Divisor: 1})
 }
 
 // hypothesis keeps the first rules that are among the candidates, whatever the size of their weights.
@@ -138,7 +148,7 @@ func (d *decisionList) hypothesis(rules []body.Rule, levels int) learner.Hypothe
 	var h learner.Hypothesis
 	for _, wanted := range rules {
 		candidate := slices.IndexFunc(d.rules, func(r body.Rule) bool {
-			return r.Body == wanted.Body && (r.Weight > 0) == (wanted.Weight > 0)
+			return r.Term == wanted.Term && (r.Weight > 0) == (wanted.Weight > 0)
 		})
 		if candidate >= 0 && len(h) < levels {
 			h = append(h, learner.Rule{Candidate: candidate, Level: len(h)})

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/loas/loas/internal/textfile"
@@ -19,14 +20,20 @@ const (
 	nounMark    = "%% loas noun "
 	columnMark  = "%% loas column "
 
-	version = "1"
+	pointMark = "%% loas point "
+
+	// Version is the latest. Version 2 added typical values, dates and the size of a point.
+	Version = 2
+	// maxDecimals keeps the size of a point a finite float.
+	maxDecimals = 300
 	// maxColumns is far more than a theory that anyone could read would use.
 	maxColumns = 2000
 )
 
 // Header is what the comments say.
 type Header struct {
-	Versioned bool // false for a plain ASP program, which has no scales of its own
+	Version   int // 0 for a plain ASP program, which has no scales of its own
+	Decimals  int // a point is a cost of minus 10^Decimals
 	Noun      string
 	Encodings encoding.List
 }
@@ -34,8 +41,11 @@ type Header struct {
 // String returns the comments, one to a line.
 func (h Header) String() string {
 	var b strings.Builder
-	if h.Versioned {
-		b.WriteString(versionMark + version + "\n")
+	if h.Version > 0 {
+		fmt.Fprintf(&b, "%s%d\n", versionMark, h.Version)
+	}
+	if h.Decimals != 0 {
+		b.WriteString(pointMark + jsonLine(point{Decimals: h.Decimals}))
 	}
 	if h.Noun != "" {
 		b.WriteString(nounMark + jsonLine(h.Noun))
@@ -48,7 +58,11 @@ func (h Header) String() string {
 	return b.String()
 }
 
-func jsonLine[T string | encoding.Encoding](v T) string {
+type point struct {
+	Decimals int `json:"decimals"`
+}
+
+func jsonLine[T string | point | encoding.Encoding](v T) string {
 	line, _ := json.Marshal(v) // strings and finite numbers always marshal
 	return string(line) + "\n"
 }
@@ -62,7 +76,8 @@ func essential(e encoding.Encoding) (_ encoding.Encoding, needed bool) {
 	e.Categories = slices.DeleteFunc(slices.Clone(e.Categories), func(k encoding.Category) bool {
 		return k.Name == k.Term && alike[naming.Fold(k.Name)] == 1
 	})
-	return e, e.Name != e.Atom || e.Decimals != 0 || len(e.Pins)+len(e.Categories) > 0
+	return e, e.Name != e.Atom || e.Decimals != 0 || len(e.Pins)+len(e.Categories)+len(e.Known) > 0 ||
+		e.Date || e.Typical != nil
 }
 
 // Parse finds the comments anywhere in the text of a theory. The name appears in messages.
@@ -78,10 +93,16 @@ func Parse(name, text string) (Header, error) {
 
 func (h *Header) parseLine(line string) error {
 	if given, ok := strings.CutPrefix(line, versionMark); ok {
-		if given != version {
-			return fmt.Errorf("the theory has version %q, and this loas reads version %s", given, version)
+		h.Version, _ = strconv.Atoi(given)
+		if h.Version < 1 || h.Version > Version {
+			return fmt.Errorf("the theory has version %q, and this loas reads versions 1 to %d", given, Version)
 		}
-		h.Versioned = true
+	} else if size, ok := strings.CutPrefix(line, pointMark); ok {
+		var p point
+		if err := json.Unmarshal([]byte(size), &p); err != nil || p.Decimals < -maxDecimals || p.Decimals > maxDecimals {
+			return fmt.Errorf(`a point is described as {"decimals":N}, with N between -%d and %[1]d`, maxDecimals)
+		}
+		h.Decimals = p.Decimals
 	} else if noun, ok := strings.CutPrefix(line, nounMark); ok {
 		if err := json.Unmarshal([]byte(noun), &h.Noun); err != nil {
 			return fmt.Errorf("the noun is not a JSON string: %w", err)
@@ -101,8 +122,8 @@ func (h *Header) parseColumn(text string) error {
 	}
 	clashes := func(old encoding.Encoding) bool { return old.Name == e.Name || old.Atom == e.Atom }
 	switch {
-	case !h.Versioned:
-		return fmt.Errorf("the line %q must come first", versionMark+version)
+	case h.Version == 0:
+		return fmt.Errorf("the line %q must come first", versionMark+strconv.Itoa(Version))
 	case e.Name == "" || !naming.IsIdentifier(e.Atom):
 		return errors.New("it needs a name, and an ASP name as its atom")
 	case len(h.Encodings) >= maxColumns:

@@ -24,16 +24,32 @@ func Fold(name string) string {
 // Index finds a name exactly, or else by its folded form if that is unique.
 type Index struct {
 	exact, folded map[string]int
+	fold          func(string) string
 }
 
 const ambiguous = -1
 
 // NewIndex indexes a list of distinct names.
-func NewIndex(names []string) *Index {
-	x := &Index{exact: make(map[string]int, len(names)), folded: make(map[string]int, len(names))}
+func NewIndex(names []string) *Index { return newIndex(names, Fold) }
+
+// NewCategoryIndex is NewIndex with FoldCategory.
+func NewCategoryIndex(names []string) *Index { return newIndex(names, FoldCategory) }
+
+// FoldCategory is Fold, and also spells a number in one way: a spreadsheet turns the code 01 into 1.
+func FoldCategory(name string) string {
+	const exactDigits = 15
+	x, err := strconv.ParseFloat(name, 64)
+	if err == nil && len(name) <= exactDigits && strings.Trim(name, "0123456789.+-") == "" {
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	return Fold(name)
+}
+
+func newIndex(names []string, fold func(string) string) *Index {
+	x := &Index{exact: make(map[string]int, len(names)), folded: make(map[string]int, len(names)), fold: fold}
 	for i, name := range names {
 		x.exact[name] = i
-		key := Fold(name)
+		key := fold(name)
 		if _, taken := x.folded[key]; taken {
 			x.folded[key] = ambiguous
 		} else {
@@ -48,7 +64,7 @@ func (x *Index) Find(name string) (int, bool) {
 	if i, ok := x.exact[name]; ok {
 		return i, true
 	}
-	i, ok := x.folded[Fold(name)]
+	i, ok := x.folded[x.fold(name)]
 	return i, ok && i != ambiguous
 }
 

@@ -110,27 +110,40 @@ func (b *Builder) DeclareModes(levels int) bool {
 	return true
 }
 
-// ListLevels lists each body on each level, with both signs. It stops if ctx ends.
-func (b *Builder) ListLevels(ctx context.Context, bodies []body.Body, levels int) {
+// ListLevels lists each body on each level, with each allowed sign. It stops if ctx ends.
+func (b *Builder) ListLevels(ctx context.Context, table *body.Table, bodies []body.Body, levels int) {
 	for level := 1; level <= levels && ctx.Err() == nil; level++ {
 		for _, candidate := range bodies {
-			b.list(b.features.Decode(body.Rule{Body: candidate, Weight: -1, Level: level}))
-			b.list(b.features.Decode(body.Rule{Body: candidate, Weight: 1, Level: level}))
+			sign, monotone := table.RewardSign(candidate.Term())
+			for _, weight := range []int64{-1, 1} {
+				if monotone && int(weight) != sign {
+					b.list(b.features.Decode(body.Rule{Term: candidate.Term(), Weight: weight, Level: level}))
+				}
+			}
 		}
 	}
 }
 
-// ListWeights lists a scorecard's rules with every weight up to its heaviest.
+// ListWeights lists a scorecard's rules, each with its own weight and a range of others.
 func (b *Builder) ListWeights(rules []rule.Rule) {
-	b.remark = "% The bodies of a scorecard, with each weight. Learn with --multi-wc.\n"
+	const mostSteps = 50 // on each side of 0
+	b.remark = "% The bodies of a scorecard, with a range of weights. Learn with --multi-wc.\n"
 	heaviest := 0
 	for _, r := range rules {
 		heaviest = max(heaviest, r.Weight, -r.Weight)
 	}
 	for _, r := range rules {
-		for weight := -heaviest; weight <= heaviest; weight++ {
-			r.Weight = weight
-			if _, overflow := b.features.Costs(r, len(b.task.Examples)); weight != 0 && overflow < 0 {
+		// Heavy weights go in steps of a tenth of the rule's own.
+		steps := heaviest
+		weightAt := func(step int) int { return step }
+		if own := int64(r.Weight); heaviest > mostSteps {
+			steps = 20
+			weightAt = func(step int) int { return int(own * int64(step) / 10) }
+		}
+		for step := -steps; step <= steps; step++ {
+			r.Weight = weightAt(step)
+			_, overflow := b.features.Costs(r, len(b.task.Examples))
+			if r.Weight != 0 && r.Weight != weightAt(step-1) && overflow < 0 {
 				b.list(r)
 			}
 		}

@@ -2,89 +2,145 @@ package scorecard
 
 import (
 	"math"
-	"sync"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/loas/loas/learner/table/internal/body"
 )
 
-// The surrogate for the score is the likelihood that a pair's label is a
-// logistic function of its difference in cost, or now and then noise. Noise
-// bounds the loss of a hopeless pair, as counting wrong pairs does. A tie is
-// half a vote for each side.
-const (
-	labelNoise = 0.08
-	// Differences are looked up in steps, out to where the lossTable are flat.
-	stepsPerUnit = 32
-	halfRange    = 12 * stepsPerUnit
-)
-
-// lossPoint is a pair's loss near one difference in cost. The curvature is the
-// expected one, which unlike the true one is never negative.
-type lossPoint struct {
-	loss, slope, slopeChange, curvature float64
+// edge joins two items.
+type edge struct {
+	first, second int32
+	weight        float64
 }
 
-// lossTable holds points by label, then by difference.
-var lossTable = sync.OnceValue(func() *[3][2*halfRange + 1]lossPoint {
-	var points [3][2*halfRange + 1]lossPoint
-	for step := range 2*halfRange + 1 {
-		logistic := 1 / (1 + math.Exp(float64(halfRange-step)/stepsPerUnit))
-		chance := labelNoise + (1-2*labelNoise)*logistic
-		rise := (1 - 2*labelNoise) * logistic * (1 - logistic)
-		ratio := rise / (chance * (1 - chance))
-		first := -math.Log(chance)
-		second := -math.Log(1 - chance)
-		for label, loss := range [3]float64{second, (first+second)/2 - math.Ln2, first} {
-			point := &points[label][step]
-			point.loss = loss
-			point.slope = (chance - float64(label)/2) * ratio
-			point.curvature = rise * ratio
-			if step > 0 {
-				before := &points[label][step-1]
-				before.slopeChange = (point.slope - before.slope) * stepsPerUnit
-			}
-		}
-	}
-	return &points
-})
+// graph stands for its Laplacian L, under which u'Lu is the weighted sum of the
+// squared differences in u along the edges.
+type graph []edge
 
-// measure sets the loss and its derivatives at the terms' weights.
-func (c *chain) measure(m *model) {
-	costs := c.costs
-	clear(costs)
-	var loss float64
-	for _, t := range m.terms {
-		floats.AddScaled(costs, t.weight*stepsPerUnit, t.values)
-		loss += ridge * t.weight * t.weight / 2
+// times returns Lu.
+func (g graph) times(u []float64) []float64 {
+	out := make([]float64, len(u))
+	for _, e := range g {
+		d := e.weight * (u[e.first] - u[e.second])
+		out[e.first] += d
+		out[e.second] -= d
 	}
-	clear(m.slope)
-	points := lossTable()
-	slopes := m.slope
-	curvature := m.curvature[:len(c.pairs)]
-	weights := c.weights[:len(c.pairs)]
-	for i, p := range c.pairs {
-		position := costs[p.Second] - costs[p.First] + halfRange
-		step := int(position)
-		offset := (position - float64(step)) / stepsPerUnit
-		if uint(step) >= 2*halfRange { // a negative step is large as a uint
-			step = min(max(step, 0), 2*halfRange)
-			offset = 0
-		}
-		point := &points[p.Label+1][step]
-		w := weights[i]
-		change := offset * point.slopeChange
-		loss += w * (point.loss + offset*(point.slope+change/2))
-		slope := w * (point.slope + change)
-		slopes[p.Second] += slope
-		slopes[p.First] -= slope
-		curvature[i] = w * point.curvature
-	}
-	m.loss = loss
-	c.spent += int64(12*len(c.pairs) + len(m.terms)*len(costs))
+	return out
 }
 
-// price is the loss that so many literals must save. It grows with the pairs,
-// since in a great many even a rule of no consequence saves something.
-func (d *data) price(literals int) float64 {
-	return float64(literals) * (1.5 + math.Sqrt(float64(len(d.pairs)))/30)
+// square returns u'Lu.
+func (g graph) square(u []float64) float64 {
+	var sum float64
+	for _, e := range g {
+		d := u[e.first] - u[e.second]
+		sum += e.weight * d * d
+	}
+	return sum
+}
+
+// degrees returns the diagonal of L.
+func (g graph) degrees(items int) []float64 {
+	degrees := make([]float64, items)
+	for _, e := range g {
+		degrees[e.first] += e.weight
+		degrees[e.second] += e.weight
+	}
+	return degrees
+}
+
+func (g graph) totalWeight() float64 {
+	var sum float64
+	for _, e := range g {
+		sum += e.weight
+	}
+	return sum
+}
+
+// comparisons are pairs with a loss on the difference in their items' utility.
+type comparisons struct {
+	pairs []body.Pair
+	edges graph
+	// targets, by pair, are the chance that the first item is preferred or, under
+	// the squared loss, the difference in score.
+	targets []float64
+	squared bool
+}
+
+// newComparisons has the logistic loss, or the squared one if there are scores.
+// The pairs of one item are not independent, so they share one unit of weight.
+func newComparisons(items int, pairs []body.Pair, scores []float64) *comparisons {
+	c := &comparisons{pairs: pairs, squared: scores != nil}
+	c.edges = make(graph, len(pairs))
+	c.targets = make([]float64, len(pairs))
+	counts := make([]float64, items)
+	var meanPenalty float64
+	for _, p := range pairs {
+		counts[p.First]++
+		counts[p.Second]++
+		meanPenalty += float64(p.Penalty) / float64(len(pairs))
+	}
+	for i, p := range pairs {
+		share := 2 / (counts[p.First] + counts[p.Second])
+		c.edges[i] = edge{first: p.First, second: p.Second, weight: share * float64(p.Penalty) / meanPenalty}
+		if c.squared {
+			c.targets[i] = scores[p.First] - scores[p.Second]
+		} else {
+			c.targets[i] = float64(p.Label+1) / 2
+		}
+	}
+	return c
+}
+
+func (c *comparisons) loss(utility []float64) float64 {
+	var sum float64
+	for i, e := range c.edges {
+		d := utility[e.first] - utility[e.second]
+		if c.squared {
+			miss := d - c.targets[i]
+			sum += e.weight * miss * miss / 2
+		} else {
+			sum += e.weight * (math.Log(1+math.Exp(-math.Abs(d))) + max(d, 0) - c.targets[i]*d)
+		}
+	}
+	return sum
+}
+
+// expansion is the second-order Taylor expansion of a loss in the items' utilities.
+type expansion struct {
+	gradient []float64
+	hessian  graph
+}
+
+// expand fills x, whose memory it uses again.
+func (c *comparisons) expand(utility []float64, x *expansion) {
+	const negligible = 1e-7
+	x.gradient = append(x.gradient[:0], make([]float64, len(utility))...)
+	x.hessian = x.hessian[:0]
+	for i, e := range c.edges {
+		predicted := utility[e.first] - utility[e.second]
+		curvature := 1.0
+		if !c.squared {
+			predicted = 1 / (1 + math.Exp(-predicted))
+			curvature = predicted * (1 - predicted)
+		}
+		miss := predicted - c.targets[i]
+		x.gradient[e.first] += e.weight * miss
+		x.gradient[e.second] -= e.weight * miss
+		if curvature > negligible || math.Abs(miss) > negligible {
+			e.weight *= max(curvature, negligible)
+			x.hessian = append(x.hessian, e)
+		}
+	}
+}
+
+// dispersion is what a useless term gains on average, in twice the loss. It is
+// measured by item, so it holds whether the noise lies in the items or the pairs.
+func (x *expansion) dispersion() float64 {
+	var sum float64
+	for _, g := range x.gradient {
+		sum += g * g
+	}
+	if sum == 0 {
+		return 0
+	}
+	return sum / (2 * x.hessian.totalWeight())
 }

@@ -2,176 +2,231 @@ package scorecard
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 
-	"github.com/loas/loas/internal/integer"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loas/loas/internal/preference"
 	"github.com/loas/loas/learner/table/internal/body"
+	"github.com/loas/loas/learner/table/rule"
 )
 
-// MaxWeight is the greatest size of a weight.
-const MaxWeight = 50
+const (
+	// costLimit bounds an item's cost, and leaves new items ten times as much room in clingo's integers.
+	costLimit = 2e8
+	// usualGap is the root mean square of the gaps in points between compared
+	// items, where nothing else sets the size of a point.
+	usualGap = 50
+	// smoothError is how far rounding may move a term, as a share of the spread of the whole card.
+	smoothError = 0.004
+	// exactError is the same for a card that has no error of its own.
+	exactError = 1e-7
+)
 
-// integerCard is a card with integer weights, and what is needed to change it cheaply.
-type integerCard struct {
-	*chain
-	rules  []body.Rule
-	values [][]int64 // by rule, then item
-	costs  []int64   // by item
-	score  int64
+// rates returns each term's utility for one unit of its value.
+func (c card) rates() []float64 {
+	rates := make([]float64, len(c.terms))
+	for i, t := range c.terms {
+		rates[i] = c.weights[i] / t.span
+	}
+	return rates
 }
 
-// round tries many scales for the terms' weights, from coarse to fine, and
-// polishes the coarsest that is about as good as any.
-func (c *chain) round(ctx context.Context, terms []term) Card {
-	d := &integerCard{chain: c, costs: make([]int64, c.table.Items)}
-	widest := 0.0
-	for _, t := range terms {
-		values := make([]int64, c.table.Items)
-		body.Evaluate(c.table, t.body, values)
-		d.values = append(d.values, values)
-		widest = max(widest, math.Abs(t.weight)*max(1, slices.Max(t.values)-slices.Min(t.values)))
-	}
-	var tried, precise []Card
-	growth := 1.05
-	for scale := 1 / widest; widest > 0 && scale*widest < 1e7; scale *= growth {
-		rules, ok := c.scaled(terms, scale)
-		if !ok {
-			break
-		}
-		if len(tried) == 0 || !slices.Equal(rules, tried[len(tried)-1].Rules) {
-			d.set(rules)
-			card := Card{Rules: rules, Score: d.score}
-			tried = append(tried, card)
-			if !d.losesPrecision() {
-				precise = append(precise, card)
-			}
-		}
-		if ctx.Err() != nil {
-			growth = c.hurriedGrowth(len(terms))
-		}
-	}
-	if len(tried) == 0 {
-		d.set(nil)
-		return Card{Score: d.score}
-	}
-	best := slices.MinFunc(tried, func(a, b Card) int { return cmp.Compare(a.Score, b.Score) })
-	// A finer scale that wins by less than chance would is not worth its digits.
-	margin := int64(math.Sqrt(float64(best.Score)*c.meanPenalty) / 8)
-	if i := slices.IndexFunc(precise, func(t Card) bool { return t.Score <= best.Score+margin }); i >= 0 {
-		best = precise[i]
-	}
-	d.set(best.Rules)
-	d.polish(ctx)
-	return d.card()
+// inPoints returns the rules of a card whose weights mean nothing but in proportion.
+func (s *search) inPoints(c card) body.Theory {
+	return s.rounded(c, s.pointsPerUnit(c), smoothError)
 }
 
-// hurriedGrowth is the ratio between scales once the search has been stopped.
-// Each scale takes a pass over the data, so a large table gets only a few.
-func (c *chain) hurriedGrowth(terms int) float64 {
-	const largePass = 1_000_000
-	if len(c.pairs)+terms*c.table.Items > largePass {
-		return 8
+func (s *search) pointsPerUnit(c card) float64 {
+	return usualGap / math.Sqrt(s.edges.square(c.utility(s.table.Items))/s.edges.totalWeight())
+}
+
+// rounded returns the rules of a card with so many points for a unit of utility.
+// Each rate keeps the fewest digits that the tolerance allows.
+func (s *search) rounded(c card, points, tolerance float64) body.Theory {
+	spread := points * math.Sqrt(s.edges.square(c.utility(s.table.Items)))
+	rates := c.rates()
+	decimals := math.MinInt
+	for i, t := range c.terms {
+		allowed := tolerance * spread / (t.span * math.Sqrt(s.edges.square(t.values)))
+		var places int
+		rates[i], places = fewestDigits(points*rates[i], allowed)
+		decimals = max(decimals, places)
 	}
-	return 2
+	return s.theory(c, rates, max(decimals, 0))
 }
 
-// losesPrecision reports whether division drops enough to tie new items that differ.
-func (d *integerCard) losesPrecision() bool {
-	const enoughPoints = 30
-	divides := slices.ContainsFunc(d.rules, func(r body.Rule) bool { return r.Divisor > 1 })
-	return divides && standardDeviation(d.costs) < enoughPoints
-}
-
-// scaled cuts a weight down to its limit, since one that outweighs the others
-// orders most pairs the same at any size. It fails once that is true of most.
-func (c *chain) scaled(terms []term, scale float64) (rules []body.Rule, ok bool) {
-	cut := 0
-	for _, t := range terms {
-		r := body.Rule{Body: t.body, Divisor: 1, Level: 1}
-		weight := scale * t.weight / t.unit
-		if column, scaled := t.body.Times(); scaled {
-			// A column of large numbers is counted in tens, hundreds and so on.
-			size := max(c.columns[column].span, c.largest[column]/2)
-			for math.Abs(10*weight) < float64(c.weightLimit(r))+0.5 && 40*r.Divisor <= size {
-				weight *= 10
-				r.Divisor *= 10
-			}
-		}
-		limit := float64(c.weightLimit(r))
-		if math.Abs(weight) > limit {
-			cut++
-		}
-		r.Weight = int64(math.Round(max(-limit, min(limit, weight))))
-		rules = append(rules, r)
+// fewestDigits rounds x to within allowed, and also returns its decimal places.
+func fewestDigits(x, allowed float64) (rounded float64, places int) {
+	const mostDigits = 9
+	if x == 0 || math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0, 0
 	}
-	return rules, 2*cut <= len(terms)
-}
-
-// weightLimit keeps a weight small, and within clingo's 32 bits both its product
-// with a value and the sum of all the rules.
-func (c *chain) weightLimit(r body.Rule) int64 {
-	if column, scaled := r.Body.Times(); scaled {
-		sharers := (int64(c.maxRules) + r.Divisor - 1) / r.Divisor
-		return min(MaxWeight, math.MaxInt32/max(c.largest[column]*sharers, 1))
-	}
-	return MaxWeight
-}
-
-func (d *integerCard) set(rules []body.Rule) {
-	d.rules = slices.Clone(rules)
-	clear(d.costs)
-	for i, r := range rules {
-		body.AddCosts(d.costs, r.Weight, r.Divisor, d.values[i])
-	}
-	d.score = d.scoreOf(d.costs)
-}
-
-func (d *integerCard) scoreOf(costs []int64) int64 {
-	var score int64
-	for _, r := range d.rules {
-		if r.Weight != 0 {
-			score += int64(r.Body.Length())
+	first := -int(math.Floor(math.Log10(math.Abs(x))))
+	for places = first; ; places++ {
+		rounded = math.Round(x*math.Pow10(places)) / math.Pow10(places)
+		if math.Abs(rounded-x) <= allowed || places == first+mostDigits {
+			return rounded, places
 		}
 	}
-	for _, p := range d.pairs {
-		// The pairs come in no order, so this is written to compile without branches.
-		penalty := int64(p.Penalty)
-		if sign(costs[p.Second]-costs[p.First]) == int64(p.Label) {
-			penalty = 0
-		}
-		score += penalty
-	}
-	return score
 }
 
-// sign is -1, 0 or 1. A shift by 63 gives -1 for a negative number, and 0 for any other.
-func sign(n int64) int64 { return n>>63 - (-n)>>63 }
-
-// card writes the rules as simply as their ranking allows.
-func (d *integerCard) card() Card {
-	influence := map[body.Rule]float64{}
-	var rules []body.Rule
-	var common int64
-	for i, r := range d.rules {
-		if r.Weight == 0 {
+// theory writes rates, in points, as costs with so many decimals, or as many as
+// fit. A weight that is then not whole gets a divisor.
+func (s *search) theory(c card, rates []float64, decimals int) body.Theory {
+	var reach float64
+	for i, t := range c.terms {
+		reach += math.Abs(rates[i]) * s.table.Reach(t.Term)
+	}
+	for reach*math.Pow10(decimals) > costLimit {
+		decimals--
+	}
+	found := body.Theory{Decimals: decimals}
+	empties := map[int]int{} // by column: the index of its rule
+	for _, i := range s.readingOrder(c) {
+		t := c.terms[i]
+		r := body.Rule{Term: t.Term, Level: 1}
+		r.Weight, r.Divisor = fraction(-rates[i]*math.Pow10(decimals), s.table.Reach(t.Term), t.Scaled())
+		if t.Tests[0].Op == rule.Empty {
+			empties[t.columns[0]] = len(found.Rules)
+		}
+		found.Rules = append(found.Rules, r)
+	}
+	// An empty cell has no fact, so its own rule must also give what the median would.
+	for _, r := range found.Rules {
+		index := r.Columns()[0]
+		column := &s.columns[index]
+		if column.Categories > 0 || !column.HasEmpty || r.Tests[0].Op == rule.Empty {
 			continue
 		}
-		for r.Weight%10 == 0 && r.Divisor > 1 {
-			r.Weight /= 10
-			r.Divisor /= 10
+		if _, has := empties[index]; !has {
+			empties[index] = len(found.Rules)
+			found.Rules = append(found.Rules, body.Rule{Term: emptiness(index), Divisor: 1, Level: 1})
 		}
-		influence[r] = math.Abs(float64(r.Weight)) / float64(r.Divisor) * standardDeviation(d.values[i])
-		common = integer.GCD(common, r.Weight)
-		if r.Divisor > 1 {
-			common = 1
+		found.Rules[empties[index]].Weight += r.Weight * r.At(column.median) / r.Divisor
+	}
+	found.Rules = slices.DeleteFunc(found.Rules, func(r body.Rule) bool { return r.Weight == 0 })
+	found.Rules = body.GroupByColumns(found.Rules)
+	return found
+}
+
+// fraction returns about x, with a numerator whose product with reach is safe.
+func fraction(x, reach float64, divisible bool) (numerator, divisor int64) {
+	const precision = 1e-6
+	most := max(costLimit/reach, 4)
+	scale := 1.0
+	for divisible && math.Abs(x*scale-math.Round(x*scale)) > precision*math.Abs(x*scale) {
+		if math.Abs(x*scale*10) > most || scale >= costLimit {
+			// No power of ten will do.
+			top := math.Floor(min(most, math.Abs(x)*costLimit))
+			if top == 0 {
+				return 0, 1
+			}
+			return int64(math.Copysign(top, x)), int64(max(1, math.Round(top/math.Abs(x))))
 		}
-		rules = append(rules, r)
+		scale *= 10
 	}
-	slices.SortStableFunc(rules, func(a, b body.Rule) int { return cmp.Compare(influence[b], influence[a]) })
-	for i := range rules {
-		rules[i].Weight /= common
+	return int64(math.Round(x * scale)), int64(scale)
+}
+
+// readingOrder puts the terms that matter most first.
+func (s *search) readingOrder(c card) []int {
+	order := make([]int, len(c.terms))
+	sizes := make([]float64, len(c.terms))
+	for i, t := range c.terms {
+		order[i] = i
+		sizes[i] = c.weights[i] * c.weights[i] * s.edges.square(t.values)
 	}
-	return Card{Rules: rules, Score: d.score}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	return order
+}
+
+// inWholeNumbers looks for small whole weights that fit the pairs as well as the
+// real ones. Only such weights give back a rule that somebody wrote, ties and all.
+func (s *search) inWholeNumbers(c card) body.Theory {
+	const (
+		mostMultiples = 24
+		// Whole weights must explain this much of the real ones, unless they fit every pair.
+		closeness = 0.998
+	)
+	best := s.inPoints(c)
+	if len(c.terms) == 0 {
+		return best
+	}
+	least := s.table.Penalty(best.Rules, s.pairs)
+	for tolerance := smoothError / 10; least > 0 && tolerance > exactError; tolerance /= 10 {
+		finer := s.rounded(c, s.pointsPerUnit(c), tolerance)
+		if s.table.Penalty(finer.Rules, s.pairs) == 0 {
+			best = finer
+			least = 0
+		}
+	}
+	rates := c.rates()
+	unit := math.Abs(slices.MinFunc(rates, func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) }))
+	utility := c.utility(s.table.Items)
+	least++ // whole weights win a draw
+	for multiple := 1.0; multiple <= mostMultiples && least > 0 && unit > 0; multiple++ {
+		whole := make([]float64, len(rates))
+		for i, rate := range rates {
+			whole[i] = math.Round(rate / unit * multiple)
+		}
+		if s.correlation(s.wholeUtility(c, whole), utility) < closeness && s.misses(c, whole) > 0 {
+			continue
+		}
+		if multiple <= mostMultiples/4 && 4*least < int64(len(s.pairs)) {
+			s.polish(c, whole)
+		}
+		found := s.theory(c, whole, 0)
+		// Among so many tries, one gains a little by chance.
+		if penalty := s.table.Penalty(found.Rules, s.pairs); penalty+int64(2*math.Sqrt(float64(penalty))) < least {
+			best = found
+			least = penalty
+		}
+	}
+	return best
+}
+
+func (s *search) wholeUtility(c card, whole []float64) []float64 {
+	utility := make([]float64, s.table.Items)
+	for i, t := range c.terms {
+		for item, v := range t.values {
+			utility[item] += whole[i] * math.Round(v*t.span)
+		}
+	}
+	return utility
+}
+
+func (s *search) correlation(u, v []float64) float64 {
+	return floats.Dot(s.edges.times(u), v) / math.Sqrt(s.edges.square(u)*s.edges.square(v))
+}
+
+// misses sums the penalties of the pairs to which whole weights give another label.
+func (s *search) misses(c card, whole []float64) int64 {
+	utility := s.wholeUtility(c, whole)
+	var sum int64
+	for _, p := range s.pairs {
+		if preference.ByScore(utility[p.First], utility[p.Second]) != p.Label {
+			sum += int64(p.Penalty)
+		}
+	}
+	return sum
+}
+
+// polish moves weights by one while that clearly mends pairs. None changes its sign.
+func (s *search) polish(c card, whole []float64) {
+	least := s.misses(c, whole)
+	for i := range whole {
+		for _, step := range []float64{-1, 1} {
+			for least > 0 && whole[i]+step != 0 {
+				whole[i] += step
+				misses := s.misses(c, whole)
+				if misses >= least {
+					whole[i] -= step
+					break
+				}
+				least = misses
+			}
+		}
+	}
 }

@@ -1,17 +1,19 @@
-// Package scorecard searches for a few rules on one level, with small integer
-// weights, whose summed costs order pairs of items as labelled.
+// Package scorecard fits a few rules on one level, whose summed costs order new
+// items as the labelled ones are ordered.
 //
-// Counting wrong pairs gives a search nothing to follow, so the bodies are
-// chosen under a smooth surrogate, a logistic model of the difference in cost:
-// first greedily, then by exchanges. Its real weights are then rounded and
-// polished against the true score, which is length plus penalties.
+// A search for the rules that best fit the labels would memorise the items. So a
+// dense, heavily smoothed model, the teacher, is fitted first, and validated on
+// items that it has not seen. A card is then distilled from it by least squares.
+// Where the labels are clear enough to show steps, interactions or an exact rule,
+// that card is refined on them. The caller takes whichever holds up better.
 package scorecard
 
 import (
 	"context"
-	"math"
-	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner/table/internal/body"
@@ -20,140 +22,138 @@ import (
 // Options steer Search.
 type Options struct {
 	MaxRules int
-	Work     int64 // roughly in arithmetic operations; the greedy pass always ends
-	Seed     uint64
 	Threads  int
-	Start    []body.Body
-	Curve    bool // also look for the best card of each smaller size
+	// Scores, by item, are the numbers that the labels come from, if there are any.
+	Scores []float64
+	// Proportional fits the differences in score, not only their signs, and makes a point one unit of score.
+	Proportional bool
 }
 
-// Card is a set of rules with its score.
+// Card is the result of one way to fit.
 type Card struct {
-	Rules []body.Rule // by falling influence, all on level 1
-	Score int64
+	body.Theory               // fitted to all the pairs
+	ByFold      []body.Theory // fitted in the same way to each fold's training pairs
+	// Smaller returns theories with fewer terms, from none up.
+	Smaller func() []body.Theory
+	// FitsScores is set if the points are exactly the scores, but for a constant.
+	FitsScores bool
 }
 
-const (
-	// chains is how many searches run side by side. It is fixed, so that the
-	// result does not depend on the number of threads.
-	chains = 2
-	// scans is how many looks for a new rule the work is shared between, if it
-	// does not stretch to whole ones.
-	scans = 700
-)
-
-// Search returns a card with at most k rules for each k, from the empty card to
-// the best that it found. Those between are worth little without Options.Curve.
-// If ctx ends, it rounds what it has.
-func Search(ctx context.Context, table *body.Table, pairs []body.Pair, opts Options) []Card {
-	d := newData(ctx, table, pairs)
-	first := newChain(d, opts, 0)
-	greedy := first.grow(ctx, first.fitted(ctx, d.usable(opts.Start, opts.MaxRules)), nil)
-	best := []*model{greedy}
-	if share := (opts.Work - first.spent) / chains; share > 0 {
-		best = make([]*model, chains)
-		// Neither the context nor the chains can fail.
-		_ = parallel.For(context.WithoutCancel(ctx), opts.Threads, chains, func(_, i int) error {
-			best[i] = newChain(d, opts, uint64(i+1)).exchange(ctx, greedy, share)
-			return nil
-		})
+// Search returns one or two cards, the more cautious first. If ctx ends, they
+// are what it had, and their folds mean nothing.
+func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []body.Fold, opts Options) []Card {
+	space := newSpace(ctx, table, pairs)
+	scores, unit := standardise(opts.Scores)
+	var fitted []float64
+	if opts.Proportional {
+		fitted = scores
 	}
-	return first.cards(ctx, slices.MinFunc(best, compareModels), opts.Curve)
-}
-
-// chain is one thread's annealing chain, with its scratch space.
-type chain struct {
-	*data
-	maxRules int
-	scanWork int64 // what one look for a new rule may cost
-	rng      *rand.Rand
-	spent    int64
-	scanner
-
-	costs, rows []float64 // by item, and by item and term
-	made, spare []*model  // while made is nil, memory is left to the collector
-}
-
-func newChain(d *data, opts Options, stream uint64) *chain {
-	return &chain{
-		data:     d,
-		maxRules: opts.MaxRules,
-		scanWork: opts.Work / scans,
-		rng:      rand.New(rand.NewPCG(opts.Seed, stream)),
-		costs:    make([]float64, d.table.Items),
+	sets := []*comparisons{newComparisons(table.Items, pairs, fitted)}
+	var heldOut []*comparisons
+	for _, f := range folds {
+		sets = append(sets, newComparisons(table.Items, f.Training, fitted))
+		heldOut = append(heldOut, newComparisons(table.Items, f.HeldOut, fitted))
 	}
-}
-
-// grow adds the most promising rule that is not banned, while that pays for
-// its length.
-func (c *chain) grow(ctx context.Context, m *model, banned []body.Body) *model {
-	for len(m.terms) < c.maxRules && ctx.Err() == nil {
-		next := c.extend(ctx, m, banned)
-		if next == nil || next.objective() >= m.objective() {
-			break
+	r := &run{threads: opts.Threads}
+	for i, t := range trainTeachers(ctx, space, sets, heldOut, opts.Threads) {
+		r.searches = append(r.searches, &search{space: space, comparisons: sets[i], teacher: t, maxRules: opts.MaxRules})
+	}
+	if scores != nil {
+		if exact, ok := r.exactCard(ctx, scores, unit); ok {
+			return []Card{exact}
 		}
-		m = next
 	}
-	return m
+	distilled := r.each(func(_ int, s *search) card { return s.distil(ctx) })
+	refined := r.each(func(i int, s *search) card {
+		return s.refine(ctx, distilled[i], 4, 0.997)
+	})
+	if opts.Proportional {
+		inUnits := func(s *search, c card) body.Theory { return s.rounded(c, unit, smoothError) }
+		return []Card{r.result(distilled, inUnits), r.result(refined, inUnits)}
+	}
+	return []Card{r.result(distilled, (*search).inPoints), r.result(refined, (*search).inWholeNumbers)}
 }
 
-// exchange anneals: it takes a few rules out and puts the best others in, and
-// accepts a worse model less often as the work runs out.
-func (c *chain) exchange(ctx context.Context, start *model, work int64) *model {
+// standardise returns scores with a deviation of 1, and the deviation that they had.
+func standardise(scores []float64) (standard []float64, unit float64) {
+	if scores == nil {
+		return nil, 1
+	}
+	standard = slices.Clone(scores)
+	largest := floats.Norm(scores, 1) / float64(len(scores)) // taken out first, so that no square overflows
+	if largest == 0 {
+		return standard, 1
+	}
+	floats.Scale(1/largest, standard)
+	mean, deviation := stat.PopMeanStdDev(standard, nil)
+	floats.AddConst(-mean, standard)
+	if deviation > 0 {
+		floats.Scale(1/deviation, standard)
+	}
+	return standard, largest * deviation
+}
+
+// run does the same to all the pairs and to each fold.
+type run struct {
+	searches []*search
+	threads  int
+}
+
+func (r *run) forEach(do func(i int, s *search)) {
+	// A search that is cut short still has a card, so each must be started.
+	_ = parallel.For(context.Background(), r.threads, len(r.searches), func(_, i int) error {
+		do(i, r.searches[i])
+		return nil
+	})
+}
+
+func (r *run) each(find func(i int, s *search) card) []card {
+	cards := make([]card, len(r.searches))
+	r.forEach(func(i int, s *search) { cards[i] = find(i, s) })
+	return cards
+}
+
+func (r *run) result(cards []card, round func(*search, card) body.Theory) Card {
+	theories := make([]body.Theory, len(cards))
+	r.forEach(func(i int, s *search) { theories[i] = round(s, cards[i]) })
+	smaller := func() []body.Theory {
+		var theories []body.Theory
+		for _, c := range r.searches[0].shrink(cards[0]) {
+			theories = append(theories, round(r.searches[0], c))
+		}
+		return theories
+	}
+	return Card{Theory: theories[0], ByFold: theories[1:], Smaller: smaller}
+}
+
+// exactCard looks for a formula behind the scores. One that is short beside the
+// number of items cannot have fitted them all by chance.
+func (r *run) exactCard(ctx context.Context, scores []float64, unit float64) (_ Card, ok bool) {
 	const (
-		initialTemperature = 0.75
-		leastProgress      = 0.05
+		evidence     = 0.5
+		stall        = 0.7
+		itemsPerCost = 2.5
+		noError      = 1e-13
 	)
-	best, current := start, start
-	c.made = []*model{}
-	// A small table has few models to go through.
-	patience := 10 * len(c.bases) * (len(start.terms) + 1)
-	for idle := 0; c.spent < work && idle < patience && ctx.Err() == nil; idle++ {
-		next := c.neighbour(ctx, current)
-		// Chance alone moves a sum of losses by about its square root.
-		temperature := initialTemperature * math.Sqrt(max(current.loss, 0)) * (1 - float64(c.spent)/float64(work))
-		if next.objective()-current.objective() < temperature*c.rng.ExpFloat64() {
-			current = next
-		}
-		if current.objective() < best.objective()-leastProgress {
-			best = current
-			idle = 0
-		}
-		c.keepOnly(best, current)
+	onScores := &run{threads: r.threads}
+	for _, s := range r.searches {
+		squared := *s
+		squared.comparisons = newComparisons(len(scores), s.pairs, scores)
+		onScores.searches = append(onScores.searches, &squared)
 	}
-	return best
-}
-
-// neighbour bans one rule that it takes out, so as not to return m itself.
-func (c *chain) neighbour(ctx context.Context, m *model) *model {
-	if len(m.terms) == 0 {
-		// Two rules may pay where neither does alone.
-		if next := c.extend(ctx, m, nil); next != nil {
-			return c.prune(ctx, c.grow(ctx, next, nil))
-		}
-		return m
+	all := onScores.searches[0]
+	exact := all.refine(ctx, card{}, evidence, stall)
+	fits := all.loss(exact.utility(len(scores))) <= noError*all.edges.totalWeight()
+	if !fits || itemsPerCost*exact.cost() > float64(len(scores)) {
+		return Card{}, false
 	}
-	c.removed = c.removed[:0]
-	for len(c.removed) == 0 || len(m.terms) > 0 && ctx.Err() == nil && c.rng.IntN(4) == 0 {
-		i := c.rng.IntN(len(m.terms))
-		c.removed = append(c.removed, m.terms[i].body)
-		m = c.without(ctx, m, i)
-	}
-	return c.prune(ctx, c.grow(ctx, m, c.removed[:1]))
-}
-
-// prune drops the weakest rule while it does not pay for its length.
-func (c *chain) prune(ctx context.Context, m *model) *model {
-	for len(m.terms) > 0 && ctx.Err() == nil {
-		i, rise := c.weakest(m)
-		if rise > 0 {
-			break
+	cards := onScores.each(func(i int, s *search) card {
+		if i == 0 {
+			return exact
 		}
-		smaller := c.without(ctx, m, i)
-		if smaller.objective() > m.objective() {
-			break
-		}
-		m = smaller
-	}
-	return m
+		return s.refine(ctx, card{}, evidence, stall)
+	})
+	found := onScores.result(cards, func(s *search, c card) body.Theory { return s.rounded(c, unit, exactError) })
+	found.FitsScores = true
+	return found, true
 }
