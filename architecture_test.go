@@ -32,8 +32,9 @@ var importRules = []struct{ packages, mayImport string }{
 	{"learner/internal/presolve", "learner/bitset learner/internal/costmodel"},
 	{"learner/internal/check", "ground solver/... learner/internal/costmodel"},
 	{"learner/internal/compile", "ground/... solver/... learner/space " +
-		"learner/internal/check learner/internal/costmodel learner/internal/resolve"},
-	{"learner/internal/audit", "ground/... solver/... learner/internal/resolve"},
+		"learner/internal/costmodel learner/internal/examples learner/internal/resolve"},
+	{"learner/internal/examples", "ground/... solver/... learner/internal/costmodel learner/internal/resolve"},
+	{"learner/internal/audit", "ground/... solver/... learner/internal/examples"},
 	{"learner", "ground/... solver/... learner/bitset learner/space learner/internal/..."},
 	{"learner/internal/cnf", "ground solver/... learner"},
 	{"learner/internal/problemtest", "learner"},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/loas/loas/learner/internal/check"
 	"github.com/loas/loas/learner/internal/costmodel"
+	"github.com/loas/loas/solver"
 )
 
 // Checker tests hypotheses against a problem, exactly, however many answer
@@ -15,10 +16,12 @@ type Checker struct {
 	solvers  *check.Solvers
 	examples map[int]*check.Example // of those with many answer sets
 	list     *listScorer            // made on first use
+	meter    *Meter                 // may be nil
 
 	// Memory that each query uses again.
 	query                     check.Query
 	firstTotals, secondTotals []int64
+	all, undecided            []int // orderings
 }
 
 // NewChecker returns a checker for p.
@@ -29,6 +32,17 @@ func (p *Problem) NewChecker() *Checker {
 		examples:     map[int]*check.Example{},
 		firstTotals:  make([]int64, len(p.Levels)),
 		secondTotals: make([]int64, len(p.Levels)),
+	}
+}
+
+// SetMeter has c spend on m all its work on examples with many answer sets. A check
+// that needs a solver then ends with the meter's error once that has stopped, and
+// can be taken up again later.
+func (c *Checker) SetMeter(m *Meter) {
+	c.meter = m
+	c.solvers.Meter = func(work int64) error {
+		m.Spend(work)
+		return m.Err()
 	}
 }
 
@@ -43,16 +57,66 @@ type Verdict struct {
 }
 
 // Check tests h against the ordering with that index.
-func (c *Checker) Check(ctx context.Context, h Hypothesis, ordering int) (Verdict, error) {
+func (c *Checker) Check(ctx context.Context, h Hypothesis, ordering int) (verdict Verdict, err error) {
+	_, err = c.CheckEach(ctx, h, []int{ordering}, Infinite, func(_ int, v Verdict) bool {
+		verdict = v
+		return true
+	})
+	return verdict, err
+}
+
+// CheckEach tests h against some orderings, and gives each verdict to visit until
+// that returns false. The easiest come first, so a hard check waits while a cheap
+// one may still reject h. It gives up on an ordering after about so much work, which
+// may be Infinite, and reports whether it left any undecided for that reason.
+// Work that was done is not lost. Visit must not call Check, CheckEach or Score.
+func (c *Checker) CheckEach(
+	ctx context.Context, h Hypothesis, orderings []int, work int64, visit func(ordering int, v Verdict) bool,
+) (gaveUp bool, err error) {
+	c.undecided = c.undecided[:0]
+	for _, i := range orderings {
+		if verdict, sure := c.CheckKnown(h, i); !sure {
+			c.undecided = append(c.undecided, i)
+		} else if !visit(i, verdict) {
+			return false, nil
+		}
+	}
+	if work >= Infinite {
+		work = solver.Unlimited
+	}
+	for budget := range solver.Budgets(work) {
+		pending := c.undecided
+		c.undecided = c.undecided[:0]
+		for _, i := range pending {
+			verdict, sure, err := c.checkWithin(ctx, h, i, budget)
+			switch {
+			case err != nil:
+				return false, err
+			case !sure:
+				c.undecided = append(c.undecided, i)
+			case !visit(i, verdict):
+				return false, nil
+			}
+		}
+		if len(c.undecided) == 0 {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+func (c *Checker) checkWithin(
+	ctx context.Context, h Hypothesis, ordering int, budget int64,
+) (verdict Verdict, sure bool, err error) {
+	if err := ctx.Err(); err != nil {
+		return Verdict{}, false, err
+	}
 	if verdict, sure := c.CheckKnown(h, ordering); sure {
-		return verdict, nil
+		return verdict, true, nil
 	}
 	o := &c.problem.Orderings[ordering]
-	answer, err := c.queryFor(h, o).Solve(ctx, c.solvers)
-	if err != nil {
-		return Verdict{}, err
-	}
-	return c.verdict(o, answer), nil
+	answer, sure, err := c.solvers.Solve(ctx, c.queryFor(h, o), budget)
+	return c.verdict(o, answer), sure, err
 }
 
 // CheckKnown is Check without calls to a solver: it uses only the matrix, the
@@ -64,7 +128,11 @@ func (c *Checker) CheckKnown(h Hypothesis, ordering int) (verdict Verdict, sure 
 		relation, _ := first.Compare(h, second)
 		return Verdict{Covered: o.Accept.Has(relation), Witnessed: true, First: first, Second: second}, true
 	}
-	answer, sure := c.queryFor(h, o).Recall()
+	q := c.queryFor(h, o)
+	answer, sure := q.Recall()
+	if c.meter != nil {
+		c.meter.Count(q.RecallWork())
+	}
 	return c.verdict(o, answer), sure
 }
 
@@ -119,7 +187,7 @@ func (c *Checker) example(number int) *check.Example {
 	}
 	e := c.examples[number]
 	if e == nil {
-		e = check.NewExample(sets)
+		e = c.solvers.NewExample(sets)
 		c.examples[number] = e
 	}
 	return e
@@ -132,7 +200,7 @@ func (c *Checker) Profiles(ctx context.Context, example int) (profiles []Profile
 	if e == nil {
 		return []Profile{c.profile(example, nil)}, true, nil
 	}
-	witnesses, err := e.Witnesses(ctx, c.solvers)
+	witnesses, err := e.Witnesses(ctx)
 	for _, witness := range witnesses {
 		profiles = append(profiles, c.profile(example, witness))
 	}
@@ -172,17 +240,22 @@ func (c *Checker) Score(ctx context.Context, h Hypothesis) (int64, error) {
 		}
 		return min(score+c.list.penalty(h), Infinite), nil
 	}
-	for i, o := range p.Orderings {
-		verdict, err := c.Check(ctx, h, i)
-		switch {
-		case err != nil:
-			return Infinite, err
+	for len(c.all) < len(p.Orderings) {
+		c.all = append(c.all, len(c.all))
+	}
+	_, err := c.CheckEach(ctx, h, c.all, Infinite, func(ordering int, verdict Verdict) bool {
+		switch o := &p.Orderings[ordering]; {
 		case verdict.Covered:
 		case o.Hard():
-			return Infinite, nil
+			score = Infinite
+			return false
 		default:
 			score += o.Penalty
 		}
+		return true
+	})
+	if err != nil {
+		return Infinite, err
 	}
 	return score, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/learner/internal/compile"
 	"github.com/loas/loas/learner/internal/costmodel"
+	"github.com/loas/loas/learner/internal/examples"
 	"github.com/loas/loas/learner/internal/resolve"
 	"github.com/loas/loas/learner/internal/theory"
 	"github.com/loas/loas/learner/space"
@@ -29,7 +30,7 @@ func (t *Task) Problem(ctx context.Context) (*Problem, error) {
 // compiledTask is a problem with what it was made from.
 type compiledTask struct {
 	space    *space.Space
-	resolved *resolve.Task
+	examples *examples.Task
 	problem  *Problem
 }
 
@@ -38,14 +39,13 @@ func (t *Task) compile(ctx context.Context, threads int) (*compiledTask, error) 
 	if err != nil {
 		return nil, err
 	}
-	resolved, err := resolve.IDs(&t.Task)
+	solved, err := t.solveExamples(ctx, threads)
 	if err != nil {
 		return nil, err
 	}
 	limits := compile.Options{Threads: threads, MaxMatrixBytes: MaxMatrixBytes}
-	// Loading one large program into a solver can take longer than a stop may.
 	numbers, err := cancel.Await(ctx, func() (*compile.Result, error) {
-		return compile.Task(ctx, resolved, generated.Candidates, limits)
+		return compile.Task(ctx, solved, generated.Candidates, limits)
 	})
 	if err != nil {
 		return nil, err
@@ -64,7 +64,16 @@ func (t *Task) compile(ctx context.Context, threads int) (*compiledTask, error) 
 	for l, priority := range numbers.Priorities {
 		p.Levels = append(p.Levels, Level{Priority: priority, Background: numbers.Background[l]})
 	}
-	return &compiledTask{space: generated, resolved: resolved, problem: p}, nil
+	return &compiledTask{space: generated, examples: solved, problem: p}, nil
+}
+
+func (t *Task) solveExamples(ctx context.Context, threads int) (*examples.Task, error) {
+	resolved, err := resolve.IDs(&t.Task)
+	if err != nil {
+		return nil, err
+	}
+	// One step of grounding or loading a large program can take longer than a stop may.
+	return cancel.Await(ctx, func() (*examples.Task, error) { return examples.Solve(ctx, resolved, threads) })
 }
 
 // printer returns the function that gives the text of a sorted hypothesis.

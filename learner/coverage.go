@@ -84,9 +84,13 @@ func (p *Problem) auditExamples(ctx context.Context, h Hypothesis) ([]audit.Exam
 	examples := make([]audit.Example, p.Examples)
 	store := make(audit.Costs, p.Examples*len(p.Levels))
 	var finder audit.Finder
+	programs := map[*CostedProgram]*ground.Program{}
 	for e := range examples {
 		if sets := p.AnswerSets(e); sets != nil {
-			solved, err := finder.Solve(ctx, p.programWith(sets, h), sets.Assumed)
+			if programs[sets.CostedProgram] == nil {
+				programs[sets.CostedProgram] = p.programWith(sets, h)
+			}
+			solved, err := finder.Solve(ctx, programs[sets.CostedProgram], sets.Assumed, sets.Hints.All())
 			if err != nil {
 				return nil, err
 			}

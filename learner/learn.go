@@ -36,7 +36,7 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 		return nil, err
 	}
 	result.Notes = append(result.Notes, task.ignoredLimitNotes()...)
-	for _, note := range slices.Concat(task.Notes, compiled.resolved.Notes, compiled.space.Notes) {
+	for _, note := range slices.Concat(task.Notes, compiled.examples.Notes, compiled.space.Notes) {
 		result.Notes = append(result.Notes, note.String())
 	}
 	if len(task.Orderings) == 0 {
@@ -55,7 +55,7 @@ func (c *compiledTask) audit(ctx context.Context, h Hypothesis, threads int) (*C
 	if err != nil {
 		return nil, err
 	}
-	coverage, err := auditTheory(ctx, c.resolved, rules, threads)
+	coverage, err := auditTheory(ctx, c.examples, rules, threads)
 	if err != nil {
 		return nil, err
 	}

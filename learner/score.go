@@ -6,6 +6,7 @@ import (
 
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/learner/internal/audit"
+	"github.com/loas/loas/learner/internal/examples"
 	"github.com/loas/loas/learner/internal/resolve"
 	"github.com/loas/loas/learner/internal/theory"
 )
@@ -41,11 +42,12 @@ func ScoreProgram(ctx context.Context, task *Task, name string, program syntax.P
 }
 
 func scoreRules(ctx context.Context, task *Task, rules []syntax.Weak) (*Coverage, error) {
-	resolved, err := resolve.IDs(&task.Task)
+	threads := Options{}.threads()
+	solved, err := task.solveExamples(ctx, threads)
 	if err != nil {
 		return nil, err
 	}
-	coverage, err := auditTheory(ctx, resolved, theory.KeptApart(rules), Options{}.threads())
+	coverage, err := auditTheory(ctx, solved, theory.KeptApart(rules), threads)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +58,7 @@ func scoreRules(ctx context.Context, task *Task, rules []syntax.Weak) (*Coverage
 }
 
 // auditTheory fills in all of a Coverage but its Length.
-func auditTheory(ctx context.Context, task *resolve.Task, rules []syntax.Weak, threads int) (*Coverage, error) {
+func auditTheory(ctx context.Context, task *examples.Task, rules []syntax.Weak, threads int) (*Coverage, error) {
 	report, err := audit.Theory(ctx, task, rules, threads)
 	if err != nil {
 		return nil, err

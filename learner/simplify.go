@@ -135,7 +135,8 @@ func (p *Problem) keeping(candidates []int, orderings []Ordering) *Problem {
 				narrowed.Candidates = pick(sets.Candidates, candidates)
 				programs[sets.CostedProgram] = &narrowed
 			}
-			q.Many[e] = &AnswerSets{CostedProgram: programs[sets.CostedProgram], Assumed: sets.Assumed}
+			q.Many[e] = new(*sets)
+			q.Many[e].CostedProgram = programs[sets.CostedProgram]
 		}
 	}
 	return q

@@ -103,6 +103,7 @@ func startAndSearch(ctx context.Context, p *Problem, opts Options, run *Run) err
 		starts = append(starts, start)
 	}
 	checker := p.NewChecker()
+	checker.SetMeter(run.NewMeter(ctx))
 	for _, h := range starts {
 		score, err := checker.Score(ctx, h)
 		if err != nil {

@@ -23,10 +23,12 @@ func (s *Solver) Side(objectives []*Objective, assumptions ...ground.Lit) Side {
 }
 
 // Fixed returns a Minimizer whose bounds have met at value, for a side whose
-// costs are known. It has no Solver, no Best and no Then.
-func Fixed(value int64) *Minimizer { return &Minimizer{lower: value, upper: value} }
+// costs are known. Its Best is the given model, which may be nil. It has no Then.
+func Fixed(value int64, best ground.Model) *Minimizer {
+	return &Minimizer{lower: value, upper: value, best: best}
+}
 
-// Pair is an answer set of each side; that of a Fixed side is nil.
+// Pair is an answer set of each side.
 type Pair struct{ Low, High ground.Model }
 
 // FindCheaper looks for an answer set of low that costs less than one of high,
@@ -38,6 +40,14 @@ type Pair struct{ Low, High ground.Model }
 // turn, and the search ends with the first pair that will do, or as soon as the
 // two lower bounds rule one out.
 func FindCheaper(ctx context.Context, levels int, low, high Side, orEqual bool) (pair Pair, found bool, err error) {
+	pair, outcome, err := FindCheaperWithin(ctx, Unlimited, levels, low, high, orEqual)
+	return pair, outcome == Satisfiable, err
+}
+
+// FindCheaperWithin is FindCheaper that gives no further turn to a Minimizer which has had so much work.
+func FindCheaperWithin(
+	ctx context.Context, budget int64, levels int, low, high Side, orEqual bool,
+) (Pair, Outcome, error) {
 	var a, b *Minimizer
 	for level := range levels {
 		a = low(level, a)
@@ -49,34 +59,41 @@ func FindCheaper(ctx context.Context, levels int, low, high Side, orEqual bool) 
 		} else if level == levels-1 {
 			difference.useless = 0
 		}
-		if err := closeIn(ctx, a, b, difference); err != nil {
-			return Pair{}, false, err
+		if answered, err := closeIn(ctx, a, b, difference, budget); !answered {
+			return Pair{}, Undecided, err
 		}
 		if a.upper+b.upper <= difference.enough {
-			return Pair{a.best, b.best}, true, nil
+			return Pair{a.best, b.best}, Satisfiable, nil
 		}
 		if a.lower+b.lower >= difference.useless {
 			break
 		}
 	}
-	return Pair{}, false, nil
+	return Pair{}, Unsatisfiable, nil
 }
 
 // closeIn works on two Minimizers until the bounds on the sum of their
 // objectives meet, or leave the window. The one that has had fewer turns goes next.
-func closeIn(ctx context.Context, a, b *Minimizer, sum window) error {
+func closeIn(ctx context.Context, a, b *Minimizer, sum window, budget int64) (answered bool, err error) {
+	ready := func(m *Minimizer) bool { return m.lower < m.upper && m.spent < budget }
 	for {
 		lower := a.lower + b.lower
 		upper := a.upper + b.upper
 		if lower >= upper || upper <= sum.enough || lower >= sum.useless {
-			return nil
+			return true, nil
 		}
-		if a.lower >= a.upper || b.lower < b.upper && b.turns < a.turns {
+		if !ready(a) || ready(b) && b.turns < a.turns {
 			a, b = b, a
 		}
+		if !ready(a) {
+			return false, nil
+		}
 		own := window{enough: sum.enough - b.upper, useless: sum.useless - b.lower}
-		if err := a.takeTurn(ctx, own); err != nil {
-			return err
+		before := a.solver.engine.Work()
+		err := a.takeTurn(ctx, own)
+		a.spent += a.solver.engine.Work() - before
+		if err != nil {
+			return false, err
 		}
 	}
 }

@@ -32,6 +32,7 @@ type Minimizer struct {
 	phases []cdcl.Lit // the engine's assignment for best, if it found that itself
 
 	turns int
+	spent int64 // work, in comparisons
 	step  int64 // how far below upper the next query aims
 	cores *coreSearch
 	query []cdcl.Lit
@@ -67,6 +68,9 @@ func (m *Minimizer) optimal() []cdcl.Lit {
 
 // Lower returns a value that no answer set goes below.
 func (m *Minimizer) Lower() int64 { return m.lower }
+
+// RaiseLower tells m that no answer set goes below a value.
+func (m *Minimizer) RaiseLower(value int64) { m.lower = max(m.lower, value) }
 
 // Upper returns the value of Best.
 func (m *Minimizer) Upper() int64 { return m.upper }

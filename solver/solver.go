@@ -28,6 +28,9 @@ const (
 	Unsatisfiable = cdcl.Unsatisfiable
 )
 
+// Unlimited is a budget that never runs out.
+const Unlimited = cdcl.Unlimited
+
 // Solver answers queries about one program, and keeps what it learns from each.
 // The zero value needs a Load. It is not safe for concurrent use.
 //

@@ -6,7 +6,6 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/internal/integer"
-	"github.com/loas/loas/solver/internal/cdcl"
 )
 
 // Costed is the answer sets of a program in which some assumptions hold, with their costs.
@@ -30,9 +29,9 @@ func (t *TieFinder) SetMeter(meter func(work int64) error) { t.solver.SetMeter(m
 
 // Find looks for an answer set of each side with the same costs on all levels,
 // of which both must have equally many. The first side is the Low of the pair.
-func (t *TieFinder) Find(ctx context.Context, first, second Costed) (pair Pair, found bool, err error) {
+func (t *TieFinder) Find(ctx context.Context, budget int64, first, second Costed) (Pair, Outcome, error) {
 	if err := t.load(ctx, first.Program, second.Program); err != nil {
-		return Pair{}, false, err
+		return Pair{}, Undecided, err
 	}
 	s := &t.solver
 	offset := ground.Atom(atomsOf(first.Program))
@@ -44,11 +43,12 @@ func (t *TieFinder) Find(ctx context.Context, first, second Costed) (pair Pair, 
 		}
 		objective := s.NewObjective(difference...)
 		if !objective.ladderedSum().dividesConstant() {
-			return Pair{}, false, nil
+			return Pair{}, Unsatisfiable, nil
 		}
 		assumptions = append(assumptions, objective.atMost(0), objective.Negated().atMost(0))
 	}
-	outcome, err := s.engine.Solve(ctx, assumptions, cdcl.Unlimited, func() {
+	var pair Pair
+	outcome, err := s.engine.Solve(ctx, assumptions, budget, func() {
 		both := s.readModel()
 		if first.Program != nil {
 			pair.Low = slices.Clone(both[:offset+1])
@@ -57,7 +57,7 @@ func (t *TieFinder) Find(ctx context.Context, first, second Costed) (pair Pair, 
 			pair.High = append(ground.Model{false}, both[offset+1:]...)
 		}
 	})
-	return pair, outcome == Satisfiable, err
+	return pair, outcome, err
 }
 
 // dividesConstant reports whether the common divisor of the weights divides the

@@ -1,23 +1,20 @@
 // Package audit scores a theory from the definition, to catch a fault anywhere
-// between the parser and the printed result.
+// between the answer sets of the examples and the printed result.
 //
-// It adds the theory to the background, grounds that as an ordinary program
-// with each example, and compares the costs of answer sets. So it relies on the
-// grounder and the answer-set solver, and on no other stage of the learner.
+// It grounds the theory, as ordinary weak constraints, on the program of each
+// example, and compares the costs of answer sets. So it relies on the grounder and
+// the answer-set solver, and not on the cost matrix, presolve or the checker.
 package audit
 
 import (
 	"context"
-	"fmt"
-	"hash/maphash"
+	"errors"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/internal/parallel"
-	"github.com/loas/loas/learner/internal/resolve"
+	"github.com/loas/loas/learner/internal/examples"
 )
 
 // Report says which statements of a task hold.
@@ -26,23 +23,22 @@ type Report struct {
 	Orderings []bool
 }
 
-// Theory tests some weak constraints on a task. Their tuples merge as they do in clingo.
-func Theory(ctx context.Context, task *resolve.Task, theory []syntax.Weak, threads int) (*Report, error) {
-	program := task.Background
-	program.Weaks = slices.Concat(program.Weaks, theory)
-	examples, err := solveExamples(ctx, program, task.Examples, threads)
+// Theory tests some weak constraints on a task. Their tuples merge with each other
+// and with the background's, as they do in clingo.
+func Theory(ctx context.Context, task *examples.Task, theory []syntax.Weak, threads int) (*Report, error) {
+	costed, err := costExamples(ctx, task, theory, threads)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Examples: make([]bool, len(examples))}
-	for i, e := range examples {
-		report.Examples[i] = (e != nil) != task.Examples[i].Negative
+	report := &Report{Examples: make([]bool, len(task.Examples))}
+	for i, e := range task.Examples {
+		report.Examples[i] = task.Solved[i].Satisfiable != e.Negative
 	}
 	orderings := make([]Ordering, len(task.Orderings))
 	for i, o := range task.Orderings {
 		orderings[i] = Ordering{
-			First:    examples[o.Examples[0]],
-			Second:   examples[o.Examples[1]],
+			First:    costed[task.Solved[o.Examples[0]].Number],
+			Second:   costed[task.Solved[o.Examples[1]].Number],
 			Less:     o.Relation.Holds(-1),
 			Equal:    o.Relation.Holds(0),
 			Greater:  o.Relation.Holds(1),
@@ -53,107 +49,71 @@ func Theory(ctx context.Context, task *resolve.Task, theory []syntax.Weak, threa
 	return report, err
 }
 
-// exampleWork is a rough count of operations for grounding and solving one example.
-const exampleWork = 2000
+// contextWork is a rough count of operations for grounding a theory in one context.
+const contextWork = 1000
 
-// solveExamples returns the answer sets of a program with each example, or nil where there are none.
-func solveExamples(
-	ctx context.Context, program syntax.Program, statements []*syntax.Example, threads int,
-) ([]*Example, error) {
-	contexts := make([]syntax.Program, len(statements))
-	for i, e := range statements {
-		contexts[i] = e.Context
-	}
-	grounder, err := ground.Compile(ctx, program, contexts...)
+// costExamples returns the distinct examples with their costs, or nil for those
+// that have no answer set or are in no ordering.
+func costExamples(ctx context.Context, task *examples.Task, theory []syntax.Weak, threads int) ([]*Example, error) {
+	weaks, err := task.Grounder.WithWeaks(ctx, theory)
 	if err != nil {
 		return nil, err
 	}
-	groundings := groundingsOf(contexts)
-	examples := make([]*Example, len(statements))
-	threads = parallel.Worth(threads, len(statements)*exampleWork)
+	costed := make([]*Example, task.Distinct)
+	threads = parallel.Worth(threads, len(task.ByContext)*contextWork)
 	finders := make([]Finder, threads)
-	err = parallel.For(ctx, threads, len(statements), func(worker, i int) error {
-		instance, err := groundings[i].use(ctx, grounder)
-		if err != nil {
-			return err
+	err = parallel.For(ctx, threads, len(task.ByContext), func(worker, i int) error {
+		c := contextCoster{weaks: weaks, finder: &finders[worker]}
+		for _, e := range task.ByContext[i] {
+			if !e.Satisfiable || !e.Ordered {
+				continue
+			}
+			example, err := c.cost(ctx, e)
+			if err != nil {
+				return err
+			}
+			if example == nil {
+				return errLostAnswerSet
+			}
+			costed[e.Number] = example
 		}
-		examples[i], err = solveExample(ctx, instance, statements[i], &finders[worker])
-		return err
+		return nil
 	})
-	return examples, err
+	return costed, err
 }
 
-func solveExample(
-	ctx context.Context, instance *ground.Instance, e *syntax.Example, finder *Finder,
-) (*Example, error) {
-	var assumed []ground.Lit
-	possible := !instance.Inconsistent()
-	for i, atom := range slices.Concat(e.Inclusions, e.Exclusions) {
-		truth, literal, err := instance.Lookup(atom)
+var errLostAnswerSet = errors.New("an example lost its answer sets when the weak constraints were added")
+
+// contextCoster adds the weak constraints to the examples of one context.
+type contextCoster struct {
+	weaks   *ground.Weaks
+	finder  *Finder
+	program *ground.Program // made for the first example with several answer sets
+}
+
+func (c *contextCoster) cost(ctx context.Context, e *examples.Example) (*Example, error) {
+	if e.Other == nil {
+		program, err := c.weaks.GroundOn(ctx, e.Instance, e.Model)
 		if err != nil {
-			return nil, syntax.Errorf(e.Pos, "in %v: %v", atom, err)
+			return nil, err
 		}
-		forbidden := ground.False
-		if i >= len(e.Inclusions) {
-			forbidden = ground.True
-			literal = -literal
-		}
-		switch truth {
-		case forbidden:
-			possible = false
-		case ground.Open:
-			assumed = append(assumed, literal)
-		}
+		return c.finder.Solve(ctx, &program, nil, nil)
 	}
-	if !possible {
-		return nil, nil
-	}
-	return finder.Solve(ctx, &instance.Program, assumed)
-}
-
-// grounding is a context that is ground for its first user, and dropped after its last.
-type grounding struct {
-	context  *syntax.Program
-	users    atomic.Int32
-	once     sync.Once
-	instance *ground.Instance
-	err      error
-}
-
-func (g *grounding) use(ctx context.Context, grounder *ground.Grounder) (*ground.Instance, error) {
-	g.once.Do(func() { g.instance, g.err = grounder.Ground(ctx, *g.context) })
-	instance := g.instance
-	if g.users.Add(-1) == 0 {
-		g.instance = nil
-	}
-	return instance, g.err
-}
-
-// groundingsOf gives identical contexts one grounding.
-func groundingsOf(contexts []syntax.Program) []*grounding {
-	type key struct {
-		facts uint64
-		rules string
-	}
-	latest := map[key]*grounding{}
-	groundings := make([]*grounding, len(contexts))
-	seed := maphash.MakeSeed()
-	for i := range contexts {
-		c := &contexts[i]
-		var k key
-		for _, fact := range c.Facts {
-			k.facts += maphash.Comparable(seed, fact)
+	if c.program == nil {
+		program, err := c.weaks.Ground(ctx, e.Instance)
+		if err != nil {
+			return nil, err
 		}
-		if len(c.Rules) > 0 {
-			k.rules = fmt.Sprint(c.Rules)
-		}
-		g := latest[k]
-		if g == nil || !slices.Equal(g.context.Facts, c.Facts) {
-			g = &grounding{context: c}
-			latest[k] = g
-		}
-		g.users.Add(1)
-		groundings[i] = g
+		c.program = &program
 	}
-	return groundings
+	// The search's models go on with atoms that only its own program has.
+	hints := e.Hints.All()
+	for i, hint := range hints {
+		hints[i] = hint[:len(e.Model)]
+	}
+	models := []ground.Model{e.Model, e.Other}
+	if c.program.Atoms == e.Instance.Program.Atoms {
+		return newExample(c.program, e.Required, models, hints), nil
+	}
+	return c.finder.Solve(ctx, c.program, e.Required, slices.Concat(hints, models))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/learner/internal/audit"
+	"github.com/loas/loas/learner/internal/examples"
 	"github.com/loas/loas/learner/internal/resolve"
 )
 
@@ -138,7 +139,11 @@ func auditText(t *testing.T, taskText, theoryText string) (*resolve.Task, *audit
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := audit.Theory(t.Context(), task, theory.Weaks, 2)
+	solved, err := examples.Solve(t.Context(), task, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := audit.Theory(t.Context(), solved, theory.Weaks, 2)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,8 @@ package audit
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/loas/loas/internal/parallel"
 )
@@ -27,11 +29,32 @@ func Orderings(ctx context.Context, orderings []Ordering, threads int) ([]bool, 
 			open = append(open, i)
 		}
 	}
-	err := parallel.For(ctx, threads, len(open), func(_, i int) (err error) {
-		holds[open[i]], err = orderings[open[i]].holds(ctx)
+	if len(open) == 0 {
+		return holds, nil
+	}
+	priorities := prioritiesOf(orderings, open)
+	comparers := make([]comparer, min(threads, len(open)))
+	for i := range comparers {
+		comparers[i].priorities = priorities
+	}
+	err := parallel.For(ctx, len(comparers), len(open), func(worker, i int) (err error) {
+		holds[open[i]], err = orderings[open[i]].holds(ctx, &comparers[worker])
 		return err
 	})
 	return holds, err
+}
+
+// prioritiesOf returns the priorities in the orderings with those indexes, falling.
+func prioritiesOf(orderings []Ordering, indexes []int) []int {
+	found := map[int]bool{}
+	for _, i := range indexes {
+		for _, c := range slices.Concat(orderings[i].First.Costs, orderings[i].Second.Costs) {
+			found[c.Priority] = true
+		}
+	}
+	priorities := slices.Sorted(maps.Keys(found))
+	slices.Reverse(priorities)
+	return priorities
 }
 
 func (o Ordering) accepts(first, second Costs) bool {
@@ -44,48 +67,22 @@ func (o Ordering) accepts(first, second Costs) bool {
 	return o.Greater
 }
 
-func (o Ordering) holds(ctx context.Context) (bool, error) {
-	if !o.Cautious {
-		return o.holdsOfSomePair(ctx)
-	}
-	opposite := Ordering{First: o.First, Second: o.Second, Less: !o.Less, Equal: !o.Equal, Greater: !o.Greater}
-	violated, err := opposite.holdsOfSomePair(ctx)
-	return !violated, err
-}
-
-func (o Ordering) holdsOfSomePair(ctx context.Context) (bool, error) {
-	if o.accepts(o.First.Costs, o.Second.Costs) {
-		return true, nil
-	}
-	if o.Less {
-		found, err := canBeat(ctx, o.First, o.Second, o.Equal)
-		if found || err != nil {
-			return found, err
+func (o Ordering) acceptsSome(firsts, seconds []answerSet) bool {
+	for _, first := range firsts {
+		for _, second := range seconds {
+			if o.accepts(first.costs, second.costs) {
+				return true
+			}
 		}
 	}
-	if o.Greater {
-		return canBeat(ctx, o.Second, o.First, o.Equal)
-	}
-	if o.Equal && !o.Less {
-		return canTie(ctx, o.First, o.Second)
-	}
-	return false, nil
+	return false
 }
 
-// canBeat reports whether some answer set of a is preferred to some of b, or
-// ties with it if that is enough. Then so it is with the best of a and the worst of b.
-func canBeat(ctx context.Context, a, b *Example, orTie bool) (bool, error) {
-	wanted := Ordering{Less: true, Equal: orTie}
-	best, err := a.best(ctx)
-	if err != nil {
-		return false, err
+func (o Ordering) holds(ctx context.Context, c *comparer) (bool, error) {
+	if !o.Cautious {
+		return c.somePair(ctx, o)
 	}
-	if wanted.accepts(best, b.Costs) {
-		return true, nil
-	}
-	worst, err := b.worst(ctx)
-	if err != nil {
-		return false, err
-	}
-	return wanted.accepts(best, worst), nil
+	opposite := Ordering{First: o.First, Second: o.Second, Less: !o.Less, Equal: !o.Equal, Greater: !o.Greater}
+	violated, err := c.somePair(ctx, opposite)
+	return !violated, err
 }

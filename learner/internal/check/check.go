@@ -3,11 +3,11 @@
 // another have costs in a given relation, and returns that pair as the witness.
 //
 // Bounds on the costs and the answer sets met earlier decide most questions.
-// Only the rest go to a solver.
+// Only the rest go to a solver, which looks for the cheapest witness and optimises
+// only to refute. What it finds and proves is kept for other hypotheses and orderings.
 package check
 
 import (
-	"context"
 	"slices"
 
 	"github.com/loas/loas/learner/internal/costmodel"
@@ -45,31 +45,16 @@ func (q *Query) Recall() (answer Answer, sure bool) {
 	if !q.possible().Has(q.Sought) {
 		return Answer{}, true
 	}
-	answer = q.knownPair()
+	answer = q.pairAmong(q.First.witnesses(), q.Second.witnesses())
 	return answer, answer.Found || q.First.complete() && q.Second.complete()
 }
 
-// Solve answers with a solver, and remembers the witnesses in their examples.
-func (q *Query) Solve(ctx context.Context, solvers *Solvers) (Answer, error) {
-	answer, err := solvers.findPair(ctx, q)
-	if err != nil {
-		return Answer{}, err
-	}
-	if answer.First != nil {
-		q.First.Example.remember(answer.First)
-	}
-	if answer.Second != nil {
-		q.Second.Example.remember(answer.Second)
-	}
-	for _, e := range [2]*Example{q.First.Example, q.Second.Example} {
-		if e == nil {
-			continue
-		}
-		if err := e.countSolve(ctx, solvers); err != nil {
-			return Answer{}, err
-		}
-	}
-	return answer, nil
+// RecallWork is about the most that Recall costs, in the units of Solvers.Meter,
+// once the costs of the witnesses are evaluated.
+func (q *Query) RecallWork() int64 {
+	const workPerCost = 6
+	witnesses := len(q.First.witnesses()) + len(q.Second.witnesses())
+	return int64((4 + witnesses) * (q.Levels + len(q.Rules)) * workPerCost)
 }
 
 // possible returns a superset of the ways in which the two sides can compare.
@@ -136,9 +121,8 @@ func (q *Query) compare(aSide *Side, a *Witness, bSide *Side, b *Witness) int {
 	return 0
 }
 
-// knownPair looks for the pair among the answer sets met so far.
-func (q *Query) knownPair() Answer {
-	firsts, seconds := q.First.witnesses(), q.Second.witnesses()
+// pairAmong looks for the pair among some answer sets of each side.
+func (q *Query) pairAmong(firsts, seconds []*Witness) Answer {
 	if len(firsts) == 0 || len(seconds) == 0 {
 		return Answer{}
 	}

@@ -2,9 +2,12 @@ package check
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner/internal/costmodel"
+	"github.com/loas/loas/solver"
 )
 
 const (
@@ -13,7 +16,7 @@ const (
 	fewAnswerSets = 64
 
 	// solvesBeforeListing is how often an example goes to the solver before we
-	// try to list it. By then, a listing that fails has at most doubled its cost.
+	// try to list it. By then, a listing that fails has about doubled its cost.
 	solvesBeforeListing = 12
 
 	// keptWitnesses limits the answer sets remembered of an example with many.
@@ -21,19 +24,36 @@ const (
 )
 
 // Example is what is known so far of an example with many answer sets. It
-// belongs to one goroutine.
+// belongs to the goroutine of its Solvers.
 type Example struct {
-	sets      *costmodel.AnswerSets
+	sets    *costmodel.AnswerSets
+	solvers *Solvers
+	program *program
+
 	witnesses []*Witness
 	complete  bool // every answer set costs the same as one of the witnesses
-	listed    bool // a listing was tried
-	solves    int
+	many      bool // a listing found too many
 	ranges    costRanges
+	extremes  map[string]*extreme
+
+	solves      int
+	work        int64 // of those solves
+	nextListing int   // the count of solves at which to try
 }
 
-// NewExample returns an example of which nothing is known yet.
-func NewExample(sets *costmodel.AnswerSets) *Example {
-	return &Example{sets: sets, ranges: newCostRanges(sets)}
+// NewExample returns an example of which only its samples are known.
+func (c *Solvers) NewExample(sets *costmodel.AnswerSets) *Example {
+	e := &Example{
+		sets:        sets,
+		solvers:     c,
+		program:     c.programOf(sets.CostedProgram),
+		ranges:      newCostRanges(sets),
+		nextListing: solvesBeforeListing,
+	}
+	for _, model := range sets.Samples {
+		e.witnesses = append(e.witnesses, newWitness(sets.CostedProgram, model))
+	}
+	return e
 }
 
 // Range bounds what a candidate costs.
@@ -47,40 +67,123 @@ func (e *Example) BackgroundRange(level int) costmodel.Range {
 }
 
 // Witnesses returns an answer set for each distinct list of costs, or nil if there are many.
-func (e *Example) Witnesses(ctx context.Context, solvers *Solvers) ([]*Witness, error) {
-	if !e.listed {
-		all, few, err := solvers.List(ctx, e.sets, fewAnswerSets)
+func (e *Example) Witnesses(ctx context.Context) ([]*Witness, error) {
+	if err := e.list(ctx); err != nil || !e.complete {
+		return nil, err
+	}
+	return distinctByCost(e.witnesses), nil
+}
+
+// list finds all the answer sets that costs can tell apart, if they are few.
+func (e *Example) list(ctx context.Context) error {
+	if e.complete || e.many {
+		return nil
+	}
+	p := e.program
+	if err := e.solvers.load(ctx, p); err != nil {
+		return err
+	}
+	if p.visible == nil {
+		p.visible = p.VisibleAtoms()
+	}
+	var models []ground.Model
+	for model, err := range p.solver.Projections(ctx, p.visible, e.sets.Assumed...) {
 		if err != nil {
-			return nil, err
+			return err
 		}
-		e.listed = true
-		if few {
-			e.witnesses = distinctByCost(all)
-			e.complete = true
+		if len(models) == fewAnswerSets {
+			e.many = true
+			return nil
 		}
+		models = append(models, model)
 	}
-	if !e.complete {
-		return nil, nil
+	if len(models) == 0 {
+		return errNoAnswerSet
 	}
-	return e.witnesses, nil
+	e.witnesses = make([]*Witness, len(models))
+	for i, model := range models {
+		e.witnesses[i] = newWitness(p.CostedProgram, model)
+	}
+	e.complete = true
+	e.extremes = nil
+	return nil
+}
+
+// countSolve notes a query that took so much work, and now and then tries to list
+// the example, for no more work than a few times that of its queries so far.
+func (e *Example) countSolve(ctx context.Context, work int64) error {
+	const listingShare = 4
+	e.solves++
+	e.work += work
+	if e.solves < e.nextListing {
+		return nil
+	}
+	e.nextListing *= 4
+	c := e.solvers
+	c.lastWork = c.work + listingShare*e.work
+	defer func() { c.lastWork = solver.Unlimited }()
+	if err := e.list(ctx); !errors.Is(err, errPastLastWork) {
+		return err
+	}
+	return nil
+}
+
+// witnessOf returns the witness with that model, which it remembers for e and for
+// the other examples of its program.
+func (e *Example) witnessOf(model ground.Model) *Witness {
+	same := func(known *Witness) bool { return slices.Equal(known.model, model) }
+	if at := slices.IndexFunc(e.witnesses, same); at >= 0 {
+		return e.witnesses[at]
+	}
+	w := newWitness(e.program.CostedProgram, model)
+	e.program.witnesses = appendLatest(e.program.witnesses, w, sharedWitnesses)
+	e.remember(w)
+	return w
 }
 
 func (e *Example) remember(w *Witness) {
-	isSame := func(known *Witness) bool { return slices.Equal(known.model, w.model) }
-	if e.complete || slices.ContainsFunc(e.witnesses, isSame) {
-		return
+	if !e.complete && !slices.Contains(e.witnesses, w) {
+		e.witnesses = appendLatest(e.witnesses, w, keptWitnesses)
+		e.sets.Hints.Add(w.model)
 	}
-	if len(e.witnesses) == keptWitnesses {
-		e.witnesses = slices.Delete(e.witnesses, 0, 1)
-	}
-	e.witnesses = append(e.witnesses, w)
 }
 
-func (e *Example) countSolve(ctx context.Context, solvers *Solvers) error {
-	e.solves++
-	if e.solves < solvesBeforeListing {
+// appendLatest appends w, and drops the oldest witness if there would be more than limit.
+func appendLatest(witnesses []*Witness, w *Witness, limit int) []*Witness {
+	if len(witnesses) >= limit {
+		witnesses = slices.Delete(witnesses, 0, 1)
+	}
+	return append(witnesses, w)
+}
+
+// withShared returns the witnesses of e, and those of other examples that are answer sets of e too.
+func (e *Example) withShared() []*Witness {
+	all := slices.Clip(e.witnesses)
+	if e.complete {
+		return all
+	}
+	for _, w := range e.program.witnesses {
+		if w.model.HoldsAll(e.sets.Assumed) && !slices.Contains(all, w) {
+			all = append(all, w)
+		}
+	}
+	return all
+}
+
+var errNoAnswerSet = errors.New("an example in Problem.Many has no answer set")
+
+// findOne makes sure that e, whose program is loaded, has a witness.
+func (e *Example) findOne(ctx context.Context) error {
+	if len(e.witnesses) > 0 {
 		return nil
 	}
-	_, err := e.Witnesses(ctx, solvers)
-	return err
+	found, err := e.program.solver.Solve(ctx, e.sets.Assumed...)
+	if err != nil {
+		return err
+	}
+	if !found {
+		return errNoAnswerSet
+	}
+	e.witnessOf(e.program.solver.Model())
+	return nil
 }

@@ -22,6 +22,13 @@ func newWitness(program *costmodel.CostedProgram, model ground.Model) *Witness {
 	return &Witness{program, model, costs}
 }
 
+func (w *Witness) modelOrNil() ground.Model {
+	if w == nil {
+		return nil
+	}
+	return w.model
+}
+
 // Cost returns what a candidate costs.
 func (w *Witness) Cost(candidate int) int64 {
 	return w.evaluate(candidate, &w.program.Candidates[candidate])
@@ -54,23 +61,4 @@ func distinctByCost(all []*Witness) []*Witness {
 		}
 	}
 	return distinct
-}
-
-// VisibleAtoms returns the atoms that some cost depends on.
-func VisibleAtoms(p *costmodel.CostedProgram) []ground.Atom {
-	seen := make([]bool, p.Program.Atoms+1)
-	var atoms []ground.Atom
-	for _, cost := range slices.Concat(p.Candidates, p.Background) {
-		for _, tuple := range cost.Tuples {
-			for _, body := range tuple.Bodies {
-				for _, l := range body {
-					if !seen[l.Atom()] {
-						seen[l.Atom()] = true
-						atoms = append(atoms, l.Atom())
-					}
-				}
-			}
-		}
-	}
-	return atoms
 }

@@ -1,5 +1,5 @@
-// Package compile turns a task and its candidates into numbers. It grounds and
-// solves each distinct example once, and evaluates every candidate on it.
+// Package compile turns a task and its candidates into numbers. It evaluates
+// every candidate on each distinct example.
 //
 // An example with one answer set becomes a row of the cost matrix. One whose
 // answer sets differ in cost keeps its ground program.
@@ -10,10 +10,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/loas/loas/ground"
 	"github.com/loas/loas/ground/syntax"
-	"github.com/loas/loas/learner/internal/check"
 	"github.com/loas/loas/learner/internal/costmodel"
+	"github.com/loas/loas/learner/internal/examples"
 	"github.com/loas/loas/learner/internal/resolve"
 	"github.com/loas/loas/learner/space"
 )
@@ -38,35 +37,31 @@ type Result struct {
 }
 
 // Task evaluates candidates on the examples of a task.
-func Task(ctx context.Context, task *resolve.Task, candidates []space.Candidate, opts Options) (*Result, error) {
-	grounder, all, err := solveExamples(ctx, task, opts.Threads)
-	if err != nil {
-		return nil, err
-	}
+func Task(ctx context.Context, task *examples.Task, candidates []space.Candidate, opts Options) (*Result, error) {
 	r := &Result{}
-	examples := r.addOrderings(task, all)
-	r.addLevels(candidates, examples)
+	ordered := r.addOrderings(task)
+	r.addLevels(candidates, ordered)
 	weaks := make([]syntax.Weak, len(candidates))
 	for i, c := range candidates {
 		weaks[i] = c.At(c.Levels[0]) // the level shows only in messages
 	}
-	queries, err := grounder.Queries(ctx, weaks)
+	queries, err := task.Grounder.Queries(ctx, weaks)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.addAnswerSets(ctx, queries, examples); err != nil {
+	if err := r.addAnswerSets(ctx, queries, ordered, opts.Threads); err != nil {
 		return nil, err
 	}
-	for i, e := range examples {
+	for i, e := range ordered {
 		if e == nil || r.Many.Of(i) != nil {
-			examples[i] = nil
+			ordered[i] = nil
 			continue
 		}
-		for _, level := range e.instance.Program.Levels {
-			r.Background[r.levelOf[level.Priority]][i] = level.Cost.Of(e.model)
+		for _, level := range e.Instance.Program.Levels {
+			r.Background[r.levelOf[level.Priority]][i] = level.Cost.Of(e.Model)
 		}
 	}
-	r.Costs, err = costMatrix(ctx, queries, examples, opts)
+	r.Costs, err = costMatrix(ctx, queries, ordered, opts)
 	return r, err
 }
 
@@ -82,11 +77,11 @@ var relations = [...]costmodel.Relation{
 // addOrderings numbers the ordered examples that have answer sets, and returns
 // them. Whatever is lost or won in advance becomes an ordering on one more
 // example, which is nil and costs nothing.
-func (r *Result) addOrderings(task *resolve.Task, all []*example) []*example {
-	var numbered []*example
-	numbers := map[*example]int{}
-	add := func(o costmodel.Ordering, first, second *example) {
-		for _, e := range [2]*example{first, second} {
+func (r *Result) addOrderings(task *examples.Task) []*examples.Example {
+	var numbered []*examples.Example
+	numbers := map[*examples.Example]int{}
+	add := func(o costmodel.Ordering, first, second *examples.Example) {
+		for _, e := range [2]*examples.Example{first, second} {
 			if _, known := numbers[e]; !known {
 				numbers[e] = len(numbered)
 				numbered = append(numbered, e)
@@ -98,14 +93,14 @@ func (r *Result) addOrderings(task *resolve.Task, all []*example) []*example {
 	}
 	r.Orderings = make([]costmodel.Ordering, 0, len(task.Orderings))
 	for i, e := range task.Examples {
-		if all[i].satisfiable == e.Negative {
+		if task.Solved[i].Satisfiable == e.Negative {
 			add(costmodel.Ordering{ID: resolve.ExampleName(e), Penalty: int64(e.Penalty)}, nil, nil)
 		}
 	}
 	for _, written := range task.Orderings {
 		o := costmodel.Ordering{ID: written.Name(), Cautious: written.Cautious, Penalty: int64(written.Penalty)}
-		first, second := all[written.Examples[0]], all[written.Examples[1]]
-		if first.satisfiable && second.satisfiable {
+		first, second := task.Solved[written.Examples[0]], task.Solved[written.Examples[1]]
+		if first.Satisfiable && second.Satisfiable {
 			o.Accept = relations[written.Relation]
 			add(o, first, second)
 			continue
@@ -120,7 +115,7 @@ func (r *Result) addOrderings(task *resolve.Task, all []*example) []*example {
 }
 
 // addLevels lists the levels of the candidates and of the background.
-func (r *Result) addLevels(candidates []space.Candidate, examples []*example) {
+func (r *Result) addLevels(candidates []space.Candidate, ordered []*examples.Example) {
 	inBackground := map[int]bool{}
 	var previous []int
 	for _, c := range candidates {
@@ -131,9 +126,9 @@ func (r *Result) addLevels(candidates []space.Candidate, examples []*example) {
 		}
 		previous = c.Levels
 	}
-	for _, e := range examples {
+	for _, e := range ordered {
 		if e != nil {
-			for _, level := range e.instance.Program.Levels {
+			for _, level := range e.Instance.Program.Levels {
 				inBackground[level.Priority] = true
 			}
 		}
@@ -157,53 +152,4 @@ func (r *Result) addLevels(candidates []space.Candidate, examples []*example) {
 			r.Levels[i] = append(r.Levels[i], r.levelOf[priority])
 		}
 	}
-}
-
-// addAnswerSets fills in Many for the examples whose answer sets differ in an
-// atom that some cost can see.
-func (r *Result) addAnswerSets(ctx context.Context, queries *ground.Queries, examples []*example) error {
-	programs := map[*ground.Instance]*costmodel.CostedProgram{}
-	visible := map[*ground.Instance][]ground.Atom{}
-	for i, e := range examples {
-		if e == nil || e.other == nil {
-			continue
-		}
-		if programs[e.instance] == nil {
-			program, err := r.costedProgram(ctx, queries, e.instance)
-			if err != nil {
-				return err
-			}
-			programs[e.instance] = program
-			visible[e.instance] = check.VisibleAtoms(program)
-		}
-		sets := &costmodel.AnswerSets{CostedProgram: programs[e.instance], Assumed: e.assumed}
-		if !e.modelsDifferIn(visible[e.instance]) {
-			_, single, err := check.NewSolvers().List(ctx, sets, 1)
-			if err != nil {
-				return err
-			}
-			if single {
-				continue
-			}
-		}
-		if r.Many == nil {
-			r.Many = make(costmodel.Many, r.Examples)
-		}
-		r.Many[i] = sets
-	}
-	return nil
-}
-
-func (r *Result) costedProgram(
-	ctx context.Context, queries *ground.Queries, instance *ground.Instance,
-) (*costmodel.CostedProgram, error) {
-	program, costs, err := queries.Ground(ctx, instance)
-	if err != nil {
-		return nil, err
-	}
-	background := make([]ground.Cost, len(r.Priorities))
-	for _, level := range program.Levels {
-		background[r.levelOf[level.Priority]] = level.Cost
-	}
-	return &costmodel.CostedProgram{Program: &program, Candidates: costs, Background: background}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner/internal/costmodel"
+	"github.com/loas/loas/learner/internal/examples"
 )
 
 const (
@@ -25,25 +26,27 @@ const (
 // Most candidates of a mode bias are constant, or copies of another. So all
 // start out sharing one column, and a candidate gets its own only once an
 // example tells it apart.
-func costMatrix(ctx context.Context, queries *ground.Queries, examples []*example, opts Options) ([][]int64, error) {
+func costMatrix(
+	ctx context.Context, queries *ground.Queries, ordered []*examples.Example, opts Options,
+) ([][]int64, error) {
 	n := queries.Len()
 	if n == 0 {
 		return nil, nil
 	}
-	batchSize := max(min(largestBatch, len(examples), batchCells/n), 1)
+	batchSize := max(min(largestBatch, len(ordered), batchCells/n), 1)
 	threads := parallel.Worth(opts.Threads, n*batchSize*queryWork)
 	evaluators := make([]*ground.Evaluator, threads)
 	batch := make([]int64, batchSize*n) // by example, then candidate
 	m := sharedColumns{
 		columnOf: make([]int32, n),
-		columns:  [][]int64{make([]int64, len(examples))},
+		columns:  [][]int64{make([]int64, len(ordered))},
 		maxBytes: opts.MaxMatrixBytes,
 	}
-	for begin := 0; begin < len(examples); begin += batchSize {
-		size := min(batchSize, len(examples)-begin)
+	for begin := 0; begin < len(ordered); begin += batchSize {
+		size := min(batchSize, len(ordered)-begin)
 		err := parallel.For(ctx, threads, size, func(worker, i int) error {
 			costs := batch[i*n:][:n]
-			e := examples[begin+i]
+			e := ordered[begin+i]
 			if e == nil {
 				clear(costs)
 				return nil
@@ -51,7 +54,7 @@ func costMatrix(ctx context.Context, queries *ground.Queries, examples []*exampl
 			if evaluators[worker] == nil {
 				evaluators[worker] = queries.NewEvaluator()
 			}
-			return evaluators[worker].Costs(ctx, e.instance, e.model, costs)
+			return evaluators[worker].Costs(ctx, e.Instance, e.Model, costs)
 		})
 		if err == nil {
 			err = m.write(batch[:size*n], begin)

@@ -4,6 +4,7 @@ package costmodel
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/loas/loas/ground"
 )
@@ -75,6 +76,9 @@ type Ordering struct {
 type AnswerSets struct {
 	*CostedProgram // shared by examples with equal contexts
 	Assumed        []ground.Lit
+
+	Samples []ground.Model // a few of them, or none
+	Hints   *Hints
 }
 
 // CostedProgram is a ground program with the cost of each of its models.
@@ -82,6 +86,25 @@ type CostedProgram struct {
 	Program    *ground.Program
 	Candidates []ground.Cost // by candidate
 	Background []ground.Cost // by level index
+}
+
+// VisibleAtoms returns the atoms that some cost depends on.
+func (p *CostedProgram) VisibleAtoms() []ground.Atom {
+	seen := make([]bool, p.Program.Atoms+1)
+	var atoms []ground.Atom
+	for _, cost := range slices.Concat(p.Candidates, p.Background) {
+		for _, tuple := range cost.Tuples {
+			for _, body := range tuple.Bodies {
+				for _, l := range body {
+					if !seen[l.Atom()] {
+						seen[l.Atom()] = true
+						atoms = append(atoms, l.Atom())
+					}
+				}
+			}
+		}
+	}
+	return atoms
 }
 
 // Many is nil, or has for each example its answer sets if they can differ in cost.

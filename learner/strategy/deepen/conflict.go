@@ -2,6 +2,7 @@ package deepen
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/bitset"
@@ -80,32 +81,23 @@ func (s *search) rowConflicts(found []conflict, firstBlock, enough int) []confli
 	return found
 }
 
-// solvedConflict tests the orderings that rows only approximate, and returns
+// addSolvedConflict tests the orderings that rows only approximate, and pushes
 // the conflict of one that fails. A violating pair becomes a new row.
-func (s *search) solvedConflict() (c conflict, found bool, err error) {
-	h := s.hypothesis()
-	for _, exact := range []bool{false, true} { // so that no solver runs while a quick check would do
-		for i, ordering := range s.open {
-			if s.paid[ordering] {
-				continue
-			}
-			verdict, sure := s.checker.CheckKnown(h, ordering)
-			s.meter.Count(quickCheckWork)
-			if !sure && exact {
-				s.meter.Count(solveWork)
-				verdict, err = s.checker.Check(s.ctx, h, ordering)
-				if err != nil {
-					return c, false, err
-				}
-			}
-			if (sure || exact) && !verdict.Covered {
-				copy(s.open[1:], s.open[:i]) // what failed last is likely to fail next
-				s.open[0] = ordering
-				return s.explain(ordering, verdict), true, nil
-			}
+func (s *search) addSolvedConflict() (gaveUp bool, err error) {
+	s.unpaid = s.unpaid[:0]
+	for _, ordering := range s.open {
+		if !s.paid[ordering] {
+			s.unpaid = append(s.unpaid, ordering)
 		}
 	}
-	return c, false, nil
+	return s.checker.CheckEach(s.ctx, s.hypothesis(), s.unpaid, s.patience, func(ordering int, v learner.Verdict) bool {
+		if !v.Covered {
+			copy(s.open[1:], s.open[:slices.Index(s.open, ordering)]) // what failed last is likely to fail next
+			s.open[0] = ordering
+			s.conflicts = append(s.conflicts, s.explain(ordering, v))
+		}
+		return v.Covered
+	})
 }
 
 func (s *search) explain(ordering int, verdict learner.Verdict) conflict {

@@ -49,6 +49,12 @@ func deepen(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 		if err := s.visit(0); err != nil {
 			return err
 		}
+		if s.putOff {
+			s.putOff = false
+			// The checks get at least what it costs to come back to them.
+			s.patience = min(max(4*s.patience, s.meter.Total()-before), learner.Infinite)
+			continue
+		}
 		if s.limit >= ceiling {
 			run.Exhausted()
 		}

@@ -12,14 +12,15 @@ import (
 
 // Rough costs in the units of learner.Run.Spend.
 const (
-	cellWork       = 4 // one candidate in one row
-	nodeWork       = 150
-	blockWork      = 150
-	conflictWork   = 30
-	quickCheckWork = 500
-	solveWork      = 100_000
-	workPerCheck   = 200_000 // between looks at the context and the budget
+	cellWork     = 4 // one candidate in one row
+	nodeWork     = 150
+	blockWork    = 150
+	conflictWork = 30
+	workPerCheck = 200_000 // between looks at the context and the budget
 )
+
+// firstPatience is a few milliseconds of work.
+const firstPatience = 4_000_000
 
 // Near the leaves a few conflicts are enough to end a branch; above them it
 // pays to look for the narrowest.
@@ -39,11 +40,17 @@ type search struct {
 
 	limit int64 // the highest score of interest
 
+	// A hypothesis with a check that takes more than patience is put off, since
+	// another may score as well and be easy. The round must then be repeated.
+	patience int64
+	putOff   bool
+
 	// The current node.
 	layout
 	paid      []bool     // by ordering
 	conflicts []conflict // a stack, shared by the nodes on the path
 	repairs   []repair   // likewise
+	unpaid    []int      // of the open orderings
 }
 
 // repair is a candidate to put in the slot with that index.
@@ -51,15 +58,17 @@ type repair struct{ candidate, slot int }
 
 func newSearch(ctx context.Context, p *learner.Problem, run *learner.Run) (*search, error) {
 	s := &search{
-		ctx:     ctx,
-		problem: p,
-		run:     run,
-		meter:   run.NewMeter(ctx),
-		checker: p.NewChecker(),
-		table:   newTable(p),
-		paid:    make([]bool, len(p.Orderings)),
+		ctx:      ctx,
+		problem:  p,
+		run:      run,
+		meter:    run.NewMeter(ctx),
+		checker:  p.NewChecker(),
+		table:    newTable(p),
+		patience: firstPatience,
+		paid:     make([]bool, len(p.Orderings)),
 	}
 	s.meter.Batch = workPerCheck
+	s.checker.SetMeter(s.meter)
 	var rows []row
 	for i, o := range p.Orderings {
 		if err := s.charge(cellWork * len(p.Candidates)); err != nil {
@@ -98,14 +107,17 @@ func (s *search) visit(score int64) error {
 	}
 	s.conflicts = s.rowConflicts(s.conflicts, 0, base+enough)
 	if len(s.conflicts) == base {
-		c, found, err := s.solvedConflict()
-		if err != nil {
+		gaveUp, err := s.addSolvedConflict()
+		switch {
+		case err != nil:
 			return err
+		case gaveUp:
+			s.putOff = true
+			return nil
+		case len(s.conflicts) == base:
+			s.offer(score)
+			return nil
 		}
-		if !found {
-			return s.offer()
-		}
-		s.conflicts = append(s.conflicts, c)
 	}
 	conflicts := s.conflicts[base:]
 	s.meter.Count(int64(conflictWork * len(conflicts)))
@@ -122,15 +134,9 @@ func (s *search) charge(work int) error {
 
 // offer ends a branch at a hypothesis that fails only orderings already paid
 // for. Those fail in every extension too, so no extension scores less.
-func (s *search) offer() error {
-	h := s.hypothesis()
-	score, err := s.checker.Score(s.ctx, h)
-	if err != nil {
-		return err
-	}
-	s.run.Offer(h, score)
+func (s *search) offer(score int64) {
+	s.run.Offer(s.hypothesis(), score)
 	s.limit = min(s.limit, score-1)
-	return nil
 }
 
 // narrowest returns the conflict that promises the fewest branches, or nil if

@@ -11,8 +11,10 @@ import (
 	"github.com/loas/loas/learner/strategy/internal/decisionlist"
 )
 
-// checkWork is the nominal work of checking an ordering that may need the SAT solver.
-const checkWork = 2_000
+const (
+	candidateWork = 100       // of trying a candidate on examples with many answer sets, beyond the checks
+	firstPatience = 4_000_000 // a few milliseconds
+)
 
 // An additionFinder finds the best rule to add to one level of a hypothesis.
 type additionFinder struct {
@@ -21,6 +23,9 @@ type additionFinder struct {
 	hard     int64 // the weight of a hard ordering
 	shuffled []int // the orderings, so that the first orderings are a fair sample
 	meter    *learner.Meter
+
+	// A candidate is passed over if one of its checks takes more work than this, which then grows.
+	patience int64
 
 	opening
 	totals [][]int64 // by level and example
@@ -44,7 +49,8 @@ type openOrdering struct {
 }
 
 func newAdditionFinder(p *learner.Problem, m *learner.Meter, seed uint64) *additionFinder {
-	a := &additionFinder{problem: p, meter: m, checker: p.NewChecker()}
+	a := &additionFinder{problem: p, meter: m, checker: p.NewChecker(), patience: firstPatience}
+	a.checker.SetMeter(m)
 	a.shuffled = rand.New(rand.NewPCG(seed, 0)).Perm(len(p.Orderings))
 	a.hard = min(decisionlist.AboveEveryScore(p), learner.Infinite/int64(len(p.Orderings)+1))
 	for range p.Levels {
@@ -82,7 +88,6 @@ func (a *additionFinder) load(ctx context.Context, h learner.Hypothesis, level i
 			side := a.side(covered)
 			side.varied = append(side.varied, i)
 			side.weight += a.weight(i)
-			a.meter.Spend(checkWork)
 		}
 		if !covered {
 			at.score += a.weight(i)
@@ -230,19 +235,17 @@ func (a *additionFinder) testVaried(ctx context.Context, candidate int, slack in
 	if slack <= 0 || len(a.failing.varied)+len(a.covered.varied) == 0 {
 		return slack, nil
 	}
-	h := a.with(candidate)
-	for _, i := range slices.Concat(a.failing.varied, a.covered.varied) {
-		verdict, err := a.checker.Check(ctx, h, i)
-		if err != nil {
-			return 0, err
-		}
-		a.meter.Spend(checkWork)
-		if !verdict.Covered {
+	varied := slices.Concat(a.failing.varied, a.covered.varied)
+	gaveUp, err := a.checker.CheckEach(ctx, a.with(candidate), varied, a.patience, func(i int, v learner.Verdict) bool {
+		if !v.Covered {
 			slack -= a.weight(i)
-			if slack <= 0 {
-				break
-			}
 		}
+		return slack > 0
+	})
+	a.meter.Spend(candidateWork)
+	if gaveUp {
+		a.patience = min(a.patience+a.patience/4, learner.Infinite)
+		return 0, nil
 	}
-	return slack, nil
+	return slack, err
 }

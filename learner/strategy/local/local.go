@@ -7,6 +7,7 @@ package local
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -124,6 +125,9 @@ func (s Strategy) iterate(
 			reached[i], err = p.climb(ctx, beam[i%len(beam)].rules, rng)
 			p.meter.Flush()
 			p.work = p.meter.Total() - before
+			if errors.Is(err, learner.ErrOutOfWork) {
+				return nil
+			}
 			return err
 		})
 		stale++

@@ -1,4 +1,4 @@
-package compile
+package examples
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/learner/internal/costmodel"
 	"github.com/loas/loas/solver"
 )
 
@@ -17,14 +18,14 @@ type modelFinder struct {
 }
 
 // solve fills in the answer sets of e.
-func (f *modelFinder) solve(ctx context.Context, e *example) error {
-	e.instance = f.instance
+func (f *modelFinder) solve(ctx context.Context, e *Example) error {
+	e.Instance = f.instance
 	assumed, possible, err := f.assumptions(e.statement)
 	if err != nil || !possible || f.instance.Inconsistent() {
 		return err
 	}
 	if f.instance.Decided() {
-		e.satisfiable = true
+		e.Satisfiable = true
 		return nil
 	}
 	if !f.loaded {
@@ -37,18 +38,20 @@ func (f *modelFinder) solve(ctx context.Context, e *example) error {
 		if err != nil {
 			return err
 		}
-		if e.satisfiable {
-			e.other = model
+		if e.Satisfiable {
+			e.Other = model
 			break
 		}
-		e.satisfiable = true
-		e.model = model
-		if !e.ordered {
+		e.Satisfiable = true
+		e.Model = model
+		if !e.Ordered {
 			break
 		}
 	}
-	if e.other != nil {
-		e.assumed, _ = f.solver.Consequences(assumed...)
+	if e.Other != nil {
+		e.Required = assumed
+		e.Implied, _ = f.solver.Consequences(assumed...)
+		e.Hints = new(costmodel.Hints)
 	}
 	return nil
 }

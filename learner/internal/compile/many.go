@@ -1,0 +1,104 @@
+package compile
+
+import (
+	"context"
+	"slices"
+
+	"github.com/loas/loas/ground"
+	"github.com/loas/loas/internal/parallel"
+	"github.com/loas/loas/learner/internal/costmodel"
+	"github.com/loas/loas/learner/internal/examples"
+	"github.com/loas/loas/solver"
+)
+
+// addAnswerSets fills in Many for the examples whose answer sets differ in an
+// atom that some cost can see.
+func (r *Result) addAnswerSets(
+	ctx context.Context, queries *ground.Queries, ordered []*examples.Example, threads int,
+) error {
+	var instances []*ground.Instance
+	members := map[*ground.Instance][]int{}
+	for i, e := range ordered {
+		if e == nil || e.Other == nil {
+			continue
+		}
+		if members[e.Instance] == nil {
+			instances = append(instances, e.Instance)
+		}
+		members[e.Instance] = append(members[e.Instance], i)
+	}
+	many := make(costmodel.Many, r.Examples)
+	threads = parallel.Worth(threads, len(instances)*queries.Len()*queryWork)
+	solvers := make([]solver.Solver, threads)
+	err := parallel.For(ctx, threads, len(instances), func(worker, i int) error {
+		costed, err := r.costedProgram(ctx, queries, instances[i])
+		if err != nil {
+			return err
+		}
+		p := openProgram{CostedProgram: costed, visible: costed.VisibleAtoms(), solver: &solvers[worker]}
+		for _, member := range members[instances[i]] {
+			many[member], err = p.answerSets(ctx, ordered[member])
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if slices.ContainsFunc(many, func(sets *costmodel.AnswerSets) bool { return sets != nil }) {
+		r.Many = many
+	}
+	return err
+}
+
+func (r *Result) costedProgram(
+	ctx context.Context, queries *ground.Queries, instance *ground.Instance,
+) (*costmodel.CostedProgram, error) {
+	program, costs, err := queries.Ground(ctx, instance)
+	if err != nil {
+		return nil, err
+	}
+	background := make([]ground.Cost, len(r.Priorities))
+	for _, level := range program.Levels {
+		background[r.levelOf[level.Priority]] = level.Cost
+	}
+	return &costmodel.CostedProgram{Program: &program, Candidates: costs, Background: background}, nil
+}
+
+// openProgram is the program of some examples with several answer sets.
+type openProgram struct {
+	*costmodel.CostedProgram
+	visible []ground.Atom
+	solver  *solver.Solver
+	loaded  bool
+}
+
+// answerSets returns nil if no cost can tell those of e apart.
+func (p *openProgram) answerSets(ctx context.Context, e *examples.Example) (*costmodel.AnswerSets, error) {
+	sets := &costmodel.AnswerSets{CostedProgram: p.CostedProgram, Assumed: e.Implied, Hints: e.Hints}
+	differs := func(a ground.Atom) bool { return int(a) < len(e.Model) && e.Model[a] != e.Other[a] }
+	if slices.ContainsFunc(p.visible, differs) {
+		if p.Program.Atoms == e.Instance.Program.Atoms { // else they lack the atoms of aggregates in candidates
+			sets.Samples = []ground.Model{e.Model, e.Other}
+		}
+		return sets, nil
+	}
+	if len(p.visible) == 0 {
+		return nil, nil
+	}
+	if !p.loaded {
+		if err := p.solver.Load(ctx, p.Program); err != nil {
+			return nil, err
+		}
+		p.loaded = true
+	}
+	for model, err := range p.solver.Projections(ctx, p.visible, sets.Assumed...) {
+		if err != nil {
+			return nil, err
+		}
+		sets.Samples = append(sets.Samples, model)
+		if len(sets.Samples) == 2 {
+			return sets, nil
+		}
+	}
+	return nil, nil
+}
