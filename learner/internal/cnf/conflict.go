@@ -60,6 +60,9 @@ func (s *Space) NewRefuter() *Refuter {
 	return &Refuter{space: s, lenient: CheckerAccepting(s.p, orTie)}
 }
 
+// SetMeter has the checks of r spend their work on m.
+func (r *Refuter) SetMeter(m *learner.Meter) { r.lenient.SetMeter(m) }
+
 // CheckerAccepting returns a checker for p with each ordering's relation changed.
 func CheckerAccepting(p *learner.Problem, change func(learner.Relation) learner.Relation) *learner.Checker {
 	q := p.Clone()

@@ -34,6 +34,9 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	}
 	checker := p.NewChecker()
 	refuter := space.NewRefuter()
+	meter := run.NewMeter(ctx)
+	checker.SetMeter(meter)
+	refuter.SetMeter(meter)
 	next := 0 // examples take turns, so that none waits for those ahead of it
 	return space.Minimize(ctx, solver, run, func(proposal bool) error {
 		if !proposal {

@@ -59,6 +59,9 @@ func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.R
 		encoded:  make([]bool, len(p.Orderings)),
 		failures: make([]int, len(p.Orderings)),
 	}
+	meter := run.NewMeter(ctx)
+	r.checker.SetMeter(meter)
+	r.refuter.SetMeter(meter)
 	for i := 0; s.Eager && i < len(p.Orderings); i++ {
 		if err := ctx.Err(); err != nil {
 			return err
