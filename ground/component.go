@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/internal/graph"
+	"github.com/loas/loas/internal/grow"
 )
 
 // component is statements that must be ground together, after all they need.
@@ -125,7 +126,7 @@ func (p *planner) addTriggers(c *component, s *statement, reads []read) {
 
 func (w *worker) run(p *plan) {
 	w.at = p.pos
-	w.slots = extended(w.slots, p.slots)
+	w.slots = grow.ToLength(w.slots, p.slots)
 	w.visit(p.root)
 }
 

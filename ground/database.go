@@ -1,6 +1,10 @@
 package ground
 
-import "math"
+import (
+	"math"
+
+	"github.com/loas/loas/internal/grow"
+)
 
 // Grounding treats the two truth values as literals, so that negating either
 // gives the other. Neither reaches a Program.
@@ -39,7 +43,7 @@ func (w *worker) relation(predicate functor) *relation {
 	if int(predicate) < len(w.relations) && w.relations[predicate] != nil {
 		return w.relations[predicate]
 	}
-	w.relations = extended(w.relations, int(predicate)+1)
+	w.relations = grow.ToLength(w.relations, int(predicate)+1)
 	w.relations[predicate] = &relation{predicate: predicate}
 	w.classical = w.classical || w.info(predicate).negated
 	return w.relations[predicate]
@@ -54,7 +58,7 @@ func stateOf(state []Lit, atom value) Lit {
 
 // add lays an atom that is not yet derived on top.
 func (w *worker) add(atom value, state Lit) {
-	w.state = extended(w.state, int(atom/2)+1)
+	w.state = grow.ToLength(w.state, int(atom/2)+1)
 	w.state[atom/2] = state
 	w.trail = append(w.trail, atom)
 	r := w.relation(w.predicate(atom))

@@ -1,5 +1,7 @@
 package ground
 
+import "github.com/loas/loas/internal/grow"
+
 // shape is one way to look into a predicate. Its pattern is an atom whose
 // variables are columns: first the outs that a lookup binds, then the keys that
 // it supplies. So p(f(X),a) with X free, and p(f(Y),Z) with Z bound, share a shape.
@@ -42,7 +44,7 @@ func (w *worker) index(s *shape) *index {
 }
 
 func (w *worker) updateIndex(s *shape) *index {
-	w.indexes = extended(w.indexes, s.id+1)
+	w.indexes = grow.ToLength(w.indexes, s.id+1)
 	ix := w.indexes[s.id]
 	if ix == nil {
 		r := w.relation(s.pattern.functor)
@@ -55,12 +57,12 @@ func (w *worker) updateIndex(s *shape) *index {
 		}
 		w.indexes[s.id] = ix
 		r.indexes = append(r.indexes, ix)
-		w.key = extended(w.key, s.keys)
+		w.key = grow.ToLength(w.key, s.keys)
 	}
 	for ; ix.rows < len(ix.relation.atoms); ix.rows++ {
 		w.tick(1)
 		e := len(ix.entries)
-		ix.entries = extended(ix.entries, e+ix.width)
+		ix.entries = grow.ToLength(ix.entries, e+ix.width)
 		if !w.match(&s.pattern, ix.relation.atoms[ix.rows], ix.entries[e+entryColumns:]) {
 			ix.entries = ix.entries[:e]
 			continue

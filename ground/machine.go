@@ -140,11 +140,3 @@ func (m *machine) pop(from int) []value {
 	m.stack = m.stack[:from]
 	return top
 }
-
-// extended returns s with at least n elements, the new ones zero.
-func extended[T any](s []T, n int) []T {
-	if n <= len(s) {
-		return s
-	}
-	return append(s, make([]T, n-len(s))...)
-}

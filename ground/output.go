@@ -1,6 +1,10 @@
 package ground
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/loas/loas/internal/grow"
+)
 
 // output gathers the rules of one grounding.
 type output struct {
@@ -60,9 +64,15 @@ func (p *Program) contradiction() bool {
 // program returns base with the gathered rules added.
 func (o *output) program(base *Program) Program {
 	p := Program{Atoms: base.Atoms + len(o.names), Rules: slices.Clip(base.Rules), Levels: base.Levels}
-	if o.inconsistent {
+	const manyRules = 4096
+	switch {
+	case o.inconsistent:
 		p.Rules = []Rule{{}}
-	} else if len(o.rules) > 0 {
+	case len(base.Rules) == 0 && len(o.rules) > manyRules:
+		// A copy would double the memory of a large program.
+		p.Rules = slices.Clip(o.rules)
+		o.rules = nil
+	case len(o.rules) > 0:
 		p.Rules = slices.Concat(base.Rules, o.rules)
 	}
 	return p
@@ -77,7 +87,7 @@ func (w *worker) emit(r Rule) {
 	default:
 		w.tick(len(r.Body))
 		w.charge(ruleBytes + wordBytes*(len(r.Head)+len(r.Body)+len(r.Weights)))
-		w.rules = append(w.rules, Rule{
+		w.rules = append(grow.Doubling(w.rules, 1), Rule{
 			Head:    w.heads.clone(r.Head),
 			Choice:  r.Choice,
 			Body:    w.lits.clone(r.Body),

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/grow"
 )
 
 // Queries is a list of weak constraints, each costed on its own: equal tuples
@@ -93,7 +94,7 @@ func (q *Queries) Ground(ctx context.Context, in *Instance) (_ Program, _ []Cost
 	w.start(ctx, math.MaxInt64, &in.Program)
 	whole := q.planWhole(&w.machine)
 	w.load(in)
-	w.totals = extended(w.totals[:0], q.Len())
+	w.totals = grow.ToLength(w.totals[:0], q.Len())
 	w.run(whole)
 	program := w.program(&in.Program)
 	costs := w.byQuery(w.totals)

@@ -61,10 +61,10 @@ func (c *coreSearch) within(assumptions []cdcl.Lit, bound int64) []cdcl.Lit {
 	return c.NoneHeavier(assumptions, max(bound-c.Lower, 0))
 }
 
-// Most cores are minimal already, and a try at one that is not ends quickly.
-var (
-	shrinkMisses = int(cdcl.Knob("MISS", 3))
-	shrinkWork   = int64(cdcl.Knob("SHRINKWORK", 100_000))
+// A small core gains more and makes a smaller counter, so each is shrunk by short queries.
+const (
+	shrinkMisses = 32
+	shrinkWork   = 100_000
 )
 
 func (m *Minimizer) collectCores(ctx context.Context, w window, lastWork int64) error {

@@ -3,6 +3,7 @@ package solver
 import (
 	"slices"
 
+	"github.com/loas/loas/internal/grow"
 	"github.com/loas/loas/solver/internal/cdcl"
 )
 
@@ -18,7 +19,7 @@ type gates struct {
 func (g *gates) reset(engine *cdcl.Solver) {
 	const firstSlots = 64
 	g.engine = engine
-	g.slots = zeroed(g.slots, firstSlots)
+	g.slots = grow.Zeroed(g.slots, firstSlots)
 	g.made = append(g.made[:0], 0)
 	g.count = 0
 }
@@ -62,11 +63,12 @@ func (g *gates) conjoinInputs() cdcl.Lit {
 	}
 	output := g.engine.NewLit()
 	*slot = int32(len(g.made))
+	g.made = grow.Doubling(g.made, 2+len(inputs))
 	g.made = append(g.made, output, cdcl.Lit(len(inputs)))
 	g.made = append(g.made, inputs...)
 	g.count++
 	if 2*g.count > len(g.slots) {
-		g.grow()
+		g.rehash()
 	}
 	for i, l := range inputs {
 		g.engine.Add(output.Not(), l)
@@ -93,8 +95,8 @@ func (g *gates) find(inputs []cdcl.Lit) *int32 {
 	}
 }
 
-func (g *gates) grow() {
-	g.slots = zeroed(g.slots, 4*len(g.slots))
+func (g *gates) rehash() {
+	g.slots = grow.Zeroed(g.slots, 4*len(g.slots))
 	for place := int32(1); int(place) < len(g.made); {
 		inputs := g.inputsAt(place)
 		*g.find(inputs) = place
@@ -106,11 +108,4 @@ func (g *gates) grow() {
 func mix(hash, word uint64) uint64 {
 	hash = (hash ^ word) * 0x9e3779b97f4a7c15
 	return hash ^ hash>>32
-}
-
-// zeroed returns n zero values, in buffer if it is large enough.
-func zeroed[T ~bool | ~int32 | ~uint32](buffer []T, n int) []T {
-	buffer = slices.Grow(buffer[:0], n)[:n]
-	clear(buffer)
-	return buffer
 }

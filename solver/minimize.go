@@ -110,8 +110,7 @@ func (m *Minimizer) answers(w window) bool {
 }
 
 // firstTurnWork is a small fraction of a millisecond. Turns grow from there.
-var firstTurnWork = int64(cdcl.Knob("TURN", 200_000))
-var coreShare = cdcl.Knob("CORESHARE", 1)
+const firstTurnWork = 200_000
 
 // takeTurn does a limited amount of work toward an answer.
 func (m *Minimizer) takeTurn(ctx context.Context, w window) error {
@@ -135,7 +134,7 @@ func (m *Minimizer) takeTurn(ctx context.Context, w window) error {
 	case m.turns%2 == 1:
 		return m.descend(ctx, w, engine.Work()+work)
 	}
-	return m.collectCores(ctx, w, engine.Work()+int64(float64(work)*coreShare))
+	return m.collectCores(ctx, w, engine.Work()+work)
 }
 
 // avoidGreedily looks for an answer set by making the terms of a form of the objective false, in their order.
@@ -185,24 +184,16 @@ func (m *Minimizer) descend(ctx context.Context, w window, lastWork int64) error
 	for !m.answers(w) && engine.Work() < lastWork {
 		bound := min(m.upper-m.step, w.useless-1)
 		bound = max(bound, m.lower, w.enough)
-		if cdcl.Guided > 0 {
-			for _, l := range m.phases {
-				engine.Prefer(l)
-			}
+		for _, l := range m.phases {
+			engine.Prefer(l)
 		}
-		if cdcl.Guided > 1 {
-			for _, t := range m.objective.plainSum().terms {
-				engine.Prefer(t.Lit.Not())
-			}
-		}
-		before := m.upper
 		outcome, err := m.solve(ctx, m.within(bound), lastWork-engine.Work())
 		if err != nil {
 			return err
 		}
 		switch outcome {
 		case Satisfiable:
-			m.step = max(1, min(2*m.step, before-m.upper+m.step, (m.upper-m.lower)/4))
+			m.step = max(1, min(2*m.step, (m.upper-m.lower)/4))
 		case Unsatisfiable:
 			m.lower = bound + 1
 			m.step = 1

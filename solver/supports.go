@@ -5,6 +5,7 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/internal/graph"
+	"github.com/loas/loas/internal/grow"
 	"github.com/loas/loas/solver/internal/cdcl"
 )
 
@@ -54,14 +55,14 @@ func (g *supportGraph) build(s *Solver, p *ground.Program, component []int32) {
 				applies = s.unlessOtherHead(r, applies, func(h ground.Atom) bool { return component[h] != owner })
 			}
 			if s.engine.Value(applies) != cdcl.IsFalse {
-				g.supports = append(g.supports, support{applies: applies, rule: int32(i), weighted: r.Weights != nil})
-				owners = append(owners, owner)
+				g.supports = append(grow.Doubling(g.supports, 1), support{applies: applies, rule: int32(i), weighted: r.Weights != nil})
+				owners = append(grow.Doubling(owners, 1), owner)
 			}
 		}
 	}
 	g.link(p.Atoms+1, owners)
-	g.inSet = zeroed(g.inSet, p.Atoms+1)
-	g.examined = zeroed(g.examined, len(g.supports))
+	g.inSet = grow.Zeroed(g.inSet, p.Atoms+1)
+	g.examined = grow.Zeroed(g.examined, len(g.supports))
 }
 
 func (g *supportGraph) link(atoms int, owners []int32) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/ground"
+	"github.com/loas/loas/internal/grow"
 	"github.com/loas/loas/solver/internal/cdcl"
 )
 
@@ -30,7 +31,7 @@ const wideDisjunction = 12
 func (s *Solver) translate(ctx context.Context, p *ground.Program) error {
 	t := &s.translation
 	t.sums.reset()
-	t.bodies = zeroed(t.bodies, len(p.Rules))
+	t.bodies = grow.Zeroed(t.bodies, len(p.Rules))
 	s.engine.Reserve(p.Atoms + len(p.Rules)/2)
 	s.prepareAtoms(p)
 	for i := range p.Rules {
@@ -64,8 +65,8 @@ func (s *Solver) translate(ctx context.Context, p *ground.Program) error {
 // the supports.
 func (s *Solver) prepareAtoms(p *ground.Program) {
 	t := &s.translation
-	t.definitions = zeroed(t.definitions, p.Atoms+1)
-	s.atoms = zeroed(s.atoms, p.Atoms+1)
+	t.definitions = grow.Zeroed(t.definitions, p.Atoms+1)
+	s.atoms = grow.Zeroed(s.atoms, p.Atoms+1)
 	for a := range s.atoms {
 		s.atoms[a] = noLit
 	}
@@ -78,7 +79,7 @@ func (s *Solver) prepareAtoms(p *ground.Program) {
 			s.atoms[r.Body[0].Atom()] = constant(r.Body[0] < 0)
 		}
 	}
-	t.end = zeroed(t.end, p.Atoms+1)
+	t.end = grow.Zeroed(t.end, p.Atoms+1)
 	var total int32
 	for a, count := range t.definitions {
 		t.end[a] = total
@@ -87,7 +88,7 @@ func (s *Solver) prepareAtoms(p *ground.Program) {
 			s.atoms[a] = cdcl.False
 		}
 	}
-	t.supports = zeroed(t.supports, int(total))
+	t.supports = grow.Zeroed(t.supports, int(total))
 }
 
 func constant(value bool) cdcl.Lit {

@@ -3,6 +3,7 @@ package solver
 import (
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/internal/graph"
+	"github.com/loas/loas/internal/grow"
 	"github.com/loas/loas/solver/internal/cdcl"
 	"github.com/loas/loas/solver/internal/loops"
 )
@@ -50,8 +51,8 @@ func (u *unfoundedCheck) attach(s *Solver, p *ground.Program) {
 			}
 		}
 	})
-	u.source = zeroed(u.source, p.Atoms+1)
-	u.isLost = zeroed(u.isLost, p.Atoms+1)
+	u.source = grow.Zeroed(u.source, p.Atoms+1)
+	u.isLost = grow.Zeroed(u.isLost, p.Atoms+1)
 	u.started = false
 	s.engine.Charge(len(p.Rules) * 10 * workPerSupport)
 	s.engine.Propagator = u

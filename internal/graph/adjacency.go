@@ -1,5 +1,7 @@
 package graph
 
+import "github.com/loas/loas/internal/grow"
+
 // Adjacency holds a list of numbers for each vertex, in one array.
 type Adjacency struct {
 	start []int32
@@ -9,12 +11,12 @@ type Adjacency struct {
 // Build fills the lists from edges, which it calls twice. It reuses the memory of an earlier Build.
 func (a *Adjacency) Build(vertices int, edges func(add func(from, to int32))) {
 	// The starts are counted two places up and advanced one place up, which leaves them right.
-	a.start = append(a.start[:0], make([]int32, vertices+2)...)
+	a.start = grow.Zeroed(a.start, vertices+2)
 	edges(func(from, _ int32) { a.start[from+2]++ })
 	for i := 2; i < len(a.start); i++ {
 		a.start[i] += a.start[i-1]
 	}
-	a.items = append(a.items[:0], make([]int32, a.start[vertices+1])...)
+	a.items = grow.Zeroed(a.items, int(a.start[vertices+1]))
 	edges(func(from, to int32) {
 		a.items[a.start[from+1]] = to
 		a.start[from+1]++

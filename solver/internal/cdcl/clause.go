@@ -1,6 +1,10 @@
 package cdcl
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/loas/loas/internal/grow"
+)
 
 // A clause of three or more literals lies in one array with all the others:
 // these words, and then its literals. The first two literals are watched, and
@@ -114,6 +118,7 @@ func (s *Solver) attach(clause []Lit, glue int) reason {
 	}
 	c := &s.clauses
 	place := len(c.words)
+	c.words = grow.Doubling(c.words, headerWords+len(clause))
 	c.words = append(c.words, 0, Lit(glue), 2, Lit(len(clause)))
 	c.words = append(c.words, clause...)
 	if glue > 0 {

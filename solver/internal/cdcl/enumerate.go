@@ -31,8 +31,11 @@ func (s *Solver) Enumerate(ctx context.Context, assumptions, onto []Lit, visit f
 			if !visit() {
 				break
 			}
+			fixed := max(s.floor, len(assumptions))
 			if onto != nil {
-				s.decideOnly(onto, max(s.floor, len(assumptions)))
+				s.decideOnly(onto, fixed)
+			} else if s.sums.encoded && s.level() > fixed {
+				s.decideOnly(s.trail[s.levels[fixed].trail:], fixed)
 			}
 		}
 		if s.refuted || s.level() <= len(assumptions) {
@@ -46,14 +49,16 @@ func (s *Solver) Enumerate(ctx context.Context, assumptions, onto []Lit, visit f
 }
 
 // decideOnly replaces the decisions above a level by decisions on the given
-// literals, with the values that they have in the model.
+// literals, with the values that they have in the model. It leaves out auxiliary ones.
 func (s *Solver) decideOnly(onto []Lit, level int) {
 	held := s.scratch[:0]
 	for _, l := range onto {
 		if s.values[l] == IsFalse {
 			l = l.Not()
 		}
-		held = append(held, l)
+		if !s.auxiliary[l.Var()] {
+			held = append(held, l)
+		}
 	}
 	s.scratch = held
 	s.backtrack(level)

@@ -1,6 +1,10 @@
 package cdcl
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/loas/loas/internal/grow"
+)
 
 // order picks the next decision: the unassigned variable that recent conflicts
 // involved most (VSIDS), with the value that it last had.
@@ -14,6 +18,11 @@ type order struct {
 	heap      []heapEntry
 	untouched int32 // every untouched variable before this one is assigned
 	increment float64
+
+	// The target is the longest assignment without a conflict that the search has
+	// reached. It goes back to that before the saved phases (Biere and Fleury, 2020).
+	target     []Lit // by variable; True where it says nothing
+	targetSize int
 }
 
 type heapEntry struct {
@@ -84,7 +93,7 @@ func (o *order) release(lits []Lit) {
 func (o *order) pick(values []Truth) (decision Lit, found bool, skipped int) {
 	for len(o.heap) > 0 {
 		if l := o.phase[o.heap[0].variable]; values[l] == Unknown {
-			return l, true, skipped
+			return o.aimed(l), true, skipped
 		}
 		o.pop()
 		skipped++
@@ -95,6 +104,31 @@ func (o *order) pick(values []Truth) (decision Lit, found bool, skipped int) {
 		}
 	}
 	return False, false, skipped
+}
+
+// aimAt takes an assignment with no conflict as the target, if it is the longest so far.
+func (o *order) aimAt(assigned []Lit) {
+	if len(assigned) <= o.targetSize {
+		return
+	}
+	o.targetSize = len(assigned)
+	o.target = grow.ToLength(o.target, len(o.phase))
+	for _, l := range assigned {
+		o.target[l.Var()] = l
+	}
+}
+
+func (o *order) dropTarget() {
+	o.target = o.target[:0]
+	o.targetSize = 0
+}
+
+// aimed returns the target's literal on the variable of l, or else l.
+func (o *order) aimed(l Lit) Lit {
+	if v := int(l.Var()); v < len(o.target) && o.target[v] != True {
+		return o.target[v]
+	}
+	return l
 }
 
 func (o *order) bump(v int32) { o.raise(v, o.activity[v]+o.increment) }

@@ -12,13 +12,10 @@ const (
 	coreGlue = 2
 
 	// maxImprovableGlue spares recounting the levels of clauses that will never get there.
-	maxImprovableGlue = 12
+	maxImprovableGlue = 6
 
 	deleted = math.MaxUint32 // in place of a glue
 )
-
-var keepShare = Knob("KEEP", 0.5)
-var gluePower = Knob("GP", 1)
 
 func (c *clauseStore) activity(place int) float32 {
 	return math.Float32frombits(uint32(c.words[place+activityWord]))
@@ -43,24 +40,16 @@ func (c *clauseStore) decay() {
 	}
 }
 
-// reduce deletes the less useful half of the learned clauses, and all clauses
-// that hold at the root.
+// reduce deletes the less active three quarters of the learned clauses, and all
+// clauses that hold at the root.
 func (s *Solver) reduce() {
-	type rated struct {
-		worth float32
-		place int32
-	}
 	c := &s.clauses
-	candidates := make([]rated, 0, len(c.learned))
-	for _, place := range c.learned {
-		glue := c.words[place+glueWord]
-		if glue > coreGlue && !s.isReason(int(place)) {
-			candidates = append(candidates, rated{c.activity(int(place)) / float32(math.Pow(float64(glue), gluePower)), place})
-		}
-	}
-	slices.SortFunc(candidates, func(a, b rated) int { return cmp.Compare(a.worth, b.worth) })
-	for _, r := range candidates[:int(float64(len(candidates))*(1-keepShare))] {
-		c.words[r.place+glueWord] = deleted
+	candidates := slices.DeleteFunc(c.learned, func(place int32) bool {
+		return c.words[place+glueWord] <= coreGlue || s.isReason(int(place))
+	})
+	slices.SortFunc(candidates, func(a, b int32) int { return cmp.Compare(c.activity(int(a)), c.activity(int(b))) })
+	for _, place := range candidates[:len(candidates)*3/4] {
+		c.words[place+glueWord] = deleted
 	}
 	s.compact()
 }

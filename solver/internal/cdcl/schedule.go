@@ -1,17 +1,6 @@
 package cdcl
 
-import (
-	"math/bits"
-	"os"
-	"strconv"
-)
-
-func Knob(name string, d float64) float64 {
-	if v, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
-		return v
-	}
-	return d
-}
+import "math/bits"
 
 // schedule says when to restart and when to delete learned clauses.
 //
@@ -34,20 +23,21 @@ type schedule struct {
 	nextReduction int64
 }
 
-var (
-	firstModeLength = int64(Knob("MODE", 1000))
-	stableRestart   = int64(Knob("LUBY", 512)) // conflicts, times the Luby sequence
-	focusedRestart  = int64(Knob("MINR", 5))
-	restartMargin   = Knob("MARGIN", 1.15)
-	stableDecay     = Knob("SD", 0.95)
-	focusedDecay    = Knob("FD", 0.92)
-	firstReduction  = int64(Knob("RED", 2000))
-	reductionGrowth = int64(Knob("REDG", 100))
-	onlyMode        = Knob("ONLY", 0)
+// Lengths are in conflicts.
+const (
+	firstModeLength = 1000
+	stableRestart   = 512 // times the Luby sequence
+	focusedRestart  = 5
+	restartMargin   = 1.15 // how much worse than usual the recent glue must be
+	firstReduction  = 2000
+	reductionGrowth = 100
+
+	stableDecay  = 0.95
+	focusedDecay = 0.92
 )
 
 func newSchedule() schedule {
-	return schedule{modeLength: firstModeLength, nextSwitch: firstModeLength, nextReduction: firstReduction, stable: onlyMode == 2}
+	return schedule{modeLength: firstModeLength, nextSwitch: firstModeLength, nextReduction: firstReduction}
 }
 
 func (c *schedule) noteConflict(glue int) {
@@ -68,7 +58,7 @@ func (c *schedule) decay() float64 {
 func (c *schedule) takeRestart() bool {
 	since := c.conflicts - c.lastRestart
 	switch {
-	case c.conflicts >= c.nextSwitch && onlyMode == 0:
+	case c.conflicts >= c.nextSwitch:
 		c.switchMode()
 	case c.stable && since >= stableRestart*luby(c.restarts+1):
 		c.restarts++
@@ -108,5 +98,3 @@ func luby(n uint64) int64 {
 		n -= half - 1
 	}
 }
-
-var Guided = Knob("GUIDED", 2)

@@ -45,6 +45,7 @@ func (s *Solver) Core() []Lit { return s.core }
 // i+1. With a floor, Unsatisfiable means that the levels up to it lead to no model.
 func (s *Solver) search(ctx context.Context, assumptions []Lit, lastWork int64) (Outcome, error) {
 	s.core = s.core[:0]
+	s.order.dropTarget()
 	for !s.refuted {
 		if err := s.Poll(ctx); err != nil {
 			return Undecided, err
@@ -67,11 +68,8 @@ func (s *Solver) search(ctx context.Context, assumptions []Lit, lastWork int64) 
 		if s.work > lastWork {
 			return Undecided, nil
 		}
-		if s.schedule.takeRestart() {
-			s.backtrack(max(len(assumptions), s.floor))
-		}
-		if s.schedule.takeReduction() {
-			s.reduce()
+		if s.keepSchedule(max(len(assumptions), s.floor)) {
+			continue
 		}
 		if s.branch() {
 			continue
@@ -88,6 +86,26 @@ func (s *Solver) search(ctx context.Context, assumptions []Lit, lastWork int64) 
 		}
 	}
 	return Unsatisfiable, nil
+}
+
+// keepSchedule restarts from a level, and tidies the constraints, if either is
+// due. It reports whether the search must propagate again.
+func (s *Solver) keepSchedule(restartLevel int) bool {
+	if len(s.sums.busy) > 0 && s.floor == 0 {
+		s.backtrack(0)
+		s.encodeBusySums()
+		return true
+	}
+	if s.schedule.takeRestart() {
+		s.backtrack(restartLevel)
+		if !s.schedule.stable {
+			s.order.dropTarget()
+		}
+	}
+	if s.schedule.takeReduction() {
+		s.reduce()
+	}
+	return false
 }
 
 // branch makes a decision, or reports that the assignment is total.
@@ -123,6 +141,9 @@ func (s *Solver) resolveConflict() bool {
 	s.backtrack(level)
 	if level <= s.floor {
 		return false
+	}
+	if s.schedule.stable {
+		s.order.aimAt(s.trail[:s.levels[level-1].trail])
 	}
 	s.learn()
 	return true

@@ -70,6 +70,8 @@ type Solver struct {
 	analysis analysis
 	schedule schedule
 
+	auxiliary []bool // by variable
+
 	refuted  bool  // the constraints have no model, whatever is assumed
 	conflict []Lit // the false clause that ended the last propagation
 	core     []Lit
@@ -97,6 +99,7 @@ func (s *Solver) Reset() {
 	s.order.reset()
 	s.analysis.reset()
 	s.schedule = newSchedule()
+	s.auxiliary = s.auxiliary[:0]
 	s.refuted = false
 	s.assign(s.newVariable(), noReason)
 }
@@ -108,6 +111,7 @@ func (s *Solver) Reserve(variables int) {
 	s.trail = slices.Grow(s.trail, variables)
 	s.watches = slices.Grow(s.watches, 2*variables)
 	s.analysis.marks = slices.Grow(s.analysis.marks, variables)
+	s.auxiliary = slices.Grow(s.auxiliary, variables)
 	s.order.reserve(variables)
 }
 
@@ -118,12 +122,23 @@ func (s *Solver) NewLit() Lit {
 	return l
 }
 
+// newAuxiliary returns a variable that tells no two models apart, since it may hold when it need not.
+func (s *Solver) newAuxiliary() Lit {
+	l := s.newVariable()
+	s.auxiliary[l.Var()] = true
+	return l
+}
+
 // newVariable returns a variable that the search never branches on.
 func (s *Solver) newVariable() Lit {
+	if len(s.variables) == cap(s.variables) {
+		s.Reserve(len(s.variables))
+	}
 	l := positive(int32(len(s.variables)))
 	s.values = append(s.values, Unknown, Unknown)
 	s.variables = append(s.variables, variable{})
 	s.analysis.marks = append(s.analysis.marks, unmarked)
+	s.auxiliary = append(s.auxiliary, false)
 	s.order.addVariable()
 	s.addWatchList()
 	s.addWatchList()

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/loas/loas/internal/grow"
+	"github.com/loas/loas/solver/internal/totalizer"
 )
 
 // Term adds Weight to a sum when Lit holds.
@@ -29,6 +32,9 @@ type sum struct {
 	to      int32
 	lowest  int64   // the least bound of a threshold
 	ladder  []int32 // its thresholds, by rising bound
+
+	explanations int64                     // how often it has explained something
+	counter      *totalizer.Totalizer[Lit] // the clauses that have taken its place, or nil
 }
 
 type term struct {
@@ -70,6 +76,9 @@ type sumStore struct {
 	thresholds   []threshold
 	updates      []sumUpdate
 	implications []implication
+
+	busy    []Sum // those to turn into counters
+	encoded bool  // some have been
 }
 
 func (st *sumStore) reset() {
@@ -90,6 +99,8 @@ func (s *Solver) NewSum(terms []Term) Sum {
 	id := Sum(len(st.sums))
 	added := sum{limit: none, from: int32(len(st.terms)), lowest: math.MaxInt64}
 	var offset int64
+	st.terms = grow.Doubling(st.terms, len(terms))
+	st.trueTerms = grow.Doubling(st.trueTerms, len(terms))
 	for _, t := range terms {
 		switch s.values[t.Lit] {
 		case IsTrue:
@@ -127,9 +138,12 @@ func (s *Solver) AddThreshold(id Sum, bound int64, l Lit) {
 	at := st.reached(sum, bound)
 	sum.ladder = slices.Insert(sum.ladder, at, added)
 	sum.lowest = min(sum.lowest, bound)
-	if s.values[l] == Unknown {
+	switch {
+	case sum.counter != nil:
+		s.linkThreshold(st.thresholds[added])
+	case s.values[l] == Unknown:
 		s.watch(l, watch{False, makeReason(onThreshold, int(added))})
-	} else if s.values[l] == IsFalse && !s.refuted {
+	case s.values[l] == IsFalse && !s.refuted:
 		s.refuted = !s.imposeThreshold(added) || !s.propagateUnits()
 	}
 	if sum.total >= bound {
@@ -154,7 +168,7 @@ func (s *Solver) Reaches(id Sum, bound int64) Lit {
 			return known.lit
 		}
 	}
-	l := s.newVariable()
+	l := s.newAuxiliary()
 	s.AddThreshold(id, bound, l)
 	return l
 }
@@ -175,7 +189,7 @@ func (st *sumStore) reached(sum *sum, total int64) int {
 
 func (st *sumStore) remember(id Sum) *sum {
 	sum := &st.sums[id]
-	st.updates = append(st.updates, sumUpdate{
+	st.updates = append(grow.Doubling(st.updates, 1), sumUpdate{
 		total:   sum.total,
 		sum:     id,
 		limit:   sum.limit,
@@ -264,12 +278,13 @@ func (s *Solver) enforceLimit(id Sum) bool {
 
 func (s *Solver) implyBySum(l Lit, why implication) {
 	s.assign(l, makeReason(bySum, len(s.sums.implications)))
-	s.sums.implications = append(s.sums.implications, why)
+	s.sums.implications = append(grow.Doubling(s.sums.implications, 1), why)
 }
 
 // explain appends the false literals behind an implication. The earliest true
 // terms were all there when it was made; of those, it leaves out what it can.
 func (st *sumStore) explain(lits []Lit, why implication) []Lit {
+	st.noteExplanation(why.sum)
 	trueTerms := st.trueTerms[st.sums[why.sum].from:]
 	surplus := -why.needed
 	taken := 0
