@@ -38,7 +38,8 @@ var importRules = []struct{ packages, mayImport string }{
 	{"learner", "ground/... solver/... learner/bitset learner/space learner/internal/..."},
 	{"learner/internal/cnf", "ground solver/... learner"},
 	{"learner/internal/problemtest", "learner"},
-	{"learner/strategy/...", "ground solver/... learner learner/bitset learner/internal/cnf learner/strategy/..."},
+	{"learner/strategy/...", "ground solver/... learner learner/bitset learner/internal/cnf " +
+		"learner/internal/costmodel learner/strategy/..."},
 	{"learner/auto", "learner learner/strategy/..."},
 	{"learner/export", "ground solver/... learner learner/internal/cnf"},
 	{"learner/generate/...", "ground/... learner learner/generate/..."},

@@ -2,6 +2,7 @@ package learner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -85,12 +86,17 @@ func (d *Diagnosis) fill(ctx context.Context, task *Task, opts Options) error {
 		}
 		return nil // no setting helps
 	}
-	probe := prober{ctx, Options{Strategy: opts.Strategy, Threads: opts.Threads, Seed: opts.Seed, firstSolution: true}}
+	probe := &prober{ctx: ctx, opts: Options{Strategy: opts.Strategy, Threads: opts.Threads, Seed: opts.Seed}}
+	probe.allow(p)
 	conflict, err := probe.growConflict(p, hard)
-	if err != nil {
+	switch {
+	case errors.Is(err, ErrOutOfWork) && opts.ScoreBelow != 0:
+		return nil // the limit may be the cause
+	case errors.Is(err, ErrOutOfWork):
+		return d.findRemedies(probe, task, p, hard, nil)
+	case err != nil:
 		return err
-	}
-	if conflict == nil {
+	case conflict == nil:
 		d.ScoreLimit = opts.ScoreBelow != 0
 		return nil
 	}
@@ -111,7 +117,8 @@ const extraLevels = 8
 // disproving one can be far harder than the task was.
 const remedyWork = 200_000_000
 
-func (d *Diagnosis) findRemedies(probe prober, task *Task, p *Problem, hard, conflict []Ordering) error {
+func (d *Diagnosis) findRemedies(probe *prober, task *Task, p *Problem, hard, conflict []Ordering) error {
+	probe.allow(p)
 	probe.opts.Work = remedyWork
 	helps := func(q *Problem) (bool, error) {
 		for _, orderings := range [][]Ordering{conflict, hard} { // the first is quick to refute
@@ -161,19 +168,46 @@ func (p *Problem) with(orderings []Ordering) *Problem {
 type prober struct {
 	ctx  context.Context
 	opts Options
+
+	limited  bool
+	workLeft int64 // for all the questions together, if limited
 }
 
-func (b prober) anySolution(p *Problem) (*Result, error) {
-	result, err := Solve(b.ctx, p, b.opts)
+// With several rules on a level, a conflict is seldom small, and each question can be as hard as
+// the task. So a diagnosis gets some tens of milliseconds for each step, or more in a large space.
+const (
+	sumsWork          = 20_000_000
+	sumsWorkCandidate = 5000
+)
+
+// allow starts a step of the diagnosis of p.
+func (b *prober) allow(p *Problem) {
+	b.limited = p.MultiWC && p.IsMatrix()
+	b.workLeft = max(sumsWork, sumsWorkCandidate*int64(len(p.Candidates)))
+}
+
+func (b *prober) outOfWork() bool { return b.limited && b.workLeft == 0 }
+
+func (b *prober) anySolution(p *Problem) (*Result, error) {
+	opts := b.opts
+	opts.firstSolution = true
+	if b.outOfWork() {
+		return &Result{Status: Unknown}, nil
+	}
+	if b.limited {
+		opts.Work = b.workLeft
+	}
+	result, err := Solve(b.ctx, p, opts)
 	if err != nil {
 		return nil, err
 	}
+	b.workLeft = result.workLeft
 	return result, b.ctx.Err()
 }
 
 // growConflict adds an ordering that the latest solution fails until there is
 // no solution. It returns nil if one covers them all.
-func (b prober) growConflict(p *Problem, hard []Ordering) ([]Ordering, error) {
+func (b *prober) growConflict(p *Problem, hard []Ordering) ([]Ordering, error) {
 	var conflict []Ordering
 	checker := p.with(hard).NewChecker()
 	for {
@@ -183,6 +217,8 @@ func (b prober) growConflict(p *Problem, hard []Ordering) ([]Ordering, error) {
 			return nil, err
 		case result.Status == Unsatisfiable:
 			return conflict, nil
+		case !result.Found() && b.outOfWork():
+			return nil, ErrOutOfWork
 		case !result.Found():
 			return nil, fmt.Errorf("strategy %s cannot prove a conflict", result.Strategy)
 		}
@@ -205,7 +241,7 @@ func (b prober) growConflict(p *Problem, hard []Ordering) ([]Ordering, error) {
 
 // shrinkConflict drops each ordering that the conflict can do without. Even
 // with an error, what it returns is a conflict.
-func (b prober) shrinkConflict(p *Problem, conflict []Ordering) ([]Ordering, error) {
+func (b *prober) shrinkConflict(p *Problem, conflict []Ordering) ([]Ordering, error) {
 	for i := len(conflict) - 2; i >= 0; i-- { // the last one added is needed
 		without := slices.Delete(slices.Clone(conflict), i, i+1)
 		result, err := b.anySolution(p.with(without))

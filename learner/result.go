@@ -30,6 +30,8 @@ type Result struct {
 	Notes      []string // remarks on the task, such as a mode that generates nothing
 	Strategy   string
 	Elapsed    time.Duration
+
+	workLeft int64 // of Options.Work
 }
 
 // Found reports whether the result holds a hypothesis.

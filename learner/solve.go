@@ -58,6 +58,9 @@ func solve(ctx context.Context, p *Problem, opts Options, began time.Time, audit
 		return nil, fmt.Errorf("strategy %s: %w", opts.Strategy.Name(), err)
 	}
 	result.Elapsed = time.Since(began)
+	if opts.Work > 0 {
+		result.workLeft = run.WorkLeft()
+	}
 	return result, nil
 }
 

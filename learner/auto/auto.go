@@ -10,6 +10,7 @@ import (
 	"github.com/loas/loas/learner/strategy/deepen"
 	"github.com/loas/loas/learner/strategy/local"
 	"github.com/loas/loas/learner/strategy/maxsat"
+	"github.com/loas/loas/learner/strategy/sums"
 )
 
 // Strategy picks a search from the shape of the problem.
@@ -32,6 +33,12 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 			if err := (local.Strategy{Patience: turnWork}).Search(ctx, p, run); err != nil {
 				return err
 			}
+		}
+		if (sums.Strategy{}).Accepts(p) == nil {
+			return searchPortfolio(ctx, p, run, turnWork, []member{
+				{strategy: sums.Strategy{}, share: 4},
+				{strategy: local.Strategy{}, share: 1, firstRound: 2},
+			})
 		}
 		return searchPortfolio(ctx, p, run, turnWork, []member{
 			{strategy: deepen.Strategy{}, share: 2},

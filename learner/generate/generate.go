@@ -21,7 +21,7 @@ type Task struct {
 	MaxLength int // most literals in a rule; 0 leaves the default
 
 	Hidden      string // the hidden theory, as weak constraints
-	HiddenScore int64
+	HiddenScore int64  // learner.Infinite with no Hidden, if the bias does not allow the one that labels
 }
 
 // Flags returns the command-line flags that the task needs.
@@ -51,7 +51,7 @@ func (t *Task) Parse() (*learner.Task, error) {
 type Family struct {
 	Name  string
 	About string
-	Sizes []int // a usual number of orderings, then a large one
+	Sizes []int // usual numbers of orderings, rising
 
 	write func(b *builder, orderings int)
 }
@@ -112,6 +112,24 @@ func Families() []Family {
 			About: "an explicit space with arithmetic weights; cautious orderings",
 			Sizes: []int{300, 3000},
 			write: resumes,
+		},
+		{
+			Name:  "options",
+			About: "products with on-or-off options, labelled by a sum of small integer weights",
+			Sizes: []int{30, 60, 300},
+			write: options,
+		},
+		{
+			Name:  "votes",
+			About: "votes that split both ways on each pair of routes",
+			Sizes: []int{10, 28},
+			write: votes,
+		},
+		{
+			Name:  "coarse",
+			About: "hard orderings that need finer weights than the bias allows",
+			Sizes: []int{60, 230},
+			write: coarse,
 		},
 		{
 			Name:  "assign",

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/auto"
 	"github.com/loas/loas/learner/generate"
-	"github.com/loas/loas/learner/strategy/deepen"
 )
 
 // The generators work out the hidden score in Go, and the learner from the text.
@@ -42,11 +42,11 @@ func TestTheLearnerMatchesTheHiddenTheory(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result, err := learner.Learn(t.Context(), task, learner.Options{Strategy: deepen.Strategy{}})
+		result, err := learner.Learn(t.Context(), task, learner.Options{Strategy: auto.Strategy{}})
 		if err != nil {
 			t.Fatalf("%s: %v", generated.Name, err)
 		}
-		if result.Status != learner.Optimal || result.Score > generated.HiddenScore {
+		if result.LowerBound != result.Score || result.Score > generated.HiddenScore {
 			t.Errorf("%s: %s with score %d, but the hidden theory scores %d",
 				generated.Name, result.Status, result.Score, generated.HiddenScore)
 		}

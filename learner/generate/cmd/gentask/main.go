@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/loas/loas/internal/safefile"
+	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/generate"
 )
 
@@ -88,7 +89,11 @@ func save(folder string, task *generate.Task) error {
 		return fmt.Errorf("%s has other columns than gentask writes: choose another folder", indexPath)
 	}
 	if !strings.Contains(string(index), "\n"+task.Name+"\t") {
-		index = fmt.Appendf(index, "%s\t%s\t%d\n", task.Name, strings.Join(task.Flags(), " "), task.HiddenScore)
+		bound := ""
+		if task.HiddenScore < learner.Infinite {
+			bound = strconv.FormatInt(task.HiddenScore, 10)
+		}
+		index = fmt.Appendf(index, "%s\t%s\t%s\n", task.Name, strings.Join(task.Flags(), " "), bound)
 	}
 	stem := filepath.Join(folder, task.Name)
 	return errors.Join(

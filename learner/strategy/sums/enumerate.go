@@ -1,0 +1,263 @@
+package sums
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/loas/loas/learner/bitset"
+)
+
+// An enumerator searches a level by adding one term at a time, which suits short sums of many terms.
+//
+// If a sum fails a row, a longer one either has a term that mends the row, or fails it too. Trying
+// each such term, with those before it barred, and last of all none, reaches every sum at most once.
+type enumerator struct {
+	*stage
+	*terms
+	words  int // of a set of terms
+	rows   []openRow
+	shares []int64 // by core
+	nodes  []*node // by depth
+}
+
+// openRow is a row that reaches the level.
+type openRow struct {
+	row
+	index int32
+	cores uint64 // those that it is in
+	paid  bool
+}
+
+// maxCores lets a set of cores fit in a word.
+const maxCores = 64
+
+type node struct {
+	gaps      []int64 // by open row
+	available bitset.Set
+	branches  bitset.Set
+	failing   []int32 // open rows, not paid for
+	paid      []int32 // at this node
+}
+
+// A bill is a lower bound on the cost of a sum and all that extend it.
+type bill struct {
+	// total has the prices, the penalties of the paid rows, and the share of each unhit core.
+	// No row's penalty is less than the shares of its cores, so failing one row in each costs that much.
+	total int64
+	unhit uint64
+}
+
+// paying returns the bill with one more row paid for.
+func (e *enumerator) paying(b bill, r *openRow) bill {
+	b.total += r.penalty
+	for hit := b.unhit & r.cores; hit != 0; hit &= hit - 1 { // each set bit
+		b.total -= e.shares[bits.TrailingZeros64(hit)]
+	}
+	b.unhit &^= r.cores
+	return b
+}
+
+func (st *stage) enumerate() {
+	e := &st.enumerator
+	e.stage = st
+	e.terms = st.termList()
+	affordable := e.within(st.limit() - 1)
+	e.words = (affordable + 63) / 64
+	e.rows = e.rows[:0]
+	root := e.node(0)
+	for i, r := range st.open {
+		if e.moving[r] == nil {
+			e.prepare(r, st.variables, st.meter)
+		}
+		if !st.proceed(5) {
+			return
+		}
+		e.rows = append(e.rows, openRow{row: st.rows[r], index: r})
+		root.gaps[i] = st.background[r]
+	}
+	clear(root.available)
+	for t := range affordable {
+		root.available.Add(t)
+	}
+	st.point = st.point[:0]
+	e.visit(0, e.addCores())
+}
+
+// addCores returns the bill of the empty sum.
+func (e *enumerator) addCores() bill {
+	var b bill
+	e.shares = e.shares[:0]
+	cores := e.openCores()
+	for c, core := range cores[:min(len(cores), maxCores)] {
+		e.shares = append(e.shares, core.share)
+		b.total += core.share
+		b.unhit |= 1 << c
+		for _, r := range core.members {
+			i, _ := slices.BinarySearch(e.open, r)
+			e.rows[i].cores |= 1 << c
+		}
+	}
+	return b
+}
+
+func (e *enumerator) node(depth int) *node {
+	if depth == len(e.nodes) {
+		e.nodes = append(e.nodes, &node{
+			gaps:      make([]int64, len(e.stage.rows)),
+			available: bitset.New(len(e.all)),
+			branches:  bitset.New(len(e.all)),
+		})
+	}
+	n := e.nodes[depth]
+	n.gaps = n.gaps[:len(e.open)]
+	n.available = n.available[:e.words]
+	n.branches = n.branches[:e.words]
+	return n
+}
+
+// visit searches the sums that extend e.point by available terms.
+func (e *enumerator) visit(depth int, b bill) {
+	if b.total >= e.limit() || !e.proceed(60+3*len(e.rows)) {
+		return
+	}
+	n := e.nodes[depth]
+	n.failing = n.failing[:0]
+	for i, gap := range n.gaps {
+		if r := &e.rows[i]; gap >= 0 && !r.paid && r.fails(gap, e.last) {
+			n.failing = append(n.failing, int32(i))
+		}
+	}
+	n.paid = n.paid[:0]
+	for len(n.failing) > 0 && b.total < e.limit() && !e.stopped() {
+		at := e.narrowest(n, b)
+		i := n.failing[at]
+		n.failing[at] = n.failing[0]
+		n.failing[0] = i
+		copy(n.branches, e.mending(&e.rows[i]))
+		e.branch(depth, b)
+		b = e.paying(b, &e.rows[i])
+		e.rows[i].paid = true
+		n.paid = append(n.paid, i)
+		n.failing[0] = n.failing[len(n.failing)-1]
+		n.failing = n.failing[:len(n.failing)-1]
+	}
+	if b.total < e.limit() && !e.stopped() {
+		e.descend(depth, b)
+	}
+	for _, i := range n.paid {
+		e.rows[i].paid = false
+	}
+}
+
+func (e *enumerator) mending(r *openRow) bitset.Set {
+	if r.wants == notZero {
+		return e.moving[r.index]
+	}
+	return e.lowering[r.index]
+}
+
+// rowsCompared is how many failing rows are looked at for the one to branch on.
+const rowsCompared = 32
+
+// narrowest returns the position in n.failing of the row that promises the fewest branches.
+func (e *enumerator) narrowest(n *node, b bill) (at int) {
+	room := e.limit() - 1 - b.total
+	words := (e.within(room) + 63) / 64
+	fewest := 0
+	failing := n.failing[:min(len(n.failing), rowsCompared)]
+	for position, i := range failing {
+		r := &e.rows[i]
+		width := 0
+		for w, word := range e.mending(r)[:words] {
+			width += bits.OnesCount64(word & n.available[w])
+		}
+		if e.paying(b, r).total-b.total <= room {
+			width += width/2 + 1
+		}
+		if position == 0 || width < fewest {
+			at = position
+			fewest = width
+		}
+	}
+	e.meter.Count(int64(20 + len(failing)*(6+words)))
+	return at
+}
+
+// descend completes a sum that fails only rows that are paid for, and tries its extensions.
+// Those fail the same rows, so they can only be better if they decide one of its ties.
+func (e *enumerator) descend(depth int, b bill) {
+	n := e.nodes[depth]
+	cost := b.total
+	for c, share := range e.shares {
+		if b.unhit&(1<<c) != 0 {
+			cost -= share
+		}
+	}
+	e.ties = e.ties[:0]
+	clear(n.branches)
+	for i, gap := range n.gaps {
+		if r := &e.rows[i]; gap == 0 && !r.paid && !e.last {
+			e.ties = append(e.ties, r.index)
+			for w := range n.branches {
+				n.branches[w] |= e.moving[r.index][w]
+			}
+		}
+	}
+	e.meter.Count(int64(2*len(n.gaps) + len(e.ties)*e.words))
+	e.complete(cost)
+	e.branch(depth, b)
+}
+
+// branch tries each available term in the node's branches, and bars it.
+func (e *enumerator) branch(depth int, b bill) {
+	n := e.nodes[depth]
+	for w, word := range n.branches {
+		for word &= n.available[w]; word != 0; word &= word - 1 { // each set bit
+			t := w*64 + bits.TrailingZeros64(word)
+			with := bill{total: b.total + e.all[t].price, unhit: b.unhit}
+			if with.total >= e.limit() || e.stopped() {
+				return // the rest are no cheaper
+			}
+			n.available.Remove(t)
+			if with.total+e.all[0].price < e.limit() || e.affordableAsLast(n, &e.all[t], with) {
+				e.add(depth, &e.all[t], with)
+			}
+		}
+	}
+}
+
+// affordableAsLast reports whether the failing rows that a term does not mend can be paid for.
+func (e *enumerator) affordableAsLast(n *node, t *term, b bill) bool {
+	gaps := e.variables[t.variable].gaps
+	limit := e.limit()
+	for count, i := range n.failing {
+		r := &e.rows[i]
+		if r.fails(n.gaps[i]+t.weight*gaps[r.index], e.last) {
+			b = e.paying(b, r)
+			if b.total >= limit {
+				e.meter.Count(int64(10 + 5*count))
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (e *enumerator) add(depth int, t *term, b bill) {
+	parent := e.nodes[depth]
+	child := e.node(depth + 1)
+	gaps := e.variables[t.variable].gaps
+	for i, r := range e.open {
+		child.gaps[i] = parent.gaps[i] + t.weight*gaps[r]
+	}
+	copy(child.available, parent.available)
+	for _, other := range e.ofVariable[t.variable] {
+		if int(other) >= 64*e.words {
+			break
+		}
+		child.available.Remove(int(other))
+	}
+	e.point = append(e.point, setting{level: e.index, variable: t.variable, value: t.value})
+	e.visit(depth+1, b)
+	e.point = e.point[:len(e.point)-1]
+}
