@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/go-air/gini v1.0.4
 	github.com/rogpeppe/go-internal v1.16.0
+	github.com/thedatashed/xlsxreader v1.2.8
 	github.com/urfave/cli/v2 v2.27.7
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0

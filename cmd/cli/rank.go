@@ -13,6 +13,7 @@ import (
 
 	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/learner/table"
+	"github.com/loas/loas/learner/table/sheet"
 )
 
 func rankCommand() *cli.Command {
@@ -28,6 +29,8 @@ Example:
    loas rank --items examples/tables/applicants.csv --theory examples/tables/hiring.lp --between Ada,Bo`,
 		Flags: slices.Concat(itemFlags(), []cli.Flag{
 			inputFlag("theory", "the theory: a `FILE` of weak constraints"),
+			groupFlag(),
+			textFlag("person", "the `COLUMN` within which the groups are numbered, if they start anew for each person"),
 			switchFlag("why", "say which rule puts each item above the next"),
 			textFlag("between", "only compare the two items `A,B`, rule by rule"),
 			timeLimitFlag(),
@@ -46,6 +49,7 @@ type ranker struct {
 	*table.Ranking
 	theory *table.Theory
 	items  *table.Items
+	rows   sheet.Rows // set by rank, for its groups
 }
 
 func rank(c *cli.Context) error {
@@ -53,15 +57,15 @@ func rank(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	items, err := readItems(c, theory)
+	rows, err := readRows(c, theory, sheet.Layout{Group: c.String("group"), Person: c.String("person")})
 	if err != nil {
 		return err
 	}
-	ranking, err := applyTheory(c, theory, items)
+	ranking, err := applyTheory(c, theory, rows.Items)
 	if err != nil {
 		return err
 	}
-	r := ranker{Ranking: ranking, theory: theory, items: items}
+	r := ranker{Ranking: ranking, theory: theory, items: rows.Items, rows: rows}
 	if c.IsSet("between") {
 		return r.printComparison(c, c.App.Writer)
 	}
@@ -78,11 +82,16 @@ func rank(c *cli.Context) error {
 }
 
 type rankedItem struct {
+	Group string  `json:"group,omitempty"`
 	Rank  int     `json:"rank"`
 	ID    string  `json:"id"`
 	Costs []int64 `json:"costs"`
 	// Rule, from 1, puts the item above the next. It is absent for a tie.
 	Rule int `json:"above_next_by_rule,omitempty"`
+	// Points are a scorecard's, if they are not simply its cost negated.
+	Points *float64 `json:"points,omitempty"`
+
+	last bool // of its group
 }
 
 // rankReport is the JSON form of an order.
@@ -96,16 +105,30 @@ type rankReport struct {
 
 func (r ranker) rankedItems() []rankedItem {
 	ranked := []rankedItem{}
-	for _, p := range r.Places() {
-		ranked = append(ranked, rankedItem{
-			Rank:  p.Rank,
-			ID:    r.items.ID(p.Item),
-			Costs: r.Costs(p.Item),
-			Rule:  p.Rule + 1,
-		})
+	for _, set := range r.rows.Sets() {
+		members := make([]int, len(set))
+		for i, s := range set {
+			members[i] = s.Item
+		}
+		for i, p := range r.PlacesAmong(members) {
+			item := rankedItem{
+				Group: r.rows.SetName(p.Item),
+				Rank:  p.Rank,
+				ID:    r.items.ID(p.Item),
+				Costs: r.Costs(p.Item),
+				Rule:  p.Rule + 1,
+				last:  i == len(set)-1,
+			}
+			if len(item.Costs) == 1 && r.showsPoints() {
+				item.Points = new(r.theory.Points(item.Costs[0]))
+			}
+			ranked = append(ranked, item)
+		}
 	}
 	return ranked
 }
+
+func (r ranker) showsPoints() bool { return r.theory.Points(-1) != 1 }
 
 func (r ranker) printOrder(c *cli.Context, w io.Writer) error {
 	places := r.rankedItems()
@@ -120,23 +143,36 @@ func (r ranker) printOrder(c *cli.Context, w io.Writer) error {
 		})
 	}
 	header := []string{"rank", "id"}
+	grouped := places[0].Group != ""
+	if grouped {
+		header = slices.Insert(header, 0, "group")
+	}
 	for _, level := range r.theory.Levels() {
 		header = append(header, fmt.Sprint("cost@", level))
+	}
+	if places[0].Points != nil {
+		header = append(header, "points")
 	}
 	if c.Bool("why") {
 		header = append(header, "above the next by")
 	}
 	rows := [][]string{header}
-	for i, p := range places {
+	for _, p := range places {
 		row := []string{strconv.Itoa(p.Rank), textCell(c, p.ID)}
+		if grouped {
+			row = slices.Insert(row, 0, textCell(c, p.Group))
+		}
 		for _, cost := range p.Costs {
 			row = append(row, fmt.Sprint(cost))
+		}
+		if p.Points != nil {
+			row = append(row, strconv.FormatFloat(*p.Points, 'f', -1, 64))
 		}
 		switch {
 		case !c.Bool("why"):
 		case p.Rule > 0:
 			row = append(row, fmt.Sprintf("rule %d: %s", p.Rule, english[p.Rule-1]))
-		case i+1 < len(places):
+		case !p.last:
 			row = append(row, "a tie")
 		default:
 			row = append(row, "")

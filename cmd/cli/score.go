@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/loas/loas/internal/cancel"
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner"
 )
 
@@ -94,7 +95,7 @@ func (r scoreReport) print(c *cli.Context) {
 	} else {
 		fmt.Fprintf(w, "score      none, as hard examples are uncovered: %s\n", strings.Join(r.Hard, ", "))
 	}
-	fmt.Fprintf(w, "agreement  %.3f (%d of %d orderings)\n", r.Agreement, r.Covered, r.Orderings)
+	fmt.Fprintf(w, "agreement  %s (%d of %d orderings)\n", english.Fraction(r.Agreement), r.Covered, r.Orderings)
 	if len(r.Uncovered) > 0 {
 		fmt.Fprintf(w, "uncovered  %s\n", strings.Join(r.Uncovered, ", "))
 	}

@@ -23,9 +23,13 @@ type tableScore struct {
 	Penalty   int64   `json:"penalty"`
 	Pairs     int     `json:"pairs"`
 	Agreement float64 `json:"agreement"`
-	Fidelity  float64 `json:"fidelity"`
-	Precision float64 `json:"precision"`
-	Recall    float64 `json:"recall"`
+	// Ordered is what fit estimates for unseen items.
+	Ordered   float64  `json:"ordered"`
+	TopOne    *float64 `json:"top_1,omitempty"`
+	Choices   int      `json:"choices,omitempty"`
+	Fidelity  float64  `json:"fidelity"`
+	Precision float64  `json:"precision"`
+	Recall    float64  `json:"recall"`
 	// Confusion is by the pairs' label, then the theory's, each in the order 1, 0, -1.
 	Confusion [3][3]int `json:"confusion"`
 	Rules     []string  `json:"rules"`
@@ -41,10 +45,12 @@ func scoreTable(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	items, pairs, err := readPreferences(c, theory)
+	parts, err := readPreferences(c, theory, "")
 	if err != nil {
 		return err
 	}
+	items := parts[0].items
+	pairs := parts[0].Pairs
 	ranking, err := applyTheory(c, theory, items)
 	if err != nil {
 		return err
@@ -59,11 +65,16 @@ func scoreTable(c *cli.Context) error {
 		Penalty:   penalty,
 		Pairs:     len(pairs),
 		Agreement: confusion.Agreement(),
+		Ordered:   confusion.Ordered(),
 		Fidelity:  confusion.Fidelity(),
 		Precision: confusion.Precision(),
 		Recall:    confusion.Recall(),
 		Rules:     theory.ASP(),
 		Uncovered: table.PairIDs(uncovered),
+	}
+	if parts[0].Choices {
+		s.TopOne = new(0.0)
+		*s.TopOne, s.Choices = ranking.TopOne(pairs)
 	}
 	for i, truth := range table.Labels() {
 		for j, predicted := range table.Labels() {
@@ -82,8 +93,13 @@ func scoreTable(c *cli.Context) error {
 
 func (s tableScore) print(w io.Writer) error {
 	fmt.Fprintf(w, "score      %d (length %d + penalty %d)\n", s.Score, s.Length, s.Penalty)
-	fmt.Fprintf(w, "agreement  %.3f (%d of %d pairs)\n", s.Agreement, s.Pairs-len(s.Uncovered), s.Pairs)
-	fmt.Fprintf(w, "fidelity   %.3f\nprecision  %.3f\nrecall     %.3f\n\n", s.Fidelity, s.Precision, s.Recall)
+	fmt.Fprintf(w, "agreement  %s (%d of %d pairs)\n", english.Fraction(s.Agreement), s.Pairs-len(s.Uncovered), s.Pairs)
+	fmt.Fprintf(w, "ordered    %s\n", english.Fraction(s.Ordered))
+	if s.TopOne != nil {
+		fmt.Fprintf(w, "top-1      %s (of %s)\n", english.Fraction(*s.TopOne), english.Count(s.Choices, "choice"))
+	}
+	fmt.Fprintf(w, "fidelity   %s\nprecision  %s\nrecall     %s\n\n",
+		english.Fraction(s.Fidelity), english.Fraction(s.Precision), english.Fraction(s.Recall))
 	rows := [][]string{{"label", "theory: first", "tie", "second"}}
 	for i, name := range []string{"first", "tie", "second"} {
 		row := []string{name}

@@ -1,22 +1,24 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/learner/table/sheet"
+	"github.com/loas/loas/learner/table/workbook"
 )
 
 // itemFlags name a table of items and say how to read it.
 func itemFlags() []cli.Flag {
 	return []cli.Flag{
-		inputFlag("items", "the items: a CSV or TSV `FILE` with a header and one row for each"),
+		inputFlag("items", "the items: a CSV, TSV or .xlsx `FILE` with a header and one row for each"),
+		&cli.StringFlag{Name: "sheet", DefaultText: "the first", Usage: "the sheet of the items, by `NAME`, in a workbook"},
 		&cli.StringFlag{Name: "id", DefaultText: "id, or the first", Usage: "the `COLUMN` that names the items"},
 		listFlag("categorical", "take this `COLUMN` as categories, even if it has numbers"),
 		listFlag("numeric", "take this `COLUMN` as numbers, even if it is called category, type or kind"),
@@ -26,26 +28,16 @@ func itemFlags() []cli.Flag {
 			DefaultText: "as the numbers show",
 			Usage:       "the decimal `MARK`: point or comma",
 		},
+		&cli.StringFlag{
+			Name:        "dates",
+			DefaultText: "as the dates show",
+			Usage:       "the `ORDER` in a date such as 01/02/2024: dmy or mdy",
+		},
 	}
 }
 
 func whereFlag() cli.Flag {
 	return listFlag("where", "keep only the preferences in rows with `COLUMN=VALUE`")
-}
-
-// preferenceFlags are the ways to give preferences between the items.
-func preferenceFlags() []cli.Flag {
-	return []cli.Flag{
-		inputFlag("pairs", "a `FILE` with the columns first, second, label and perhaps penalty"),
-		inputFlag("rankings", "in place of pairs, a `FILE` of rankings"),
-		&cli.StringFlag{
-			Name:    "score-column",
-			Aliases: []string{"score"},
-			Usage:   "in place of pairs, the `COLUMN` of the items in which higher is better",
-		},
-		textFlag("rank-column", "in place of pairs, the `COLUMN` of the items in which lower is better"),
-		whereFlag(),
-	}
 }
 
 // modelFlags choose the kind of theory to fit.
@@ -63,6 +55,7 @@ func modelFlags() []cli.Flag {
 			DefaultText: "paper if lexicographic, else rich",
 			Usage:       "the `SET` of rule bodies: paper, or rich for thresholds and negations too",
 		},
+		listFlag("monotone", "with `COLUMN=up` more of it is never worse, and with COLUMN=down never better"),
 		&cli.Float64Flag{Name: "effort", Value: 1, Usage: "multiply the work of the search by `X`"},
 		&cli.StringFlag{Name: "noun", Value: "items", Usage: "the `PLURAL` that the English uses for the items"},
 	}
@@ -88,8 +81,30 @@ func fitOptions(c *cli.Context, known strategies) (table.Options, error) {
 		return opts, errors.New("--max-rules, --levels and --effort must be above 0")
 	}
 	var err error
+	opts.Monotone, err = monotoneColumns(c.StringSlice("monotone"))
+	if err != nil {
+		return opts, err
+	}
 	opts.Strategy, err = known.byName(c.String("strategy"))
 	return opts, err
+}
+
+func monotoneColumns(given []string) (map[string]table.Direction, error) {
+	directions := map[string]table.Direction{"up": table.Up, "down": table.Down}
+	columns := map[string]table.Direction{}
+	for _, text := range given {
+		at := strings.LastIndex(text, "=")
+		direction := directions[strings.ToLower(strings.TrimSpace(text[at+1:]))]
+		if at < 1 || direction == 0 {
+			return nil, fmt.Errorf("--monotone takes COLUMN=up or COLUMN=down, not %q", text)
+		}
+		column := strings.TrimSpace(text[:at])
+		if columns[column] == -direction {
+			return nil, fmt.Errorf("--monotone gives column %q both directions", column)
+		}
+		columns[column] = direction
+	}
+	return columns, nil
 }
 
 func missingFlag(c *cli.Context, name string) error {
@@ -98,14 +113,14 @@ func missingFlag(c *cli.Context, name string) error {
 
 // readItems reads itemFlags. With a theory, it keeps only the columns that that uses.
 func readItems(c *cli.Context, theory *table.Theory) (*table.Items, error) {
-	items, _, err := readScoredItems(c, theory, "")
-	return items, err
+	rows, err := readRows(c, theory, sheet.Layout{})
+	return rows.Items, err
 }
 
-// readScoredItems also takes the column named score, if any, out of the items.
-func readScoredItems(c *cli.Context, theory *table.Theory, score string) (*table.Items, []float64, error) {
+// readRows also takes the layout's columns out of the items.
+func readRows(c *cli.Context, theory *table.Theory, layout sheet.Layout) (sheet.Rows, error) {
 	if c.String("items") == "" {
-		return nil, nil, missingFlag(c, "items")
+		return sheet.Rows{}, missingFlag(c, "items")
 	}
 	opts := sheet.ItemOptions{
 		ID:          c.String("id"),
@@ -113,17 +128,24 @@ func readScoredItems(c *cli.Context, theory *table.Theory, score string) (*table
 		Numeric:     c.StringSlice("numeric"),
 		Ignore:      c.StringSlice("ignore"),
 		Decimal:     sheet.Decimal(c.String("decimal")),
+		Dates:       sheet.DateOrder(c.String("dates")),
 		For:         theory,
 	}
-	type scoredItems struct {
-		items  *table.Items
-		scores []float64
-	}
-	read, err := readInput(c, c.String("items"), func(name string, r io.Reader) (scoredItems, []string, error) {
-		items, scores, notes, err := sheet.ReadScoredItems(c.Context, name, r, score, opts)
-		return scoredItems{items, scores}, notes, err
+	return readTable(c, c.String("items"), c.String("sheet"), func(name string, r io.Reader) (sheet.Rows, []string, error) {
+		return sheet.ReadRows(c.Context, name, r, layout, opts)
 	})
-	return read.items, read.scores, err
+}
+
+// readTable is readInput for a file that may be a workbook.
+func readTable[T any](c *cli.Context, path, sheetName string, read inputReader[T]) (T, error) {
+	return readInput(c, path, func(name string, r io.Reader) (value T, notes []string, err error) {
+		text, notes, err := workbook.Text(name, r, sheetName)
+		if err != nil {
+			return value, nil, err
+		}
+		value, more, err := read(name, text)
+		return value, append(notes, more...), err
+	})
 }
 
 func pairOptions(c *cli.Context) sheet.PairOptions {
@@ -131,64 +153,8 @@ func pairOptions(c *cli.Context) sheet.PairOptions {
 }
 
 func readPairs(c *cli.Context, path string, items *table.Items) ([]table.Pair, error) {
-	return readInput(c, path, func(name string, r io.Reader) ([]table.Pair, []string, error) {
+	return readTable(c, path, "", func(name string, r io.Reader) ([]table.Pair, []string, error) {
 		return sheet.ReadPairs(c.Context, name, r, items, pairOptions(c))
-	})
-}
-
-// readPreferences reads itemFlags and preferenceFlags.
-func readPreferences(c *cli.Context, theory *table.Theory) (*table.Items, []table.Pair, error) {
-	if err := checkPreferenceFlags(c); err != nil {
-		return nil, nil, err
-	}
-	items, column, err := readScoredItems(c, theory, cmp.Or(c.String("score-column"), c.String("rank-column")))
-	if err != nil {
-		return nil, nil, err
-	}
-	if path := c.String("pairs"); path != "" {
-		pairs, err := readPairs(c, path, items)
-		return items, pairs, err
-	}
-	rankings, err := readRankings(c, items, column)
-	if err != nil {
-		return nil, nil, err
-	}
-	pairs, total := table.PairsOf(rankings, c.Uint64("seed"))
-	if total == 0 {
-		return nil, nil, errors.New("no ranking has two items, so there are no pairs")
-	}
-	if int64(len(pairs)) < total {
-		note(c, fmt.Sprintf("using a random %d of the %d pairs", len(pairs), total))
-	}
-	return items, pairs, nil
-}
-
-func checkPreferenceFlags(c *cli.Context) error {
-	given := 0
-	for _, name := range []string{"pairs", "rankings", "score-column", "rank-column"} {
-		if c.String(name) != "" {
-			given++
-		}
-	}
-	switch {
-	case given != 1:
-		return seeHelp(c, "give one of --pairs, --rankings, --score-column and --rank-column")
-	case c.IsSet("where") && c.String("pairs") == "" && c.String("rankings") == "":
-		return errors.New("--where filters --pairs or --rankings, not the items")
-	}
-	return nil
-}
-
-// readRankings reads --rankings, or else ranks the items by the column that was taken out of them.
-func readRankings(c *cli.Context, items *table.Items, column []float64) ([][]table.Scored, error) {
-	switch {
-	case c.String("score-column") != "":
-		return [][]table.Scored{table.ByScore(column)}, nil
-	case c.String("rank-column") != "":
-		return [][]table.Scored{table.ByRank(column)}, nil
-	}
-	return readInput(c, c.String("rankings"), func(name string, r io.Reader) ([][]table.Scored, []string, error) {
-		return sheet.ReadRankings(c.Context, name, r, items, pairOptions(c))
 	})
 }
 

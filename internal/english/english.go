@@ -20,11 +20,15 @@ func Share(part, whole int) float64 {
 }
 
 // Percent shows a share to a tenth of a percent. Only all is "100.0%", and only none is "0.0%".
-func Percent(share float64) string {
-	const step = 0.1
-	percent := 100 * share
+func Percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*offTheEnds(share)) }
+
+// Fraction is Percent as a number from "0.000" to "1.000".
+func Fraction(share float64) string { return fmt.Sprintf("%.3f", offTheEnds(share)) }
+
+func offTheEnds(share float64) float64 {
+	const step = 0.001
 	if 0 < share && share < 1 {
-		percent = min(max(percent, step), 100-step)
+		return min(max(share, step), 1-step)
 	}
-	return fmt.Sprintf("%.1f%%", percent)
+	return share
 }

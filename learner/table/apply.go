@@ -8,6 +8,7 @@ import (
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/learner/table/internal/asp"
 	"github.com/loas/loas/learner/table/internal/encoding"
+	"github.com/loas/loas/learner/table/internal/lists"
 )
 
 // Apply returns the ranking that the theory puts on items, which need only the
@@ -31,6 +32,9 @@ func (t *Theory) Apply(ctx context.Context, items *Items) (*Ranking, error) {
 		}
 		ranking.ruleCosts = append(ranking.ruleCosts, costs)
 		ranking.costs.Add(ranking.ruleLevel[i], costs)
+	}
+	if t.version > 1 {
+		t.keepOrder(ranking, items, features)
 	}
 	return ranking, nil
 }
@@ -74,30 +78,28 @@ func (t *Theory) audit(ctx context.Context, items *Items, ranking *Ranking) erro
 	if err != nil {
 		return err
 	}
-	count := min(items.Len(), mostItems)
-	row := func(i int) int { return i * items.Len() / count }
+	rows := make([]int, min(items.Len(), mostItems))
+	for i := range rows {
+		rows[i] = int(int64(i) * int64(items.Len()) / int64(len(rows)))
+	}
 	var features encoding.Features
 	for _, name := range t.columns() {
 		f := items.features()[items.features().Index(name)]
-		all := f.Values
-		f.Values = make([]int32, count)
-		for i := range count {
-			f.Values[i] = all[row(i)]
-		}
+		f.Values = lists.Pick(f.Values, rows)
 		features = append(features, f)
 	}
-	grounded, err := asp.Ground(ctx, program, features, count)
+	grounded, err := asp.Ground(ctx, program, features, len(rows))
 	if err != nil {
 		return err
 	}
 	byRule := make([]int64, len(t.Rules))
-	for i := range count {
+	for i, row := range rows {
 		costs := make([]int64, len(ranking.levels))
 		if err := grounded.Costs(ctx, i, ranking.levels, byRule, costs); err != nil {
 			return err
 		}
-		if want := ranking.Costs(row(i)); !slices.Equal(costs, want) {
-			return fmt.Errorf("the grounder gives %q the costs %v, not %v", items.ID(row(i)), costs, want)
+		if want := ranking.Costs(row); !slices.Equal(costs, want) {
+			return fmt.Errorf("the grounder gives %q the costs %v, not %v", items.ID(row), costs, want)
 		}
 	}
 	return nil

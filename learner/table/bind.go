@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/loas/loas/internal/spelling"
 	"github.com/loas/loas/learner/table/internal/body"
 	"github.com/loas/loas/learner/table/internal/encoding"
 	"github.com/loas/loas/learner/table/internal/naming"
@@ -104,11 +105,43 @@ func (t *Theory) encode(name string, items *Items, column int, categorical bool)
 	case t.ownScales():
 		cells, notes, err := knownCategories(t.withTested(f.Encoding), items, c.texts())
 		f.MatchCategories(cells, t.categoriesOf(name))
-		return f, notes, err
+		if len(f.Known) > 0 {
+			return f, notes, err
+		}
 	default:
 		f.SetCategories(c.texts())
 	}
-	return f, nil, nil
+	return f, unmatchedNotes(f, t.categoriesOf(name)), nil
+}
+
+// unmatchedNotes are for a theory that does not list its categories, and so takes any as it comes.
+func unmatchedNotes(f encoding.Feature, tested []string) []string {
+	occurs := make([]bool, len(f.Categories))
+	for _, v := range f.Values {
+		if v != body.Absent {
+			occurs[v] = true
+		}
+	}
+	var given, notes []string
+	for k, category := range f.Categories {
+		if occurs[k] && !slices.Contains(tested, category.Name) {
+			given = append(given, category.Name)
+		}
+	}
+	index := naming.NewCategoryIndex(given)
+	for _, name := range tested {
+		if k := f.FindCategory(name); k >= 0 && occurs[k] {
+			continue
+		}
+		near, found := spelling.Nearest(name, given)
+		if k, alike := index.Find(name); alike {
+			near, found = given[k], true
+		}
+		if found {
+			notes = append(notes, fmt.Sprintf("the theory tests column %q for %q, which %q does not match", f.Name, name, near))
+		}
+	}
+	return notes
 }
 
 // withTested also knows the categories that the user has since written into the rules.

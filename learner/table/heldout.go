@@ -35,6 +35,23 @@ func (e Estimate) String() string {
 // Supported reports whether the theory clearly does better than chance. It is false for nil.
 func (h *HeldOut) Supported() bool { return h != nil && h.Agreement.Low > 0.5 }
 
+// Warning says why the theory is not to be trusted, or is "" if it is Supported.
+func (h *HeldOut) Warning() string {
+	const (
+		hopeful  = 0.7 // an agreement that more data would probably confirm
+		fewUnits = 10
+	)
+	switch {
+	case h.Supported():
+		return ""
+	case h == nil:
+		return "there are too few preferences to hold any out, so nothing shows that the theory holds on new items"
+	case h.Agreement.Share >= hopeful || h.Units < fewUnits:
+		return fmt.Sprintf("there are too few %s to show that the theory does better than chance on new ones", h.Unit)
+	}
+	return fmt.Sprintf("the data supports no rule: on unseen %s the fit does no better than chance", h.Unit)
+}
+
 func newHeldOut(v *fit.Validation, choices bool) *HeldOut {
 	if v == nil {
 		return nil

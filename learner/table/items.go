@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/learner/table/internal/encoding"
+	"github.com/loas/loas/learner/table/internal/lists"
 	"github.com/loas/loas/learner/table/internal/naming"
 )
 
@@ -56,12 +58,31 @@ func NewItems(ids []string, columns []Column) (*Items, error) {
 	if name, repeated := naming.FirstRepeat(columnNames(columns)); repeated {
 		return nil, fmt.Errorf("two columns have the name %q", name)
 	}
+	return newItems(ids, columns), nil
+}
+
+func newItems(ids []string, columns []Column) *Items {
 	return &Items{
 		ids:      ids,
 		columns:  columns,
 		features: sync.OnceValue(func() encoding.Features { return encodeColumns(columns) }),
 		byID:     sync.OnceValue(func() *naming.Index { return naming.NewIndex(ids) }),
-	}, nil
+	}
+}
+
+// Subset returns the table of only these rows, which must be distinct.
+func (t *Items) Subset(rows []int) *Items {
+	columns := slices.Clone(t.columns)
+	for i, c := range columns {
+		columns[i].Numbers = lists.Pick(c.Numbers, rows)
+		columns[i].Categories = lists.Pick(c.Categories, rows)
+	}
+	return newItems(lists.Pick(t.ids, rows), columns)
+}
+
+// Without returns the table less one column.
+func (t *Items) Without(column string) *Items {
+	return newItems(t.ids, slices.DeleteFunc(slices.Clone(t.columns), func(c Column) bool { return c.Name == column }))
 }
 
 func (c Column) check(ids []string) error {

@@ -1,5 +1,7 @@
 package table
 
+import "slices"
+
 // Place is where an item stands in a ranking.
 type Place struct {
 	Item int
@@ -10,8 +12,16 @@ type Place struct {
 }
 
 // Places returns the items from best to worst.
-func (r *Ranking) Places() []Place {
-	order := r.Order()
+func (r *Ranking) Places() []Place { return r.places(r.Order()) }
+
+// PlacesAmong is Places for only these rows.
+func (r *Ranking) PlacesAmong(rows []int) []Place {
+	order := slices.Clone(rows)
+	r.sort(order)
+	return r.places(order)
+}
+
+func (r *Ranking) places(order []int) []Place {
 	places := make([]Place, len(order))
 	for i, item := range order {
 		places[i] = Place{Item: item, Rank: i + 1, Rule: -1}

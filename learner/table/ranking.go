@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loas/loas/learner/table/internal/body"
@@ -16,6 +17,8 @@ type Ranking struct {
 	ruleLevel []int     // by rule: its index in levels
 	ruleCosts [][]int64 // by rule, then by item
 	items     int
+	// remainders, by rule and item, are what rounding took from ruleCosts. They are nil unless that matters.
+	remainders [][]float64
 }
 
 func newRanking(t *Theory, items int, notes []string) *Ranking {
@@ -35,24 +38,46 @@ func (r *Ranking) Costs(item int) []int64 { return r.costs.Of(item) }
 func (r *Ranking) RuleCost(rule, item int) int64 { return r.ruleCosts[rule][item] }
 
 // Compare returns the theory's label for two items.
-func (r *Ranking) Compare(first, second int) Label { return r.costs.Compare(first, second) }
+func (r *Ranking) Compare(first, second int) Label {
+	if r.remainders == nil {
+		return r.costs.Compare(first, second)
+	}
+	label, _ := r.decidingLevel(first, second)
+	return label
+}
+
+func (r *Ranking) decidingLevel(first, second int) (label Label, level int) {
+	for level := range r.levels {
+		label = Label(cmp.Compare(r.Costs(second)[level], r.Costs(first)[level]))
+		if label == Tie {
+			var lead float64
+			for rule, remainders := range r.remainders {
+				if remainders != nil && r.ruleLevel[rule] == level {
+					lead += remainders[second] - remainders[first]
+				}
+			}
+			label = LabelOf(lead, 0)
+		}
+		if label != Tie {
+			return label, level
+		}
+	}
+	return Tie, -1
+}
 
 // Decide returns the theory's label for two items and the index of the rule
 // that decides it, or -1 for a tie. Where several rules share the deciding
 // level, that is the one which favours the winner most.
 func (r *Ranking) Decide(first, second int) (label Label, rule int) {
-	label = r.Compare(first, second)
+	label, level := r.decidingLevel(first, second)
 	rule = -1
-	if label == Tie {
-		return label, rule
-	}
-	level := 0
-	for r.Costs(first)[level] == r.Costs(second)[level] {
-		level++
-	}
-	var most int64
+	var most float64
 	for i, costs := range r.ruleCosts {
-		margin := int64(label) * (costs[second] - costs[first])
+		margin := float64(costs[second] - costs[first])
+		if r.remainders != nil && r.remainders[i] != nil {
+			margin += r.remainders[i][second] - r.remainders[i][first]
+		}
+		margin *= float64(label)
 		if r.ruleLevel[i] == level && (rule < 0 || margin > most) {
 			rule = i
 			most = margin
@@ -67,8 +92,12 @@ func (r *Ranking) Order() []int {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return -int(r.Compare(a, b)) })
+	r.sort(order)
 	return order
+}
+
+func (r *Ranking) sort(rows []int) {
+	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(-int(r.Compare(a, b)), cmp.Compare(a, b)) })
 }
 
 // Confusion compares the theory's labels with those of the pairs. Each pair

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,6 +24,7 @@ type ItemOptions struct {
 	// Ignore leaves columns out.
 	Ignore  []string
 	Decimal Decimal
+	Dates   DateOrder
 	// For, if set, keeps only the columns that this theory uses.
 	For *table.Theory
 }
@@ -41,46 +43,77 @@ func ReadItems(
 func ReadScoredItems(
 	ctx context.Context, name string, r io.Reader, score string, opts ItemOptions,
 ) (items *table.Items, scores []float64, notes []string, err error) {
-	result, notes, err := read(ctx, name, r, opts.Decimal, func(g *grid) (scoredItems, error) {
-		return g.items(ctx, score, opts)
-	})
-	return result.items, result.scores, notes, err
+	rows, notes, err := ReadRows(ctx, name, r, Layout{Score: score}, opts)
+	return rows.Items, rows.Scores, notes, err
 }
 
-type scoredItems struct {
-	items  *table.Items
-	scores []float64
+func (g *grid) items(ctx context.Context, layout Layout, opts ItemOptions) (rows Rows, err error) {
+	if err := cmp.Or(opts.Dates.check(), g.filter(layout.Where)); err != nil {
+		return rows, err
+	}
+	roles, err := g.givenRoles(layout, opts)
+	if err != nil {
+		return rows, err
+	}
+	rows, err = g.layout(layout, roles, opts.Decimal)
+	if err != nil {
+		return rows, err
+	}
+	if err := g.completeRoles(roles, layout, opts); err != nil {
+		return rows, err
+	}
+	ids, err := g.ids(slices.Index(roles, identifier), rows)
+	if err != nil {
+		return rows, err
+	}
+	columns, err := g.features(ctx, roles, opts)
+	if err != nil {
+		return rows, err
+	}
+	rows.Items, err = table.NewItems(ids, columns)
+	if err != nil {
+		return rows, fmt.Errorf("%s: %w", g.name, err)
+	}
+	if rows.Chosen {
+		g.noteOddSets(rows)
+	}
+	if rows.Scores != nil && opts.For == nil {
+		// A rating may well be a true feature, and so may any column that the user calls one.
+		names := slices.DeleteFunc(append([]string{"score"}, rankNames...), func(name string) bool {
+			return slices.ContainsFunc(opts.Numeric, func(given string) bool { return naming.Fold(given) == name })
+		})
+		rows.Items = g.withoutTarget(rows.Items, rows.Sets(), names)
+	}
+	return rows, nil
 }
 
-func (g *grid) items(ctx context.Context, score string, opts ItemOptions) (scoredItems, error) {
-	roles, err := g.roles(score, opts)
-	if err != nil {
-		return scoredItems{}, err
-	}
-	ids, err := g.ids(slices.Index(roles, identifier))
-	if err != nil {
-		return scoredItems{}, err
-	}
-	var scores []float64
-	if score != "" {
-		scores, err = g.onlyNumbers(slices.Index(roles, scoring), opts.Decimal)
-		if err != nil {
-			return scoredItems{}, err
+// layout reads all but the items themselves.
+func (g *grid) layout(layout Layout, roles []role, decimal Decimal) (Rows, error) {
+	if person := g.find(personNames...); layout.Group != "" && layout.Person == "" && person >= 0 {
+		if roles[person] == undecided {
+			roles[person] = key
+			layout.Person = g.header.cells[person]
+			g.notef("column %q is taken as the person, and not as a feature", layout.Person)
 		}
 	}
-	columns, err := g.features(ctx, roles, opts.Decimal)
-	if err != nil {
-		return scoredItems{}, err
+	rows := Rows{Chosen: layout.Chosen != ""}
+	var errs [4]error
+	rows.Scores, errs[0] = g.scores(layout, decimal)
+	rows.Groups, errs[1] = g.keys(layout.Group)
+	rows.People, errs[2] = g.keys(layout.Person)
+	rows.Parts, errs[3] = g.keys(layout.By)
+	if err := cmp.Or(errs[:]...); err != nil {
+		return rows, err
 	}
-	items, err := table.NewItems(ids, columns)
-	if err != nil {
-		return scoredItems{}, fmt.Errorf("%s: %w", g.name, err)
+	if rows.Scores != nil && layout.Group == "" {
+		return rows, g.checkUngrouped(roles, rows.Scores)
 	}
-	return scoredItems{items: items, scores: scores}, nil
+	return rows, nil
 }
 
-// ids numbers the rows if column is negative.
-func (g *grid) ids(column int) ([]string, error) {
+// ids numbers the rows if column is negative. Ids that repeat between sets get their set's name in front.
+func (g *grid) ids(column int, rows Rows) ([]string, error) {
+	repeats := column >= 0 && g.repeats(column)
 	ids := make([]string, len(g.rows))
 	lines := make(map[string]int, len(g.rows))
 	for i, r := range g.rows {
@@ -92,6 +125,11 @@ func (g *grid) ids(column int) ([]string, error) {
 		ids[i] = r.cells[column]
 		if ids[i] == "" {
 			return nil, g.errorf(r.line, "this row has no id in column %q", name)
+		}
+		for _, keys := range [][]string{rows.Groups, rows.People, rows.Parts} {
+			if repeats && keys != nil {
+				ids[i] = keys[i] + "/" + ids[i]
+			}
 		}
 		if line, seen := lines[ids[i]]; seen {
 			return nil, g.errorf(r.line, "the id %q is on line %d too; "+
@@ -107,7 +145,7 @@ func (g *grid) ids(column int) ([]string, error) {
 	return ids, nil
 }
 
-func (g *grid) features(ctx context.Context, roles []role, decimal Decimal) ([]table.Column, error) {
+func (g *grid) features(ctx context.Context, roles []role, opts ItemOptions) ([]table.Column, error) {
 	numbers := make([]*numberColumn, len(roles))
 	var texts []string
 	for column, name := range g.header.cells {
@@ -139,8 +177,14 @@ func (g *grid) features(ctx context.Context, roles []role, decimal Decimal) ([]t
 		switch roles[column] {
 		case categorical:
 			columns = append(columns, table.Column{Name: name, Categories: g.categories(column)})
+		case dated:
+			days, err := g.dates(column, opts.Dates)
+			if err != nil {
+				return nil, err
+			}
+			columns = append(columns, table.Column{Name: name, Numbers: days, Date: true})
 		case numeric:
-			values, err := g.values(numbers[column], decimal, usual)
+			values, err := g.values(numbers[column], opts.Decimal, usual)
 			if err != nil {
 				return nil, err
 			}
@@ -167,7 +211,7 @@ func (g *grid) categories(column int) []string {
 	warned := false
 	for i, r := range g.rows {
 		cells[i] = trimZeroFraction(r.cells[column])
-		key := naming.Fold(cells[i])
+		key := naming.FoldCategory(cells[i])
 		if other, seen := spellings[key]; seen && other != cells[i] && !warned {
 			warned = true
 			g.notef("column %q has both %q and %q (line %d), which are taken as different categories",

@@ -20,51 +20,100 @@ type PairOptions struct {
 	Unlabelled bool
 }
 
-// ReadPairs reads a table with the columns first, second, label (or op) and
-// perhaps penalty. A label is 1, 0 or -1, or else <, = or >; 1 and < mean that
-// the first item is preferred. The name appears in messages.
+// ReadPairs reads a table with the columns winner and loser, or first and second
+// with perhaps label (or op, or winner), and perhaps penalty. A label is 1, 0 or
+// -1, or else <, = or >. With 1, < or no label the first item is preferred. The
+// name appears in messages.
 func ReadPairs(
 	ctx context.Context, name string, r io.Reader, items *table.Items, opts PairOptions,
 ) (pairs []table.Pair, notes []string, err error) {
-	return read(ctx, name, r, opts.Decimal, func(g *grid) ([]table.Pair, error) { return g.pairs(ctx, items, opts) })
+	parts, notes, err := ReadPairsBy(ctx, name, r, items, "", opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	return parts[0].Value, notes, nil
+}
+
+// pairColumns are those of a file of pairs. One that it lacks is -1.
+type pairColumns struct{ first, second, label, winner, penalty int }
+
+// sides are the names of the two items' columns. But for the first two, they say which is preferred.
+var sides = [][2]string{
+	{"first", "second"}, {"winner", "loser"}, {"winnerid", "loserid"}, {"chosen", "rejected"}, {"better", "worse"},
+}
+
+func (g *grid) pairColumns(unlabelled bool) (pairColumns, error) {
+	side := slices.IndexFunc(sides, func(names [2]string) bool { return min(g.find(names[0]), g.find(names[1])) >= 0 })
+	if side < 0 {
+		return pairColumns{}, g.missingColumns("first and second, or winner and loser")
+	}
+	c := pairColumns{
+		first:   g.find(sides[side][0]),
+		second:  g.find(sides[side][1]),
+		label:   -1,
+		winner:  -1,
+		penalty: g.find("penalty"),
+	}
+	if unlabelled || side > 0 {
+		return c, nil
+	}
+	c.label = g.find("label", "op")
+	if c.label < 0 {
+		c.winner = g.find("winner", "chosen", "preferred")
+	}
+	if c.label >= 0 || c.winner >= 0 {
+		return c, nil
+	}
+	for column, name := range g.header.cells {
+		taken := column == c.first || column == c.second || column == c.penalty || slices.Contains(g.selectors, column)
+		if !taken && g.mayBeLabels(column, c) {
+			return c, g.errorf(g.header.line, "column %q may say which item is preferred; call it label if it has "+
+				"1, 0 and -1, or winner if it has ids, or remove it if the first is always preferred", name)
+		}
+	}
+	g.notef("there is no column of labels, so the first item of each pair is taken as preferred")
+	return c, nil
+}
+
+// mayBeLabels reports whether a column has a label or one of its row's ids
+// throughout, or else a name for the outcome.
+func (g *grid) mayBeLabels(column int, c pairColumns) bool {
+	if column == g.find("result", "outcome", "choice", "preference", "answer", "response", "vote", "y") {
+		return true
+	}
+	return len(g.distinct(column)) > 1 && !slices.ContainsFunc(g.rows, func(r row) bool {
+		_, isLabel := parseLabel(r.cells[column])
+		return !isLabel && r.cells[column] != r.cells[c.first] && r.cells[column] != r.cells[c.second]
+	})
 }
 
 func (g *grid) pairs(ctx context.Context, items *table.Items, opts PairOptions) ([]table.Pair, error) {
-	filtered, err := g.filter(opts.Where)
+	c, err := g.pairColumns(opts.Unlabelled)
 	if err != nil {
 		return nil, err
-	}
-	first := g.find("first")
-	second := g.find("second")
-	label := g.find("label", "op")
-	penalty := g.find("penalty")
-	needed := "first, second and label"
-	if opts.Unlabelled {
-		needed = "first and second"
-		label = -1
-	}
-	if first < 0 || second < 0 || label < 0 && !opts.Unlabelled {
-		return nil, g.missingColumns(needed)
 	}
 	pairs := make([]table.Pair, len(g.rows))
 	for i, r := range g.rows {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		pairs[i], err = g.pair(items, r, first, second, label)
+		pairs[i], err = g.pair(items, r, c)
 		if err != nil {
 			return nil, err
 		}
+		if opts.Unlabelled {
+			pairs[i].Label = table.Tie
+		}
 	}
-	if penalty >= 0 {
-		if err := g.setPenalties(pairs, penalty, opts.Decimal); err != nil {
+	if c.penalty >= 0 {
+		if err := g.setPenalties(pairs, c.penalty, opts.Decimal); err != nil {
 			return nil, err
 		}
 	}
-	if label >= 0 {
-		g.noteBinaryLabels(pairs, label)
+	if c.label >= 0 {
+		g.noteBinaryLabels(pairs, c.label)
 	}
-	g.noteUnused(append(filtered, first, second, label, penalty))
+	g.noteUnused([]int{c.first, c.second, c.label, c.winner, c.penalty})
 	return pairs, nil
 }
 
@@ -72,22 +121,41 @@ func (g *grid) missingColumns(needed string) error {
 	return g.errorf(g.header.line, "the header must name the columns %s, but it has %s", needed, list(g.header.cells))
 }
 
-// pair reads these columns of a row. The label's is -1 if it is not wanted.
-func (g *grid) pair(items *table.Items, r row, first, second, label int) (p table.Pair, err error) {
-	p.First, err = g.item(items, r, first)
+func (g *grid) pair(items *table.Items, r row, c pairColumns) (p table.Pair, err error) {
+	p.First, err = g.item(items, r, c.first)
 	if err != nil {
 		return p, err
 	}
-	p.Second, err = g.item(items, r, second)
-	if err != nil || label < 0 {
+	p.Second, err = g.item(items, r, c.second)
+	if err != nil {
 		return p, err
 	}
-	var ok bool
-	p.Label, ok = parseLabel(r.cells[label])
-	if !ok {
-		return p, g.errorf(r.line, "the label is %.60q, not 1, 0, -1, <, = or >", r.cells[label])
+	p.Label = table.First
+	if c.winner >= 0 {
+		p.Label, err = g.winner(items, r, c.winner, p)
+	} else if c.label >= 0 {
+		var ok bool
+		p.Label, ok = parseLabel(r.cells[c.label])
+		if !ok {
+			err = g.errorf(r.line, "the label is %.60q, not 1, 0, -1, <, = or >", r.cells[c.label])
+		}
 	}
-	return p, nil
+	return p, err
+}
+
+// winner reads a cell that names one item of the pair.
+func (g *grid) winner(items *table.Items, r row, column int, p table.Pair) (table.Label, error) {
+	item, err := g.item(items, r, column)
+	switch word := strings.ToLower(r.cells[column]); {
+	case err == nil && item == p.First, err != nil && word == "first":
+		return table.First, nil
+	case err == nil && item == p.Second, err != nil && word == "second":
+		return table.Second, nil
+	case word == "tie" || word == "draw":
+		return table.Tie, nil
+	}
+	return 0, g.errorf(r.line, `column %q has %.60q, which is neither item of the pair, nor "tie"`,
+		g.header.cells[column], r.cells[column])
 }
 
 // noteBinaryLabels warns of a file that may use 0 for "the second is preferred".

@@ -24,16 +24,14 @@ func ReadRankings(
 	ctx context.Context, name string, r io.Reader, items *table.Items, opts PairOptions,
 ) (rankings [][]table.Scored, notes []string, err error) {
 	return read(ctx, name, r, opts.Decimal, func(g *grid) ([][]table.Scored, error) {
+		if err := g.filter(opts.Where); err != nil {
+			return nil, err
+		}
 		return g.rankings(ctx, items, opts)
 	})
 }
 
-func (g *grid) rankings(ctx context.Context, items *table.Items, opts PairOptions) ([][]table.Scored, error) {
-	filtered, err := g.filter(opts.Where)
-	if err != nil {
-		return nil, err
-	}
-	var rankings [][]table.Scored
+func (g *grid) rankings(ctx context.Context, items *table.Items, opts PairOptions) (rankings [][]table.Scored, err error) {
 	used := g.placeColumns()
 	if len(used) > 1 {
 		rankings, err = g.wideRankings(ctx, items, used)
@@ -43,12 +41,18 @@ func (g *grid) rankings(ctx context.Context, items *table.Items, opts PairOption
 	if err != nil {
 		return nil, err
 	}
-	g.noteUnused(slices.Concat(filtered, used, g.groupColumns(groupNames...)))
+	g.noteUnused(slices.Concat(used, g.groupColumns(groupNames...)))
 	return rankings, nil
 }
 
 // groupNames head the columns that number rankings.
 var groupNames = []string{"ranking", "list", "group", "query", "questionnaire"}
+
+// These head the column that orders a ranking.
+var (
+	rankNames  = []string{"rank", "position", "place"}
+	scoreNames = []string{"score", "rating"}
+)
 
 // placeColumns returns the columns called rank1, rank2 and so on, in that order.
 func (g *grid) placeColumns() []int {
@@ -95,10 +99,10 @@ func (g *grid) longRankings(ctx context.Context, items *table.Items, decimal Dec
 		return ranking, []int{0}, err
 	}
 	id := g.find(idNames...)
-	rank := g.find("rank", "position", "place")
+	rank := g.find(rankNames...)
 	column := rank
 	if rank < 0 {
-		column = g.find("score", "rating")
+		column = g.find(scoreNames...)
 	}
 	if id < 0 || column < 0 {
 		return nil, nil, g.missingColumns("rank1, rank2 and so on, or id and rank, or id and score")

@@ -19,17 +19,21 @@ const (
 	scoring     role = "the score"
 	categorical role = "categorical"
 	numeric     role = "numeric"
+	dated       role = "dates"
+	key         role = "a group, person or part"
 	ignored     role = "ignored"
 )
 
-func (g *grid) roles(score string, opts ItemOptions) ([]role, error) {
+// givenRoles returns what the user has said of each column.
+func (g *grid) givenRoles(layout Layout, opts ItemOptions) ([]role, error) {
 	roles := make([]role, len(g.header.cells))
 	for _, given := range []struct {
 		role  role
 		names []string
 	}{
 		{identifier, []string{opts.ID}},
-		{scoring, []string{score}},
+		{scoring, []string{layout.target()}},
+		{key, []string{layout.Group, layout.Person, layout.By}},
 		{categorical, opts.Categorical},
 		{numeric, opts.Numeric},
 		{ignored, opts.Ignore},
@@ -47,9 +51,23 @@ func (g *grid) roles(score string, opts ItemOptions) ([]role, error) {
 			roles[column] = given.role
 		}
 	}
-	if opts.ID == "" {
-		if err := g.findID(roles, score != "", opts.For); err != nil {
-			return nil, err
+	for _, column := range g.selectors {
+		if roles[column] == undecided && len(g.distinct(column)) == 1 && opts.For == nil {
+			roles[column] = ignored
+		}
+	}
+	return roles, nil
+}
+
+// completeRoles finds the ids, and leaves undecided only features of unknown type.
+func (g *grid) completeRoles(roles []role, layout Layout, opts ItemOptions) error {
+	switch {
+	case opts.ID != "":
+	case slices.Contains(roles, key):
+		g.findRowID(roles)
+	default:
+		if err := g.findID(roles, layout.target() != "", opts.For); err != nil {
+			return err
 		}
 	}
 	if g.header.cells[0] == "" && roles[0] == undecided {
@@ -66,8 +84,25 @@ func (g *grid) roles(score string, opts ItemOptions) ([]role, error) {
 			roles[column] = categorical
 		}
 	}
-	return roles, nil
+	return nil
 }
+
+// findRowID is for a table of sets, which needs no ids. A column of ids that
+// repeat is the alternative on offer, which is a feature, or else the chooser.
+func (g *grid) findRowID(roles []role) {
+	switch column := g.find(idNames...); {
+	case column < 0 || roles[column] != undecided:
+	case !g.repeats(column):
+		roles[column] = identifier
+	case column == g.find("id"):
+		roles[column] = ignored
+		g.notef("column %q repeats its values, and is left out", g.header.cells[column])
+	default:
+		roles[column] = categorical
+	}
+}
+
+func (g *grid) repeats(column int) bool { return len(g.distinct(column)) < len(g.rows) }
 
 // idNames head a column of ids.
 var idNames = []string{"id", "itemid", "item"}
@@ -86,7 +121,8 @@ func (g *grid) findID(roles []role, scored bool, theory *table.Theory) error {
 		return g.errorf(g.header.line, "the first row must name the columns, but it has numbers; "+
 			"if these are the names, name the column of ids with --id")
 	}
-	feature := scored && isNumber(g.rows[0].cells[0]) && name != "" && lastWord(name) != "id"
+	measures := isNumber(g.rows[0].cells[0]) || g.holdsDates(0) || g.repeats(0)
+	feature := scored && measures && name != "" && lastWord(name) != "id"
 	if feature || mentions(theory, name) || roles[0] != undecided {
 		g.notef("there is no column of ids, so the rows are numbered from 1")
 		return nil
@@ -117,6 +153,9 @@ func (g *grid) guessType(column int) role {
 		g.notef("the numbers in column %q are taken as categories, "+
 			"because of its name (--numeric %[1]q undoes this)", name)
 		return categorical
+	}
+	if g.holdsDates(column) {
+		return dated
 	}
 	lead := 0 // of numbers over texts
 	for i, r := range g.rows {

@@ -38,6 +38,7 @@ type grid struct {
 	header    row
 	rows      []row
 	notes     []string
+	selectors []int // the columns by which the rows were filtered or split
 }
 
 type row struct {
@@ -82,7 +83,7 @@ func (g *grid) notef(format string, args ...any) {
 
 // read gives the file's grid to interpret, and returns the result with the
 // notes. Some passes over a large grid take too long to wait for after ctx ends.
-func read[T scoredItems | []table.Pair | [][]table.Scored](
+func read[T Rows | Rankings | [][]table.Scored | []Part[[]table.Pair]](
 	ctx context.Context, name string, r io.Reader, decimal Decimal, interpret func(*grid) (T, error),
 ) (result T, notes []string, err error) {
 	if err := decimal.check(); err != nil {

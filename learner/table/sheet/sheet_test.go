@@ -144,7 +144,7 @@ func TestPairs(t *testing.T) {
 		{"first,second,label\nb,7,1\n\nb,c,1", "", `p.csv:4: no item has the id "c"`},
 		{"first,second,label\nb,7,2", "", `p.csv:2: the label is "2"`},
 		{"first,second,label,penalty\nb,7,1,0", "", "p.csv:2: the penalty is 0"},
-		{"b,7,1\n7,b,1", "", "must name the columns first, second and label"},
+		{"b,7,1\n7,b,1", "", "must name the columns first and second, or winner and loser"},
 	})
 }
 

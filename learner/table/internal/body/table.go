@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/internal/preference"
+	"github.com/loas/loas/learner/table/internal/lists"
 )
 
 // Column is a value for each item: a scaled number, or the index of a category.
@@ -42,11 +43,7 @@ type Fold struct{ Training, HeldOut []Pair }
 func (t *Table) Rows(items []int32) *Table {
 	rows := &Table{Items: len(items), Rich: t.Rich}
 	for _, c := range t.Columns {
-		all := c.Values
-		c.Values = make([]int32, len(items))
-		for i, item := range items {
-			c.Values[i] = all[item]
-		}
+		c.Values = lists.Pick(c.Values, items)
 		rows.Columns = append(rows.Columns, c)
 	}
 	return rows

@@ -78,9 +78,9 @@ func AtomsOf(columns []string) []string {
 // AtomOf returns the ASP name of a column that clashes with no other.
 func AtomOf(column string) string { return AtomsOf([]string{column})[0] }
 
-// findCategory goes by the category's name, then its ASP name, then its folded
+// FindCategory goes by the category's name, then its ASP name, then its folded
 // name. It returns -1 for one that no item has.
-func (e Encoding) findCategory(name string) int {
+func (e Encoding) FindCategory(name string) int {
 	if i := slices.IndexFunc(e.Categories, func(k Category) bool { return k.Name == name }); i >= 0 {
 		return i
 	}

@@ -73,7 +73,7 @@ func (fs Features) Encode(r rule.Rule) (_ body.Rule, ok bool) {
 // operand is the integer that the condition compares a cell with.
 func (e Encoding) operand(c rule.Condition) int64 {
 	if c.Categorical() {
-		return int64(e.findCategory(c.Category))
+		return int64(e.FindCategory(c.Category))
 	}
 	return e.Integer(c.Number)
 }
@@ -128,7 +128,7 @@ func (e Encoding) test(c rule.Condition) body.Test {
 	}
 	var members []int32
 	for _, name := range c.Categories {
-		if k := e.findCategory(name); k >= 0 {
+		if k := e.FindCategory(name); k >= 0 {
 			members = append(members, int32(k))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner/table/internal/body"
+	"github.com/loas/loas/learner/table/internal/lists"
 )
 
 // Ten rules are known well long before a search has seen this much.
@@ -102,19 +103,8 @@ func newSample(data Data, units units, pairs []body.Pair) *sample {
 		second, _ := slices.BinarySearch(s.rows, p.Second)
 		s.Pairs[i].First, s.Pairs[i].Second = int32(first), int32(second)
 	}
-	s.Scores = pick(data.Scores, s.rows)
+	s.Scores = lists.Pick(data.Scores, s.rows)
 	s.People = nil
-	s.units = numberUnits(units.kind, pick(units.of, s.rows))
+	s.units = numberUnits(units.kind, lists.Pick(units.of, s.rows))
 	return s
-}
-
-func pick[T int32 | float64](all []T, rows []int32) []T {
-	if all == nil {
-		return nil
-	}
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		picked[i] = all[row]
-	}
-	return picked
 }

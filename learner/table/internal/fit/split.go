@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner/table/internal/body"
+	"github.com/loas/loas/learner/table/internal/lists"
 )
 
 // Unit is what a fold holds out whole.
@@ -31,16 +32,8 @@ type units struct {
 
 // numberUnits numbers the keys from 0, in the order in which they come.
 func numberUnits[K int | int32](kind Unit, keys []K) units {
-	numbers := map[K]int32{}
-	u := units{kind: kind, of: make([]int32, len(keys))}
-	for item, key := range keys {
-		if _, seen := numbers[key]; !seen {
-			numbers[key] = int32(len(numbers))
-		}
-		u.of[item] = numbers[key]
-	}
-	u.count = len(numbers)
-	return u
+	of, count := lists.Number[int32](keys)
+	return units{kind: kind, of: of, count: count}
 }
 
 func eachItem(items int) units {
