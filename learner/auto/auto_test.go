@@ -2,7 +2,6 @@ package auto
 
 import (
 	"context"
-	"strings"
 	"testing"
 
 	"github.com/loas/loas/learner"
@@ -21,7 +20,7 @@ type shortTurns struct{ Strategy }
 
 func (shortTurns) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 	return searchPortfolio(ctx, p, run, 500, []member{
-		{strategy: maxsat.Strategy{}, share: 8},
+		{strategy: maxsat.Strategy{Sliced: true}, share: 8},
 		{strategy: local.Strategy{}, share: 1, firstRound: 1},
 		{strategy: deepen.Strategy{}, share: 1, firstRound: 2},
 	})
@@ -29,15 +28,4 @@ func (shortTurns) Search(ctx context.Context, p *learner.Problem, run *learner.R
 
 func TestPortfolioMatchesExhaustiveSearch(t *testing.T) {
 	strategytest.Check(t, shortTurns{}, strategytest.Config{Tasks: 500, Seed: 1})
-}
-
-func TestByName(t *testing.T) {
-	for _, s := range All() {
-		if found, err := ByName(s.Name()); err != nil || found != s {
-			t.Errorf("ByName(%q) = %v, %v", s.Name(), found, err)
-		}
-	}
-	if _, err := ByName("best"); err == nil || !strings.Contains(err.Error(), "auto, bnb, local") {
-		t.Errorf("an unknown name gives %v, which does not list the known ones", err)
-	}
 }

@@ -1,9 +1,6 @@
 package auto
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/strategy/bnb"
 	"github.com/loas/loas/learner/strategy/cdilp"
@@ -20,23 +17,4 @@ func All() []learner.Strategy {
 		Strategy{}, bnb.Strategy{}, local.Strategy{}, cuts.Strategy{}, deepen.Strategy{}, sums.Strategy{},
 		maxsat.Strategy{}, maxsat.Strategy{Eager: true}, cdilp.Strategy{},
 	}
-}
-
-// Names returns the names of All.
-func Names() []string {
-	var names []string
-	for _, s := range All() {
-		names = append(names, s.Name())
-	}
-	return names
-}
-
-// ByName returns the built-in strategy with that name.
-func ByName(name string) (learner.Strategy, error) {
-	for _, s := range All() {
-		if s.Name() == name {
-			return s, nil
-		}
-	}
-	return nil, fmt.Errorf("unknown strategy %q: choose from %s", name, strings.Join(Names(), ", "))
 }

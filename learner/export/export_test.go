@@ -87,8 +87,12 @@ func solveWCNF(ctx context.Context, text string) (atoms string, cost int64, err 
 			return "", 0, fmt.Errorf("unexpected line %q", line)
 		}
 	}
-	if found, err := s.Minimize(ctx, []sat.Sum{objective}); !found {
-		return "", learner.Infinite, err
+	optimizer := s.NewOptimizer(objective)
+	for event := sat.Searching; event != sat.Optimum; {
+		event, err = optimizer.Step(ctx, learner.Infinite)
+		if err != nil || event == sat.Exhausted {
+			return "", learner.Infinite, err
+		}
 	}
 	for _, rule := range rules {
 		if s.Value(lit(rule[0])) {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/internal/cnf"
 	"github.com/loas/loas/solver/sat"
@@ -53,9 +52,7 @@ func (s *source) encodeOrdering(ctx context.Context, f *sat.Formula, space *cnf.
 		return err
 	}
 	if !listed {
-		err := space.RequireBrave(ctx, claim, o, func(p *ground.Program) (*sat.Copy, error) {
-			return f.AddStaticProgram(p, sat.True)
-		})
+		err := space.RequireBrave(ctx, claim, o)
 		if !errors.Is(err, sat.ErrHeadCycle) {
 			return err
 		}

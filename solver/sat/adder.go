@@ -2,6 +2,9 @@ package sat
 
 import "math/bits"
 
+// hasDigit reports whether n has a one in that binary place.
+func hasDigit(n int64, place int) bool { return n>>place&1 == 1 }
+
 // addUp returns the binary digits, lowest first, of a sum with positive weights.
 func (f *Formula) addUp(terms []Term) []Lit {
 	var total int64
@@ -14,7 +17,7 @@ func (f *Formula) addUp(terms []Term) []Lit {
 		column := carries
 		carries = nil
 		for _, t := range terms {
-			if t.Weight>>place&1 == 1 {
+			if hasDigit(t.Weight, place) {
 				column = append(column, t.Lit)
 			}
 		}
@@ -32,25 +35,30 @@ func (f *Formula) addUp(terms []Term) []Lit {
 }
 
 func (f *Formula) fullAdder(a, b, c Lit) (sum, carry Lit) {
-	sum, carry = f.NewLit(), f.NewLit()
-	for _, sign := range [...]Lit{1, -1} { // the adder is its own dual
-		a, b, c, sum, carry := sign*a, sign*b, sign*c, sign*sum, sign*carry
-		f.Add(-a, -b, -c, sum)
-		f.Add(-a, b, c, sum)
-		f.Add(a, -b, c, sum)
-		f.Add(a, b, -c, sum)
-		f.Add(-a, -b, carry)
-		f.Add(-a, -c, carry)
-		f.Add(-b, -c, carry)
-	}
+	sum = f.NewLit()
+	carry = f.NewLit()
+	f.forceAdder(a, b, c, sum, carry)
+	// An adder is its own dual.
+	f.forceAdder(a.Not(), b.Not(), c.Not(), sum.Not(), carry.Not())
 	return sum, carry
+}
+
+// forceAdder makes sum and carry hold where a full adder sets them.
+func (f *Formula) forceAdder(a, b, c, sum, carry Lit) {
+	f.Add(-a, -b, -c, sum)
+	f.Add(-a, b, c, sum)
+	f.Add(a, -b, c, sum)
+	f.Add(a, b, -c, sum)
+	f.Add(-a, -b, carry)
+	f.Add(-a, -c, carry)
+	f.Add(-b, -c, carry)
 }
 
 // bitsAtMost compares a binary number with a constant of no more digits.
 func (f *Formula) bitsAtMost(digits []Lit, k int64) Lit {
 	atMost := True
 	for place, digit := range digits {
-		if k>>place&1 == 1 {
+		if hasDigit(k, place) {
 			atMost = f.Or(digit.Not(), atMost)
 		} else {
 			atMost = f.And(digit.Not(), atMost)

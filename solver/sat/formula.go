@@ -1,12 +1,12 @@
-// Package sat finds answer sets and optimal models with a SAT solver.
+// Package sat builds propositional formulas, and solves weighted MaxSAT on gini.
 //
 // A [Formula] collects clauses and builds gates, pseudo-Boolean constraints and
 // copies of ground programs. A [Solver] is a Formula that can be solved again
-// and again under assumptions. A [Propagator] settles, without any search, the
-// many programs that are pinned to one answer set.
+// and again under assumptions, and an [Optimizer] minimises a sum over its models.
 package sat
 
 import (
+	"context"
 	"encoding/binary"
 	"iter"
 	"slices"
@@ -79,8 +79,7 @@ func (f *Formula) Add(clause ...Lit) {
 	f.clauses = append(f.clauses, 0)
 }
 
-// Clauses yields the clauses, which never mention the constants. A Solver keeps
-// only those added since it last solved.
+// Clauses yields the clauses, which never mention the constants.
 func (f *Formula) Clauses() iter.Seq[[]Lit] {
 	return func(yield func([]Lit) bool) {
 		for rest := f.clauses; len(rest) > 0; {
@@ -91,6 +90,21 @@ func (f *Formula) Clauses() iter.Seq[[]Lit] {
 			rest = rest[end+1:]
 		}
 	}
+}
+
+// replay passes add the clauses from a place in f.clauses on, and moves the place past them.
+func (f *Formula) replay(ctx context.Context, place *int, add func(clause ...Lit)) error {
+	const clausesPerLook = 1 << 14
+	for n := 0; *place < len(f.clauses); n++ {
+		if n%clausesPerLook == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		rest := f.clauses[*place:]
+		end := slices.Index(rest, 0)
+		add(rest[:end]...)
+		*place += end + 1
+	}
+	return nil
 }
 
 // And returns a literal that holds exactly when all of lits do. Equal

@@ -3,6 +3,8 @@ package sat
 import (
 	"math"
 	"testing"
+
+	"github.com/loas/loas/solver/internal/programtest"
 )
 
 // optimize runs an Optimizer to its end. Each model first meets lazy, which may
@@ -20,61 +22,48 @@ func optimize(t *testing.T, o *Optimizer, objective Sum, least int64, lazy func(
 				t.Fatalf("ended with cost %d and bound %d, want %d", best, o.Lower(), least)
 			}
 			return
-		case event == Proposal && o.s.Eval(objective) >= best:
-			t.Fatalf("a proposal costs %d, with target %d", o.s.Eval(objective), best)
+		case event == Optimum && o.solver.Eval(objective) >= best:
+			t.Fatalf("an optimum costs %d, with target %d", o.solver.Eval(objective), best)
 		case event != Searching && !lazy():
-			best = min(best, o.s.Eval(objective))
+			best = min(best, o.solver.Eval(objective))
 		}
 	}
 }
 
 func TestOptimizerMatchesExhaustiveSearch(t *testing.T) {
-	for seed := range 3000 {
-		rng := seeded(seed)
-		s, vars, models := randomFormula(seed)
-		objective := randomSum(rng, vars, 3*len(vars), []int64{1, 4, 100, 1 << 40}[rng.IntN(4)])
-		count := Count{1 + rng.Int64N(5), vars[:rng.IntN(len(vars))]}
-		o := s.NewOptimizer(objective, count)
-		for _, l := range count.Lits {
-			objective.Terms = append(objective.Terms, Term{count.Weight, l})
+	eachEngine(t, func(t *testing.T, newSolver func() *Solver) {
+		for seed := range 2000 {
+			optimizeRandomFormula(t, newSolver(), seed)
 		}
-		var withheld [][]Lit
-		for range rng.IntN(2 * len(vars)) {
-			withheld = append(withheld, randomLits(rng, vars, 3))
-		}
-		least := int64(math.MaxInt64)
-		for _, m := range models {
-			if dpll(withheld, m...) {
-				least = min(least, valueUnder(objective, m))
-			}
-		}
-		optimize(t, o, objective, least, func() bool {
-			for _, clause := range withheld {
-				if !dpll([][]Lit{clause}, s.asTheyHold(vars)...) {
-					s.Add(clause...)
-					return true
-				}
-			}
-			if o.target < math.MaxInt64 {
-				o.turn = seed % 3 * seed % 7 // small formulas would never reach the model-improving search
-			}
-			return false
-		})
-	}
+	})
 }
 
-func TestImprovingDoesNotMistakeItsOwnLimitForAProof(t *testing.T) {
-	const needed = moreOutputs + 3
-	s := New()
-	count := Count{1, s.NewLits(needed + 2)}
-	var objective Sum
-	for i, l := range count.Lits {
-		objective.Terms = append(objective.Terms, Term{1, l})
-		if i < needed {
-			s.Add(l)
+func optimizeRandomFormula(t *testing.T, s *Solver, seed int) {
+	rng := programtest.Seeded(seed)
+	vars, models := addRandomClauses(s, seed)
+	objective := randomSum(rng, vars, 3*len(vars), []int64{1, 4, 100, 1 << 40}[rng.IntN(4)])
+	count := Count{1 + rng.Int64N(5), vars[:rng.IntN(len(vars))]}
+	o := s.NewOptimizer(objective, count)
+	for _, l := range count.Lits {
+		objective.Terms = append(objective.Terms, Term{count.Weight, l})
+	}
+	var withheld [][]Lit
+	for range rng.IntN(2 * len(vars)) {
+		withheld = append(withheld, randomLits(rng, vars, 3))
+	}
+	least := int64(math.MaxInt64)
+	for _, m := range models {
+		if dpll(withheld, m...) {
+			least = min(least, valueUnder(objective, m))
 		}
 	}
-	o := s.NewOptimizer(Sum{}, count)
-	o.turn = modelTurn
-	optimize(t, o, objective, needed, func() bool { return false })
+	optimize(t, o, objective, least, func() bool {
+		for _, clause := range withheld {
+			if !dpll([][]Lit{clause}, s.assignment(vars)...) {
+				s.Add(clause...)
+				return true
+			}
+		}
+		return false
+	})
 }

@@ -1,14 +1,43 @@
 package sat
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
+	"testing"
 
-	"github.com/loas/loas/ground"
+	"github.com/loas/loas/solver/internal/programtest"
 )
 
-func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1)) }
+// eachEngine runs a test with solvers on gini, and with sliced ones.
+func eachEngine(t *testing.T, test func(t *testing.T, newSolver func() *Solver)) {
+	t.Run("gini", func(t *testing.T) { test(t, New) })
+	t.Run("sliced", func(t *testing.T) { test(t, func() *Solver { return &Solver{Sliced: true} }) })
+}
+
+func solve(t testing.TB, s *Solver, assumptions ...Lit) bool {
+	t.Helper()
+	found, err := s.Solve(t.Context(), assumptions...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+// signed returns l if it is to hold, and otherwise its negation.
+func signed(l Lit, holds bool) Lit {
+	if holds {
+		return l
+	}
+	return l.Not()
+}
+
+// assignment returns the values of vars in the last model.
+func (s *Solver) assignment(vars []Lit) (lits []Lit) {
+	for _, v := range vars {
+		lits = append(lits, signed(v, s.Value(v)))
+	}
+	return lits
+}
 
 // dpll decides a formula by plain backtracking.
 func dpll(clauses [][]Lit, assumed ...Lit) bool {
@@ -23,7 +52,8 @@ func dpll(clauses [][]Lit, assumed ...Lit) bool {
 			return false
 		}
 		if branch == 0 || len(open) < shortest {
-			branch, shortest = open[0], len(open)
+			branch = open[0]
+			shortest = len(open)
 		}
 	}
 	assumed = slices.Clip(assumed)
@@ -41,7 +71,7 @@ func withUnits(clauses [][]Lit, units []Lit) [][]Lit {
 func randomLits(rng *rand.Rand, vars []Lit, n int) []Lit {
 	lits := make([]Lit, n)
 	for i := range lits {
-		lits[i] = vars[rng.IntN(len(vars))] * constant(rng.IntN(2) == 0)
+		lits[i] = signed(vars[rng.IntN(len(vars))], rng.IntN(2) == 0)
 	}
 	return lits
 }
@@ -59,7 +89,7 @@ func assignments(vars []Lit) [][]Lit {
 	all := make([][]Lit, 1<<len(vars))
 	for bits := range all {
 		for i, v := range vars {
-			all[bits] = append(all[bits], v*constant(bits>>i&1 == 1))
+			all[bits] = append(all[bits], signed(v, hasDigit(int64(bits), i)))
 		}
 	}
 	return all
@@ -75,83 +105,15 @@ func valueUnder(sum Sum, assignment []Lit) int64 {
 	return total
 }
 
-func randomProgram(rng *rand.Rand) *ground.Program {
-	p := &ground.Program{Atoms: 1 + rng.IntN(7)}
-	atom := func() ground.Atom { return ground.Atom(1 + rng.IntN(p.Atoms)) }
-	for range rng.IntN(3 * p.Atoms) {
-		r := ground.Rule{Choice: rng.IntN(4) == 0}
-		for range []int{0, 1, 1, 1, 1, 1, 1, 2, 2, 3}[rng.IntN(10)] {
-			r.Head = append(r.Head, atom())
-		}
-		for range rng.IntN(3) + 2*max(0, 1-len(r.Head)) {
-			r.Body = append(r.Body, atom().Pos()*ground.Lit(constant(rng.IntN(4) > 0)))
-		}
-		if rng.IntN(4) == 0 {
-			r.Body = append(r.Body, atom().Pos(), atom().Neg())
-			for range r.Body {
-				r.Weights = append(r.Weights, 1+rng.Int64N(3))
-			}
-			r.Bound = rng.Int64N(6)
-		}
-		p.Rules = append(p.Rules, r)
+// addRandomClauses fills a new solver, and returns all its models.
+func addRandomClauses(s *Solver, seed int) (vars []Lit, models [][]Lit) {
+	rng := programtest.Seeded(-seed)
+	vars = s.NewLits(2 + rng.IntN(7))
+	var clauses [][]Lit
+	for range rng.IntN(3 * len(vars)) {
+		clause := randomLits(rng, vars, 2+rng.IntN(3))
+		clauses = append(clauses, clause)
+		s.Add(clause...)
 	}
-	return p
-}
-
-// satisfiesReduct reports whether the set n satisfies the reduct of p by m.
-func satisfiesReduct(p *ground.Program, m, n int) bool {
-	for _, r := range p.Rules {
-		var total int64
-		for i, l := range r.Body {
-			if l > 0 && n>>l&1 == 1 || l < 0 && m>>-l&1 == 0 {
-				total += weight(&r, i)
-			}
-		}
-		heads := 0
-		for _, a := range r.Head {
-			heads |= 1 << a
-		}
-		if total >= bound(&r) && (r.Choice && heads&m&^n != 0 || !r.Choice && heads&n == 0) {
-			return false
-		}
-	}
-	return true
-}
-
-// stableModels follows the definition.
-func stableModels(p *ground.Program, assumptions ...ground.Lit) (models []ground.Model) {
-	for m := 0; m < 2<<p.Atoms; m += 2 {
-		stable := satisfiesReduct(p, m, m)
-		for n := 0; n < m && stable; n += 2 {
-			stable = n&^m != 0 || !satisfiesReduct(p, m, n)
-		}
-		model := make(ground.Model, p.Atoms+1)
-		for a := range model {
-			model[a] = m>>a&1 == 1
-		}
-		if stable && model.HoldsAll(assumptions) {
-			models = append(models, model)
-		}
-	}
-	return models
-}
-
-// projected prints each model's values on the given atoms, sorted.
-func projected(models []ground.Model, onto []ground.Atom) (texts []string) {
-	for _, m := range models {
-		text := ""
-		for _, a := range onto {
-			text += fmt.Sprint(m[a], " ")
-		}
-		texts = append(texts, text)
-	}
-	slices.Sort(texts)
-	return texts
-}
-
-func allAtoms(p *ground.Program) (atoms []ground.Atom) {
-	for a := range p.Atoms {
-		atoms = append(atoms, ground.Atom(a+1))
-	}
-	return atoms
+	return vars, slices.DeleteFunc(assignments(vars), func(a []Lit) bool { return !dpll(clauses, a...) })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/ground"
+	"github.com/loas/loas/solver/internal/loops"
 )
 
 // Copy is one instance of a ground program in a Formula. Copies are independent
@@ -12,42 +13,38 @@ type Copy struct {
 	formula *Formula
 	program *ground.Program
 	atoms   []Lit // by atom
-	sources *Propagator
 }
 
-// AddProgram adds a copy of p. In every model where when holds, the copy is an
-// answer set of p; in the others its atoms are false. Pass True for a copy that
-// is always there. p must not change afterwards.
-func (s *Solver) AddProgram(p *ground.Program, when Lit) *Copy {
-	c := s.addCompletion(p, when)
-	if findLoops(p) != nil {
-		c.sources = new(Propagator)
-		c.sources.load(p)
-		s.looped = append(s.looped, c)
+// AddProgram adds a copy of p, which is an answer set of p in every model of the
+// formula. Its only error is ErrHeadCycle, and then it adds nothing.
+func (f *Formula) AddProgram(p *ground.Program) (*Copy, error) {
+	component := loops.Find(p)
+	if component != nil && hasHeadCycle(p, component) {
+		return nil, ErrHeadCycle
 	}
-	return c
-}
-
-// addCompletion encodes the supported models of p, which are its answer sets
-// unless it has positive loops.
-func (f *Formula) addCompletion(p *ground.Program, when Lit) *Copy {
-	c := &Copy{formula: f, program: p, atoms: make([]Lit, p.Atoms+1)}
-	for a := range c.atoms {
-		c.atoms[a] = False
-	}
+	c := &Copy{formula: f, program: p, atoms: slices.Repeat([]Lit{False}, p.Atoms+1)}
 	for _, r := range p.Rules {
 		for _, a := range r.Head {
 			if c.atoms[a] == False {
 				c.atoms[a] = f.NewLit()
-				f.Add(c.atoms[a].Not(), when)
 			}
 		}
 	}
-	supports := make([][]Lit, p.Atoms+1)
+	c.addCompletion()
+	if component != nil {
+		c.addRanks(component)
+	}
+	return c, nil
+}
+
+// addCompletion encodes the supported models of the program, which are its answer
+// sets unless it has positive loops.
+func (c *Copy) addCompletion() {
+	supports := make([][]Lit, len(c.atoms))
 	var clause []Lit
-	for i := range p.Rules {
-		r := &p.Rules[i]
-		clause = append(clause[:0], when.Not())
+	for i := range c.program.Rules {
+		r := &c.program.Rules[i]
+		clause = clause[:0]
 		if len(r.Head) == 0 && r.Weights == nil {
 			for _, l := range r.Body {
 				clause = append(clause, c.Lit(l).Not())
@@ -57,17 +54,16 @@ func (f *Formula) addCompletion(p *ground.Program, when Lit) *Copy {
 			clause = append(clause, body.Not())
 			for _, a := range r.Head {
 				clause = append(clause, c.atoms[a])
-				supports[a] = append(supports[a], c.support(r, body, func(h ground.Atom) bool { return h == a }))
+				supports[a] = append(supports[a], c.support(r, body, a))
 			}
 		}
 		if !r.Choice {
-			f.Add(clause...)
+			c.formula.Add(clause...)
 		}
 	}
 	for a, atom := range c.atoms {
-		f.Add(append(supports[a], atom.Not())...)
+		c.formula.Add(append(supports[a], atom.Not())...)
 	}
-	return c
 }
 
 // body returns a literal for the body of r, with its literals read through lit.
@@ -86,15 +82,15 @@ func (c *Copy) body(r *ground.Rule, lit func(ground.Lit) Lit) Lit {
 	return c.formula.AtLeast(Sum{Terms: terms}, r.Bound)
 }
 
-// support returns a literal that holds when r can derive one of the wanted
-// atoms: its body holds, and no other atom satisfies its head.
-func (c *Copy) support(r *ground.Rule, body Lit, wanted func(ground.Atom) bool) Lit {
+// support returns a literal that holds when r can derive an atom: its body holds,
+// and no other atom satisfies its head.
+func (c *Copy) support(r *ground.Rule, body Lit, atom ground.Atom) Lit {
 	if r.Choice || len(r.Head) == 1 {
 		return body
 	}
 	lits := []Lit{body}
 	for _, h := range r.Head {
-		if !wanted(h) {
+		if h != atom {
 			lits = append(lits, c.atoms[h].Not())
 		}
 	}
@@ -107,15 +103,6 @@ func (c *Copy) Lit(l ground.Lit) Lit {
 		return c.atoms[-l].Not()
 	}
 	return c.atoms[l]
-}
-
-// Lits maps each of lits with Lit.
-func (c *Copy) Lits(lits []ground.Lit) []Lit {
-	mapped := make([]Lit, len(lits))
-	for i, l := range lits {
-		mapped[i] = c.Lit(l)
-	}
-	return mapped
 }
 
 // Sum returns the cost of this copy's answer set, normalized. Asking again adds
@@ -131,17 +118,4 @@ func (c *Copy) Sum(cost ground.Cost) Sum {
 		sum.Terms[i] = Term{t.Weight, c.formula.Or(bodies...)}
 	}
 	return sum.Normalized()
-}
-
-// Model returns the answer set of c in the last model found.
-func (s *Solver) Model(c *Copy) ground.Model {
-	model := make(ground.Model, len(c.atoms))
-	for a, l := range c.atoms {
-		model[a] = s.Value(l)
-	}
-	return model
-}
-
-func hasHeadIn(r *ground.Rule, set []bool) bool {
-	return slices.ContainsFunc(r.Head, func(a ground.Atom) bool { return set[a] })
 }

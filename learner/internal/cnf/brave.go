@@ -15,17 +15,14 @@ type side struct {
 	copy    *sat.Copy // nil for an example in the matrix
 }
 
-// AddProgram puts a copy of a program into the formula of a Space.
-type AddProgram func(*ground.Program) (*sat.Copy, error)
-
-func (s *Space) newSide(example int, add AddProgram) (side, error) {
+func (s *Space) newSide(example int) (side, error) {
 	d := side{p: s.p, example: example}
 	sets := s.p.AnswerSets(example)
 	if sets == nil {
 		return d, nil
 	}
 	var err error
-	d.copy, err = add(sets.Program)
+	d.copy, err = s.f.AddProgram(sets.Program)
 	if err != nil {
 		return d, err
 	}
@@ -48,12 +45,13 @@ func (d side) background(level int) sat.Sum { return d.sum(BackgroundCost(d.p, d
 
 // RequireBrave makes when imply that some answer sets of o's examples compare in
 // an accepted way. Each example with many gets its own copy of their program.
-func (s *Space) RequireBrave(ctx context.Context, when sat.Lit, o learner.Ordering, add AddProgram) error {
-	first, err := s.newSide(o.First, add)
+// After sat.ErrHeadCycle, the formula says no more about when than before.
+func (s *Space) RequireBrave(ctx context.Context, when sat.Lit, o learner.Ordering) error {
+	first, err := s.newSide(o.First)
 	if err != nil {
 		return err
 	}
-	second, err := s.newSide(o.Second, add)
+	second, err := s.newSide(o.Second)
 	if err != nil {
 		return err
 	}

@@ -136,7 +136,7 @@ func TestPairsAreExact(t *testing.T) {
 func TestBraveOrderingsAreExact(t *testing.T) {
 	eachProblem(t, func(e encoded) {
 		for i, o := range e.problem.Orderings {
-			if err := e.space.RequireBrave(t.Context(), e.space.Covered[i], o, nil); err != nil {
+			if err := e.space.RequireBrave(t.Context(), e.space.Covered[i], o); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -2,7 +2,6 @@ package cnf
 
 import (
 	"context"
-	"errors"
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/solver/sat"
@@ -15,27 +14,26 @@ const workPerCheck = 10
 // tells run of its bounds. review sees each model. For a proposal it must offer
 // run a better hypothesis, or add a clause that the model violates.
 func (s *Space) Minimize(
-	ctx context.Context, solver *sat.Solver, run *learner.Run, review func(proposal bool) error,
+	ctx context.Context, solver *sat.Solver, run *learner.Run, meter *learner.Meter, review func(proposal bool) error,
 ) error {
-	solver.Meter = run.Spend
+	defer meter.Flush()
+	solver.Meter = func(work int64) error {
+		meter.Spend(work)
+		return meter.Err()
+	}
 	optimizer := solver.NewOptimizer(s.Score, s.Counts...)
 	reviewWork := int64(len(s.p.Orderings)+len(s.p.Candidates)) * int64(len(s.p.Levels)) * workPerCheck
 	for !run.Closed() {
 		event, err := optimizer.Step(ctx, run.Target())
-		if errors.Is(err, sat.ErrOutOfWork) {
-			return nil
-		}
 		if err != nil {
 			return err
 		}
 		run.Prove(optimizer.Lower())
-		if event == sat.Sketch || event == sat.Proposal {
-			if err := review(event == sat.Proposal); err != nil {
+		if event == sat.Intermediate || event == sat.Optimum {
+			if err := review(event == sat.Optimum); err != nil {
 				return err
 			}
-			if !run.Spend(reviewWork) {
-				return nil
-			}
+			meter.Count(reviewWork)
 		}
 	}
 	return nil

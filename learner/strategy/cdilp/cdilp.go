@@ -38,7 +38,7 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	checker.SetMeter(meter)
 	refuter.SetMeter(meter)
 	next := 0 // examples take turns, so that none waits for those ahead of it
-	return space.Minimize(ctx, solver, run, func(proposal bool) error {
+	return space.Minimize(ctx, solver, run, meter, func(proposal bool) error {
 		if !proposal {
 			return nil
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/internal/cnf"
+	"github.com/loas/loas/learner/strategy/local"
 	"github.com/loas/loas/solver/sat"
 )
 
@@ -21,6 +22,11 @@ type Strategy struct {
 	// Eager encodes all orderings at the start, for ablation. Sums of several
 	// rules, and many answer sets, are still refined as hypotheses fail on them.
 	Eager bool
+
+	// Sliced is for taking turns with other strategies. gini answers a query whole, however long
+	// that takes, so the queries go to an engine that can pause in Run.Spend. It also leaves the
+	// search for a first good hypothesis to those others.
+	Sliced bool
 }
 
 // Name returns "maxsat" or "maxsat-eager".
@@ -30,6 +36,10 @@ func (s Strategy) Name() string {
 	}
 	return "maxsat"
 }
+
+// startPatience is a few milliseconds of local search. Cores only raise the lower bound, so
+// without it a search that is stopped would have little to show.
+const startPatience = 3_000_000
 
 // maxEager keeps an eager encoding within about 2 GB.
 const maxEager = 1 << 25
@@ -44,7 +54,12 @@ func (s Strategy) Accepts(p *learner.Problem) error {
 
 // Search finds and proves an optimal hypothesis.
 func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	solver := sat.New()
+	if !s.Sliced {
+		if err := (local.Strategy{Patience: startPatience}).Search(ctx, p, run); err != nil {
+			return err
+		}
+	}
+	solver := &sat.Solver{Sliced: s.Sliced}
 	space, err := cnf.NewSpace(ctx, &solver.Formula, p)
 	if err != nil {
 		return err
@@ -68,7 +83,7 @@ func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.R
 		}
 		r.encodeRoughly(i)
 	}
-	return space.Minimize(ctx, solver, run, func(proposal bool) error {
+	return space.Minimize(ctx, solver, run, meter, func(proposal bool) error {
 		if p.MultiWC && !proposal {
 			return nil // it may hold hundreds of rules, and teaches nothing about short hypotheses
 		}

@@ -18,6 +18,10 @@ func TestEagerMatchesExhaustiveSearch(t *testing.T) {
 	strategytest.Check(t, maxsat.Strategy{Eager: true}, strategytest.Config{Tasks: 300, Seed: 1})
 }
 
+func TestSlicedMatchesExhaustiveSearch(t *testing.T) {
+	strategytest.Check(t, maxsat.Strategy{Sliced: true}, strategytest.Config{Tasks: 500, Seed: 2})
+}
+
 func TestProvesTheRecordedTasksOf45Pairs(t *testing.T) {
 	for name, ilaspScore := range map[string]int64{"nopca-45-u15": 10, "pca8-45-u15": 10, "noties-45-u15": 5} {
 		path := filepath.Join(sharedtest.Dir(t), "recipes", "recorded", name+".las")

@@ -2,8 +2,8 @@ package maxsat
 
 import (
 	"context"
+	"errors"
 
-	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/internal/cnf"
 	"github.com/loas/loas/solver/sat"
@@ -96,8 +96,9 @@ func (r *refiner) refine(ctx context.Context, h learner.Hypothesis, i int, verdi
 	o := r.p.Orderings[i]
 	size := cnf.CopySize(r.p, o.First) + cnf.CopySize(r.p, o.Second)
 	if r.failures[i] == 1+size/copySizePerFailure {
-		add := func(p *ground.Program) (*sat.Copy, error) { return r.solver.AddProgram(p, sat.True), nil }
-		if err := r.space.RequireBrave(ctx, r.space.Covered[i], o, add); err != nil {
+		// A program with a head cycle has no copy, and makes do with the clauses.
+		err := r.space.RequireBrave(ctx, r.space.Covered[i], o)
+		if err != nil && !errors.Is(err, sat.ErrHeadCycle) {
 			return err
 		}
 	}
