@@ -19,6 +19,7 @@ import (
 const MaxMatrixBytes = 2 << 30
 
 // Problem generates the task's candidates and evaluates them on its examples.
+// Of a range of weights, it has only one of each sign if their sizes cannot matter.
 func (t *Task) Problem(ctx context.Context) (*Problem, error) {
 	compiled, err := t.compile(ctx, Options{}.threads())
 	if err != nil {
@@ -35,7 +36,7 @@ type compiledTask struct {
 }
 
 func (t *Task) compile(ctx context.Context, threads int) (*compiledTask, error) {
-	generated, err := t.Space(ctx)
+	generated, err := t.space(ctx, !t.SharesLevels())
 	if err != nil {
 		return nil, err
 	}

@@ -129,9 +129,13 @@ func (d *Diagnosis) findRemedies(probe *prober, task *Task, p *Problem, hard, co
 		return true, nil
 	}
 	if !p.MultiWC {
-		lifted := p.Clone()
+		lifted := *task
 		lifted.MultiWC = true
-		ok, err := helps(lifted)
+		q, err := lifted.Problem(probe.ctx) // anew, for it may have more weights
+		if err != nil {
+			return probe.ctx.Err() // past a limit, which is no remedy
+		}
+		ok, err := helps(q)
 		if err != nil {
 			return err
 		}

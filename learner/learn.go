@@ -36,6 +36,7 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 		return nil, err
 	}
 	result.Notes = append(result.Notes, task.ignoredLimitNotes()...)
+	result.Notes = append(result.Notes, compiled.multiWCNotes(ctx, result, opts)...)
 	for _, note := range slices.Concat(task.Notes, compiled.examples.Notes, compiled.space.Notes) {
 		result.Notes = append(result.Notes, note.String())
 	}

@@ -50,9 +50,12 @@ func newTask(statements *syntax.Task, err error) (*Task, error) {
 }
 
 // Space returns the candidates that a hypothesis may use.
-func (t *Task) Space(ctx context.Context) (*space.Space, error) {
+func (t *Task) Space(ctx context.Context) (*space.Space, error) { return t.space(ctx, false) }
+
+func (t *Task) space(ctx context.Context, onePerLevel bool) (*space.Space, error) {
 	if err := t.checkVersion(); err != nil {
 		return nil, err
 	}
-	return space.Generate(ctx, &t.Task, space.Options{MaxLength: t.MaxLength, StrictTypes: t.StrictTypes})
+	opts := space.Options{MaxLength: t.MaxLength, StrictTypes: t.StrictTypes, OnePerLevel: onePerLevel}
+	return space.Generate(ctx, &t.Task, opts)
 }

@@ -259,8 +259,10 @@ func (p *parser) constant(pos Pos) {
 func (p *parser) weight() {
 	pos := p.pos()
 	w := p.term()
-	if w.Kind != Integer && (!w.IsAtom() || len(w.Args) > 0 || w.Negated) {
-		p.failAt(pos, "a #weight is one integer or the name of a type, which %.60s is not", w)
+	isType := w.IsAtom() && len(w.Args) == 0 && !w.Negated
+	isRange := w.Kind == Interval && !w.Contains(Variable)
+	if w.Kind != Integer && !isRange && !isType {
+		p.failAt(pos, "a #weight is an integer, a range such as -9..9 or the name of a type, which %.60s is not", w)
 	}
 	p.task.Weights = append(p.task.Weights, w)
 	p.task.WeightPositions = append(p.task.WeightPositions, pos)

@@ -9,7 +9,7 @@ type Task struct {
 
 	Modes      []Mode
 	Constants  []Constant
-	Weights    []Term // each an integer or the name of a type
+	Weights    []Term // each an integer, an interval or the name of a type
 	MaxP       *int   // of two statements, the later wins
 	MaxV       *int
 	MaxPenalty *int

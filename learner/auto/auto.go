@@ -55,6 +55,9 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	return lists.Search(ctx, p, run)
 }
 
+// QuickSums makes it a learner.SumFinder.
+func (Strategy) QuickSums() learner.Strategy { return sums.Annealing{} }
+
 // largeAndNoisy reports whether a proof is so unlikely, and the exact searches so slow to start,
 // that a good hypothesis should not wait for them.
 func largeAndNoisy(p *learner.Problem) bool {

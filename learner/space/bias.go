@@ -82,13 +82,12 @@ func newBiasTest(ctx context.Context, bias syntax.Program) (*biasTest, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := bias.String()
 	return &biasTest{
 		grounder:   grounder,
 		literals:   map[literalKey][]*syntax.Term{},
 		others:     map[string]*syntax.Term{},
-		seesWeight: strings.Contains(text, weightName+"("),
-		seesLevel:  strings.Contains(text, levelName+"("),
+		seesWeight: mentions(bias, weightName),
+		seesLevel:  mentions(bias, levelName),
 	}, nil
 }
 

@@ -8,11 +8,7 @@ import (
 )
 
 // addConstants finds the distinct values of each type, in the order declared.
-func (l *language) addConstants(ctx context.Context, task *syntax.Task) error {
-	evaluator, err := ground.Compile(ctx, syntax.Program{Consts: task.Background.Consts})
-	if err != nil {
-		return err
-	}
+func (l *language) addConstants(ctx context.Context, task *syntax.Task, evaluator *ground.Grounder) error {
 	seen := map[[2]string]bool{}
 	for _, constant := range task.Constants {
 		values, err := evaluator.Values(ctx, constant.Pos, constant.Value)

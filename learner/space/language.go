@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loas/loas/ground"
 	"github.com/loas/loas/ground/syntax"
 )
 
@@ -43,8 +44,14 @@ var gap = syntax.Var("_")
 
 func newLanguage(ctx context.Context, task *syntax.Task) (*language, error) {
 	l := &language{constants: map[string][]syntax.Term{}, shapeIndex: map[string]int{}, templateIndex: map[string]int{}}
-	l.addWeights(task.Weights)
-	if err := l.addConstants(ctx, task); err != nil {
+	evaluator, err := ground.Compile(ctx, syntax.Program{Consts: task.Background.Consts})
+	if err != nil {
+		return nil, err
+	}
+	if err := l.addWeights(ctx, task, evaluator); err != nil {
+		return nil, err
+	}
+	if err := l.addConstants(ctx, task, evaluator); err != nil {
 		return nil, err
 	}
 	for _, mode := range task.Modes {
@@ -54,21 +61,6 @@ func newLanguage(ctx context.Context, task *syntax.Task) (*language, error) {
 	}
 	l.sort()
 	return l, nil
-}
-
-func (l *language) addWeights(weights []syntax.Term) {
-	seen := map[string]bool{}
-	for _, w := range weights {
-		text := w.String()
-		switch {
-		case seen[text]:
-		case w.Kind == syntax.Integer:
-			l.weights = append(l.weights, w.Int)
-		default:
-			l.weightTypes = append(l.weightTypes, text)
-		}
-		seen[text] = true
-	}
 }
 
 // addReferences adds the predicates, names and types that the modes and weights use.

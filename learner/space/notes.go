@@ -123,7 +123,7 @@ func (l *language) weightNotes(task *syntax.Task, used usage) []syntax.Note {
 	declared := l.varTypeCounts()
 	for i, weight := range task.Weights {
 		name := weight.String()
-		if weight.Kind == syntax.Integer || used.types[name] {
+		if weight.Kind == syntax.Integer || weight.Kind == syntax.Interval || used.types[name] {
 			continue
 		}
 		notes.add(weightPos(task, i), func() string {

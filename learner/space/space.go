@@ -45,6 +45,10 @@ var errTooLarge = fmt.Errorf("the mode bias is too large: the limit is %d candid
 type Options struct {
 	MaxLength   int  // the most literals in a generated body; 0 means DefaultMaxLength
 	StrictTypes bool // add type(V) for each variable V, at no length
+
+	// OnePerLevel says that no level will get two rules, so that a range of
+	// weights need not be listed if only their signs matter.
+	OnePerLevel bool
 }
 
 // Candidate is a weak constraint that may stand on several levels.
@@ -66,6 +70,9 @@ type Space struct {
 	Candidates []Candidate
 	Notes      []syntax.Note // on likely slips, such as a mode that generates nothing
 	WhyEmpty   string        // the cause, if there are no candidates
+
+	Generated      int   // how many candidates, from the first, come from the modes
+	OmittedWeights []int // those that Options.OnePerLevel made needless
 }
 
 // Rules returns each candidate on each of its levels, as ILASP's -s lists them.
@@ -89,6 +96,7 @@ func Generate(ctx context.Context, task *syntax.Task, opts Options) (*Space, err
 	if err := s.addGenerated(ctx, task, opts, used); err != nil {
 		return nil, err
 	}
+	s.Generated = len(s.Candidates)
 	if err := s.addExplicit(ctx, task.Candidates); err != nil {
 		return nil, err
 	}
@@ -146,6 +154,9 @@ func (s *Space) addGenerated(ctx context.Context, task *syntax.Task, opts Option
 	language, err := newLanguage(ctx, task)
 	if err != nil {
 		return err
+	}
+	if onlySignsMatter(task, opts) {
+		s.OmittedWeights = language.keepFirstOfEachSign()
 	}
 	language.addReferences(used, task, opts)
 	return s.addRules(ctx, task, language, opts)

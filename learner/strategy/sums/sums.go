@@ -45,3 +45,26 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	newSchedule(s).search()
 	return cmp.Or(s.err, s.meter.Err())
 }
+
+// Annealing is the part of Strategy that finds good hypotheses. It proves nothing, and goes on
+// until the work budget is spent or the context ends.
+type Annealing struct{}
+
+// Name returns "annealing".
+func (Annealing) Name() string { return "annealing" }
+
+// Accepts takes what Strategy does.
+func (Annealing) Accepts(p *learner.Problem) error { return Strategy{}.Accepts(p) }
+
+// Search improves the best hypothesis that the run has.
+func (Annealing) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
+	s, err := newShared(ctx, p, run)
+	if err != nil {
+		return err
+	}
+	s.meter.Batch /= 16 // the budget may be tiny
+	for a := newAnnealer(s); !s.stopped(); {
+		a.attempt()
+	}
+	return cmp.Or(s.err, s.meter.Err())
+}
