@@ -2,7 +2,7 @@
 //
 // It runs the dual simplex method on a dense tableau, so rows and fixings can
 // change between solves at little cost. Rounding errors can weaken a bound but
-// never make it false: each is worked out afresh from the original rows.
+// never make it false: each is worked out afresh from the original rows, in integers.
 package simplex
 
 import (
@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Row requires that Sign times the sum of Vars is at least Bound.
+// Row requires that Sign times the sum of Vars is at least Bound. Both are integers.
 type Row struct {
 	Vars        []int32
 	Sign, Bound float64
@@ -54,12 +54,16 @@ type LP struct {
 	spare     [][]float64
 	x         []float64
 	reduced   []float64
+	scaled    []int64 // reduced, on a grid
 	pivots    int
 }
 
 const (
 	tolerance = 1e-7
 	minPivot  = 1e-6
+
+	// maxMultiplier is beyond any that is not a rounding error.
+	maxMultiplier = 1e18
 
 	// refreshAfter is how many pivots may pile up their rounding errors.
 	refreshAfter = 20_000
@@ -72,6 +76,7 @@ func New(costs []float64) *LP {
 		costs: costs, low: make([]float64, n), high: slices.Repeat([]float64{1}, n),
 		nonbasics: make([]unknown, n), prices: make([]float64, n), x: make([]float64, n), reduced: make([]float64, n),
 	}
+	lp.scaled = make([]int64, n)
 	lp.restart()
 	return lp
 }

@@ -155,31 +155,43 @@ func (lp *LP) refute(i int, shortfall float64) float64 {
 // lagrangian subtracts multiples of rows from the costs in lp.reduced: one of
 // extra, and of each nonbasic row as given. The least that the result can be is
 // a lower bound for any multipliers that are not negative.
+//
+// So they are rounded to a grid, and the sums are done in integers. The grid is
+// coarse enough for the results, and a sum of two, to be exact as floats too.
 func (lp *LP) lagrangian(extra *Row, multipliers []float64, sign float64) float64 {
-	var bound float64
-	magnitude := floats.Norm(lp.reduced, 1)
-	subtract := func(r *Row, multiplier float64) {
-		if r == nil || !(multiplier > 0) {
-			return
+	eachRow := func(visit func(r *Row, multiplier float64)) {
+		if extra != nil {
+			visit(extra, 1)
 		}
-		bound += multiplier * r.Bound
-		magnitude += multiplier * (math.Abs(r.Bound) + float64(len(r.Vars)))
+		for k, u := range lp.nonbasics {
+			if multiplier := sign * multipliers[k]; u.row != nil && multiplier > 0 && multiplier < maxMultiplier {
+				visit(u.row, multiplier)
+			}
+		}
+	}
+	magnitude := 1 + floats.Norm(lp.reduced, 1)
+	eachRow(func(r *Row, multiplier float64) { magnitude += multiplier * (math.Abs(r.Bound) + float64(len(r.Vars))) })
+	_, exponent := math.Frexp(magnitude)
+	scale := math.Ldexp(1, 51-exponent)
+
+	var bound int64
+	for v, cost := range lp.reduced {
+		lp.scaled[v] = int64(math.Floor(cost * scale))
+	}
+	eachRow(func(r *Row, multiplier float64) {
+		rounded := int64(multiplier * scale)
+		bound += rounded * int64(r.Bound)
+		change := rounded * int64(r.Sign)
 		for _, v := range r.Vars {
-			lp.reduced[v] -= multiplier * r.Sign
+			lp.scaled[v] -= change
 		}
 		lp.Work += int64(len(r.Vars))
+	})
+	for v, cost := range lp.scaled {
+		bound += min(cost*int64(lp.low[v]), cost*int64(lp.high[v]))
+		lp.reduced[v] = float64(cost) / scale
 	}
-	subtract(extra, 1)
-	for k, u := range lp.nonbasics {
-		subtract(u.row, sign*multipliers[k])
-	}
-	for v, cost := range lp.reduced {
-		bound += min(cost*lp.low[v], cost*lp.high[v])
-	}
-	// A sum of n terms is off by at most n roundings of the sum of their sizes,
-	// and no sum here has more than two terms for each variable.
-	const rounding = 0x1p-53
-	return bound - 8*float64(len(lp.costs)+2)*rounding*magnitude
+	return float64(bound) / scale
 }
 
 // Rise returns what the last bound from Solve, if finite, would gain were the
