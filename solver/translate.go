@@ -39,7 +39,7 @@ func (s *Solver) translate(ctx context.Context, p *ground.Program) error {
 		if s.isConstraint(r) {
 			s.forbid(r)
 			t.bodies[i] = cdcl.False
-			for _, a := range r.Head {
+			for _, a := range derivable(r) {
 				t.addSupport(a, cdcl.False)
 			}
 		} else {
@@ -72,7 +72,7 @@ func (s *Solver) prepareAtoms(p *ground.Program) {
 	}
 	for i := range p.Rules {
 		r := &p.Rules[i]
-		for _, a := range r.Head {
+		for _, a := range derivable(r) {
 			t.definitions[a]++
 		}
 		if len(r.Head) == 0 && !r.Choice && len(r.Body) == 1 && r.Weights == nil {
@@ -131,7 +131,16 @@ func (s *Solver) body(r *ground.Rule) cdcl.Lit {
 
 // isConstraint reports whether r only says that its body is false.
 func (s *Solver) isConstraint(r *ground.Rule) bool {
-	return !r.Choice && !slices.ContainsFunc(r.Head, func(a ground.Atom) bool { return s.atoms[a] != cdcl.False })
+	mayHold := func(a ground.Atom) bool { return s.atoms[a] != cdcl.False }
+	return !r.Choice && !slices.ContainsFunc(derivable(r), mayHold)
+}
+
+// derivable returns the head of r, or nothing for "a :- ..., not a", an old way to write a constraint.
+func derivable(r *ground.Rule) []ground.Atom {
+	if len(r.Head) == 1 && !r.Choice && r.Weights == nil && slices.Contains(r.Body, r.Head[0].Neg()) {
+		return nil
+	}
+	return r.Head
 }
 
 // forbid makes the body of r false, with no variable for it if it can.

@@ -163,7 +163,7 @@ func (o *order) decay(factor float64) {
 }
 
 func (o *order) push(v int32) {
-	o.heap = append(o.heap, heapEntry{})
+	o.heap = append(grow.Doubling(o.heap, 1), heapEntry{})
 	o.siftUp(int32(len(o.heap)-1), heapEntry{o.activity[v], v})
 }
 
