@@ -29,7 +29,9 @@ func (s *Solver) AnswerSets(ctx context.Context, assumptions ...ground.Lit) iter
 }
 
 // Projections is AnswerSets with one answer set for each way in which the given atoms can hold.
-func (s *Solver) Projections(ctx context.Context, onto []ground.Atom, assumptions ...ground.Lit) iter.Seq2[ground.Model, error] {
+func (s *Solver) Projections(
+	ctx context.Context, onto []ground.Atom, assumptions ...ground.Lit,
+) iter.Seq2[ground.Model, error] {
 	lits := make([]cdcl.Lit, len(onto))
 	for i, a := range onto {
 		lits[i] = s.atoms[a]

@@ -20,7 +20,8 @@ func costedProgram(rng *rand.Rand, levels int) (*ground.Program, []ground.Model)
 		p.Rules = append(p.Rules, ground.Rule{Head: programtest.Atoms(p)[:rng.IntN(p.Atoms+1)], Choice: true})
 		for range rng.IntN(3) {
 			group := programtest.Literals(rng, p.Atoms, 2+rng.IntN(3))
-			p.Rules = append(p.Rules, ground.Rule{Body: group, Weights: slices.Repeat([]int64{1}, len(group)), Bound: 2})
+			ones := slices.Repeat([]int64{1}, len(group))
+			p.Rules = append(p.Rules, ground.Rule{Body: group, Weights: ones, Bound: 2})
 		}
 		for level := range levels {
 			p.Levels = append(p.Levels, ground.Level{Priority: levels - level, Cost: programtest.Cost(rng, p.Atoms)})
@@ -90,7 +91,8 @@ func TestCoresAndDescentAgreeWithTheDefinition(t *testing.T) {
 			}
 		}
 		want := slices.DeleteFunc(models, func(model ground.Model) bool { return objective.Of(model) > least })
-		if got := collect(t, s.enumerate(t.Context(), m.optimal(), nil)); len(got) != len(want) || !contains(want, got[0]) {
+		got := collect(t, s.enumerate(t.Context(), m.optimal(), nil))
+		if len(got) != len(want) || !contains(want, got[0]) {
 			t.Fatalf("seed %d: the optimal answer sets are %v, not %v", seed, want, got)
 		}
 	}

@@ -55,7 +55,8 @@ func (g *supportGraph) build(s *Solver, p *ground.Program, component []int32) {
 				applies = s.unlessOtherHead(r, applies, func(h ground.Atom) bool { return component[h] != owner })
 			}
 			if s.engine.Value(applies) != cdcl.IsFalse {
-				g.supports = append(grow.Doubling(g.supports, 1), support{applies: applies, rule: int32(i), weighted: r.Weights != nil})
+				added := support{applies: applies, rule: int32(i), weighted: r.Weights != nil}
+				g.supports = append(grow.Doubling(g.supports, 1), added)
 				owners = append(grow.Doubling(owners, 1), owner)
 			}
 		}

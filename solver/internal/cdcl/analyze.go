@@ -17,6 +17,7 @@ type analysis struct {
 	learned   []Lit
 	explained []Lit // a stack of reasons that are made on demand
 
+	pending     []int64 // by variable: equal to stamp while shrinking has yet to resolve it
 	levelStamps []int64 // by level: equal to stamp if the clause in hand has a literal there
 	stamp       int64
 }
@@ -49,7 +50,8 @@ func (s *Solver) conflictLevel() int {
 func (s *Solver) learn() {
 	learned := s.resolveToFirstUIP()
 	s.countLevels(learned)
-	learned = s.minimize(learned)
+	learned = s.shrink(s.minimize(learned))
+	s.bumpReasons(learned[1:])
 	s.analysis.unmarkAll()
 	glue := s.countLevels(learned)
 	s.schedule.noteConflict(glue)
@@ -59,7 +61,6 @@ func (s *Solver) learn() {
 	level := 0
 	why := noReason
 	if len(learned) > 1 {
-		s.moveHighestSecond(learned)
 		level = s.Level(learned[1])
 		why = s.attach(learned, glue)
 	}
@@ -113,6 +114,25 @@ func (s *Solver) resolveToFirstUIP() []Lit {
 	return learned
 }
 
+// bumpReasons counts what implied the literals of a learned clause as involved too.
+func (s *Solver) bumpReasons(lits []Lit) {
+	a := &s.analysis
+	for _, l := range lits {
+		if s.variables[l.Var()].reason == noReason {
+			continue
+		}
+		a.explained = a.explained[:0]
+		antecedents := s.explain(l.Var())
+		s.work += int64(len(antecedents)) * workPerResolvedLiteral
+		for _, antecedent := range antecedents {
+			if v := antecedent.Var(); a.marks[v] != inClause && s.variables[v].level > 0 {
+				a.mark(v, inClause)
+				s.order.bump(v)
+			}
+		}
+	}
+}
+
 // noteUse keeps a learned clause that took part in a conflict from deletion for a while.
 func (s *Solver) noteUse(place int) {
 	glue := &s.clauses.words[place+glueWord]
@@ -140,63 +160,6 @@ func (s *Solver) countLevels(lits []Lit) int {
 		}
 	}
 	return count
-}
-
-// minimize drops the literals that the others imply (Sörensson and Biere, 2009).
-// The levels of the clause must be stamped.
-func (s *Solver) minimize(learned []Lit) []Lit {
-	kept := learned[:1]
-	for _, l := range learned[1:] {
-		if !s.followsFromClause(l.Var(), 0) {
-			kept = append(kept, l)
-		}
-	}
-	return kept
-}
-
-// followsFromClause reports whether every path back through the reasons of v
-// ends in the learned clause.
-func (s *Solver) followsFromClause(v int32, depth int) bool {
-	const maxDepth = 200
-	if s.variables[v].reason == noReason || depth > maxDepth {
-		return false
-	}
-	a := &s.analysis
-	height := len(a.explained)
-	antecedents := s.explain(v)
-	s.work += int64(len(antecedents)) * workPerMinimizedLiteral
-	follows := true
-	for _, l := range antecedents {
-		u := l.Var()
-		level := s.variables[u].level
-		if level == 0 || a.marks[u] == inClause || a.marks[u] == redundant {
-			continue
-		}
-		// A level with no literal of the clause leads back to its decision.
-		if a.marks[u] == essential || a.levelStamps[level] != a.stamp {
-			follows = false
-			break
-		}
-		if !s.followsFromClause(u, depth+1) {
-			a.mark(u, essential)
-			follows = false
-			break
-		}
-		a.mark(u, redundant)
-	}
-	a.explained = a.explained[:height]
-	return follows
-}
-
-// moveHighestSecond readies a learned clause for watching.
-func (s *Solver) moveHighestSecond(learned []Lit) {
-	highest := 1
-	for i := 2; i < len(learned); i++ {
-		if s.Level(learned[i]) > s.Level(learned[highest]) {
-			highest = i
-		}
-	}
-	learned[1], learned[highest] = learned[highest], learned[1]
 }
 
 // findCore sets s.core to a false assumption and those that made it false.

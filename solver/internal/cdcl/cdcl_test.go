@@ -109,7 +109,8 @@ func hurry(rng *rand.Rand, s *Solver) {
 	s.schedule.nextSwitch = s.schedule.conflicts + rng.Int64N(3)
 	for id := range s.sums.sums {
 		sum := &s.sums.sums[id]
-		if sum.counter == nil && s.sums.counterSize(sum) > 0 && rng.IntN(3) == 0 && !slices.Contains(s.sums.busy, Sum(id)) {
+		native := sum.counter == nil && !slices.Contains(s.sums.busy, Sum(id))
+		if native && s.sums.counterSize(sum) > 0 && rng.IntN(3) == 0 {
 			s.sums.busy = append(s.sums.busy, Sum(id))
 		}
 	}

@@ -28,7 +28,7 @@ const (
 	firstModeLength = 1000
 	stableRestart   = 512 // times the Luby sequence
 	focusedRestart  = 5
-	restartMargin   = 1.15 // how much worse than usual the recent glue must be
+	restartMargin   = 1.25 // how much worse than usual the recent glue must be
 	firstReduction  = 2000
 	reductionGrowth = 100
 
