@@ -57,17 +57,24 @@ func New(ctx context.Context, p *ground.Program) (*Solver, error) {
 }
 
 // Load makes s a Solver for p, in the memory that it has. After an error, it needs another Load.
-func (s *Solver) Load(ctx context.Context, p *ground.Program) error {
+//
+// It keeps only the answer sets in which the fixed literals hold. Unlike
+// assumptions, those cost later queries nothing: see WorthFixing.
+func (s *Solver) Load(ctx context.Context, p *ground.Program, fixed ...ground.Lit) error {
 	s.engine.Reset()
 	s.gates.reset(&s.engine)
 	s.model = nil
-	if err := s.translate(ctx, p); err != nil {
+	if err := s.translate(ctx, p, fixed); err != nil {
 		return err
 	}
 	s.loops.attach(s, p)
 	s.loaded = s.engine.Vars()
 	return nil
 }
+
+// WorthFixing reports whether literals on distinct atoms leave so little of p open
+// that a Load with them fixed is quicker than a few queries that assume them.
+func WorthFixing(p *ground.Program, lits []ground.Lit) bool { return 4*len(lits) >= 3*p.Atoms }
 
 // SetMeter has meter told of the work done, in rough word operations, after each
 // query and often within one. The calls repeat exactly. It may block, and its

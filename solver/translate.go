@@ -28,12 +28,15 @@ const noLit = ^cdcl.Lit(0)
 // cheaper than naming the others for each.
 const wideDisjunction = 12
 
-func (s *Solver) translate(ctx context.Context, p *ground.Program) error {
+func (s *Solver) translate(ctx context.Context, p *ground.Program, fixed []ground.Lit) error {
 	t := &s.translation
 	t.sums.reset()
 	t.bodies = grow.Zeroed(t.bodies, len(p.Rules))
 	s.engine.Reserve(p.Atoms + len(p.Rules)/2)
-	s.prepareAtoms(p)
+	s.prepareAtoms(p, fixed)
+	for _, l := range fixed {
+		s.engine.Add(s.lit(l)) // false if the program, or another of them, says otherwise
+	}
 	for i := range p.Rules {
 		r := &p.Rules[i]
 		if s.isConstraint(r) {
@@ -63,12 +66,15 @@ func (s *Solver) translate(ctx context.Context, p *ground.Program) error {
 
 // prepareAtoms fixes the atoms whose value is plain to see, and makes room for
 // the supports.
-func (s *Solver) prepareAtoms(p *ground.Program) {
+func (s *Solver) prepareAtoms(p *ground.Program, fixed []ground.Lit) {
 	t := &s.translation
 	t.definitions = grow.Zeroed(t.definitions, p.Atoms+1)
 	s.atoms = grow.Zeroed(s.atoms, p.Atoms+1)
 	for a := range s.atoms {
 		s.atoms[a] = noLit
+	}
+	for _, l := range fixed {
+		s.atoms[l.Atom()] = constant(l > 0)
 	}
 	for i := range p.Rules {
 		r := &p.Rules[i]
@@ -149,12 +155,17 @@ func (s *Solver) forbid(r *ground.Rule) {
 		s.engine.Add(s.body(r).Not())
 		return
 	}
+	if slices.ContainsFunc(r.Body, s.isFixedFalse) {
+		return
+	}
 	clause := s.bodyLits(r)
 	for i, l := range clause {
 		clause[i] = l.Not()
 	}
 	s.engine.Add(clause...)
 }
+
+func (s *Solver) isFixedFalse(l ground.Lit) bool { return s.atoms[l.Atom()] == constant(l < 0) }
 
 func (s *Solver) addRule(r *ground.Rule, body cdcl.Lit) {
 	t := &s.translation

@@ -113,7 +113,7 @@ func (c *contextCoster) cost(ctx context.Context, e *examples.Example) (*Example
 	}
 	models := []ground.Model{e.Model, e.Other}
 	if c.program.Atoms == e.Instance.Program.Atoms {
-		return newExample(c.program, e.Required, models, hints), nil
+		return newExample(c.program, e.Assumed, models, hints), nil
 	}
-	return c.finder.Solve(ctx, c.program, e.Required, slices.Concat(hints, models))
+	return c.finder.Solve(ctx, c.program, e.Assumed, slices.Concat(hints, models))
 }

@@ -17,8 +17,14 @@ type comparer struct {
 	ties       solver.TieFinder
 }
 
+// source is what a solver holds: a program, perhaps with the assumptions of one example fixed.
+type source struct {
+	program *ground.Program
+	fixed   *openExample
+}
+
 type loadedProgram struct {
-	program    *ground.Program
+	source
 	solver     solver.Solver
 	objectives []*solver.Objective // by index into priorities
 	examples   map[*Example]*operand
@@ -28,6 +34,7 @@ type loadedProgram struct {
 type operand struct {
 	*Example
 	in         *loadedProgram // nil if all its answer sets cost the same
+	assumed    []ground.Lit   // what is not fixed there
 	known      []answerSet
 	unverified []ground.Model
 	minimizers map[extreme]*solver.Minimizer
@@ -94,13 +101,18 @@ func (c *comparer) operand(ctx context.Context, e *Example, taken *loadedProgram
 	if e.open == nil {
 		return &operand{Example: e, known: e.answerSets()}, nil
 	}
-	program := e.open.program
+	wanted := source{program: e.open.program}
+	assumed := e.open.assumed
+	if solver.WorthFixing(wanted.program, assumed) {
+		wanted.fixed = e.open
+		assumed = nil
+	}
 	in := &c.loaded[0]
-	if in.program != program && (in == taken || c.loaded[1].program == program) {
+	if in.source != wanted && (in == taken || c.loaded[1].source == wanted) {
 		in = &c.loaded[1]
 	}
-	if in.program != program || in != taken && in.cluttered() {
-		if err := in.load(ctx, program, c.priorities); err != nil {
+	if in.source != wanted || in != taken && in.cluttered() {
+		if err := in.load(ctx, wanted, c.priorities); err != nil {
 			return nil, err
 		}
 	}
@@ -108,6 +120,7 @@ func (c *comparer) operand(ctx context.Context, e *Example, taken *loadedProgram
 		in.examples[e] = &operand{
 			Example:    e,
 			in:         in,
+			assumed:    assumed,
 			known:      slices.Clip(e.open.known),
 			unverified: e.open.hints,
 			minimizers: map[extreme]*solver.Minimizer{},
@@ -122,16 +135,20 @@ func (in *loadedProgram) cluttered() bool {
 	return in.solver.Cluttered() || len(in.examples)*in.program.Atoms > atomsOfAllExamples
 }
 
-func (in *loadedProgram) load(ctx context.Context, program *ground.Program, priorities []int) error {
-	in.program = nil
-	if err := in.solver.Load(ctx, program); err != nil {
+func (in *loadedProgram) load(ctx context.Context, wanted source, priorities []int) error {
+	var fixed []ground.Lit
+	if wanted.fixed != nil {
+		fixed = wanted.fixed.assumed
+	}
+	in.source = source{}
+	if err := in.solver.Load(ctx, wanted.program, fixed...); err != nil {
 		return err
 	}
-	in.program = program
+	in.source = wanted
 	in.examples = map[*Example]*operand{}
 	in.objectives = nil
 	for _, priority := range priorities {
-		in.objectives = append(in.objectives, in.solver.NewObjective(costAt(program, priority)))
+		in.objectives = append(in.objectives, in.solver.NewObjective(costAt(in.program, priority)))
 	}
 	return nil
 }
@@ -152,7 +169,7 @@ func (o *operand) verifyHint(ctx context.Context) error {
 	}
 	hint := o.unverified[0]
 	o.unverified = o.unverified[1:]
-	assumed := slices.Clip(o.open.assumed)
+	assumed := slices.Clip(o.assumed)
 	for atom := ground.Atom(1); int(atom) < min(len(hint), o.open.program.Atoms+1); atom++ {
 		if hint[atom] {
 			assumed = append(assumed, atom.Pos())
@@ -206,7 +223,7 @@ func (c *comparer) side(o *operand, greatest bool) solver.Side {
 		case above != nil:
 			m = above.Then(objective)
 		default:
-			m = o.in.solver.NewMinimizer(objective, o.open.assumed...)
+			m = o.in.solver.NewMinimizer(objective, o.assumed...)
 			best := slices.MinFunc(o.known, func(a, b answerSet) int { return sign * compare(a.costs, b.costs) })
 			m.Offer(best.model)
 		}

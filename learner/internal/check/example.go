@@ -26,9 +26,11 @@ const (
 // Example is what is known so far of an example with many answer sets. It
 // belongs to the goroutine of its Solvers.
 type Example struct {
-	sets    *costmodel.AnswerSets
-	solvers *Solvers
-	program *program
+	sets     *costmodel.AnswerSets
+	solvers  *Solvers
+	program  *program
+	searcher *searcher
+	assumed  []ground.Lit // what its searcher has not fixed
 
 	witnesses []*Witness
 	complete  bool // every answer set costs the same as one of the witnesses
@@ -49,6 +51,12 @@ func (c *Solvers) NewExample(sets *costmodel.AnswerSets) *Example {
 		program:     c.programOf(sets.CostedProgram),
 		ranges:      newCostRanges(sets),
 		nextListing: solvesBeforeListing,
+	}
+	if solver.WorthFixing(sets.Program, sets.Assumed) {
+		e.searcher = &searcher{program: sets.Program, fixed: sets.Assumed}
+	} else {
+		e.searcher = e.program.whole
+		e.assumed = sets.Assumed
 	}
 	for _, model := range sets.Samples {
 		e.witnesses = append(e.witnesses, newWitness(sets.CostedProgram, model))
@@ -80,14 +88,14 @@ func (e *Example) list(ctx context.Context) error {
 		return nil
 	}
 	p := e.program
-	if err := e.solvers.load(ctx, p); err != nil {
+	if err := e.solvers.load(ctx, e.searcher); err != nil {
 		return err
 	}
 	if p.visible == nil {
 		p.visible = p.VisibleAtoms()
 	}
 	var models []ground.Model
-	for model, err := range p.solver.Projections(ctx, p.visible, e.sets.Assumed...) {
+	for model, err := range e.searcher.solver.Projections(ctx, p.visible, e.assumed...) {
 		if err != nil {
 			return err
 		}
@@ -172,18 +180,18 @@ func (e *Example) withShared() []*Witness {
 
 var errNoAnswerSet = errors.New("an example in Problem.Many has no answer set")
 
-// findOne makes sure that e, whose program is loaded, has a witness.
+// findOne makes sure that e, whose searcher is loaded, has a witness.
 func (e *Example) findOne(ctx context.Context) error {
 	if len(e.witnesses) > 0 {
 		return nil
 	}
-	found, err := e.program.solver.Solve(ctx, e.sets.Assumed...)
+	found, err := e.searcher.solver.Solve(ctx, e.assumed...)
 	if err != nil {
 		return err
 	}
 	if !found {
 		return errNoAnswerSet
 	}
-	e.witnessOf(e.program.solver.Model())
+	e.witnessOf(e.searcher.solver.Model())
 	return nil
 }

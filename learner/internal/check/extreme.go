@@ -160,7 +160,7 @@ func (e *Example) extreme(key []byte) *extreme {
 
 // minimizer returns the one that has worked on x, or a new one with what was proven before.
 func (o *operand) minimizer(x *extreme, sum levelCost, sign int64, above *solver.Minimizer) *solver.Minimizer {
-	p := o.Example.program
+	p := o.Example.searcher
 	m := p.minimizers[x]
 	if m == nil {
 		objective := p.objectives[string(sum.key)]
@@ -172,7 +172,7 @@ func (o *operand) minimizer(x *extreme, sum levelCost, sign int64, above *solver
 			objective = objective.Negated()
 		}
 		if above == nil {
-			m = p.solver.NewMinimizer(objective, o.Example.sets.Assumed...)
+			m = p.solver.NewMinimizer(objective, o.Example.assumed...)
 		} else {
 			m = above.Then(objective)
 		}

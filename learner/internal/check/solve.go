@@ -122,7 +122,7 @@ func (c *Solvers) prepare(ctx context.Context, o *operand) error {
 	if e.extremes == nil || len(e.extremes) > extremesLimit {
 		e.extremes = map[string]*extreme{}
 	}
-	if err := c.load(ctx, e.program); err != nil || len(o.known) > 0 {
+	if err := c.load(ctx, e.searcher); err != nil || len(o.known) > 0 {
 		return err
 	}
 	err := e.findOne(ctx)

@@ -15,7 +15,7 @@ const (
 	loadedRulesLimit = 150_000
 
 	// solverRules is the memory of an empty solver, counted in rules.
-	solverRules = 50
+	solverRules = 1000
 
 	// minimizerAtomsLimit does the same for the minimizers of one program, each of
 	// which takes a few bytes for every atom.
@@ -31,20 +31,27 @@ type Solvers struct {
 	Meter func(work int64) error
 
 	programs map[*costmodel.CostedProgram]*program
-	loaded   []*program // the least recently used first
-	size     int        // of those, in rules
-	work     int64      // of all solvers so far
+	loaded   []*searcher // the least recently used first
+	size     int         // of those, in rules
+	work     int64       // of all solvers so far
 	lastWork int64
 
 	ties        solver.TieFinder
 	refutedTies map[tieKey]bool
 }
 
-// program is the state of one ground program.
+// program is what the examples of one ground program share.
 type program struct {
 	*costmodel.CostedProgram
 	witnesses []*Witness // the latest, of any example
 	visible   []ground.Atom
+	whole     *searcher
+}
+
+// searcher is a program, perhaps with the assumptions of one example fixed, for a solver to hold.
+type searcher struct {
+	program *ground.Program
+	fixed   []ground.Lit
 
 	// While it is loaded.
 	solver     *solver.Solver
@@ -80,20 +87,20 @@ func (c *Solvers) charge(work int64) error {
 
 func (c *Solvers) programOf(costed *costmodel.CostedProgram) *program {
 	if c.programs[costed] == nil {
-		c.programs[costed] = &program{CostedProgram: costed}
+		c.programs[costed] = &program{CostedProgram: costed, whole: &searcher{program: costed.Program}}
 	}
 	return c.programs[costed]
 }
 
-func (p *program) size() int { return solverRules + len(p.Program.Rules) }
+func (p *searcher) size() int { return solverRules + len(p.program.Rules) }
 
-// load gives p a solver. It may take that of any program but the last one loaded,
+// load gives p a solver. It may take that of any searcher but the last one loaded,
 // and voids the minimizers of p if they have grown too many.
-func (c *Solvers) load(ctx context.Context, p *program) error {
+func (c *Solvers) load(ctx context.Context, p *searcher) error {
 	var spare *solver.Solver
 	if p.solver != nil {
 		at := slices.Index(c.loaded, p)
-		if !p.solver.Cluttered() && len(p.minimizers)*(solverRules+p.Program.Atoms) < minimizerAtomsLimit {
+		if !p.solver.Cluttered() && len(p.minimizers)*(solverRules+p.program.Atoms) < minimizerAtomsLimit {
 			c.loaded = append(slices.Delete(c.loaded, at, at+1), p)
 			return nil
 		}
@@ -106,7 +113,7 @@ func (c *Solvers) load(ctx context.Context, p *program) error {
 		spare = new(solver.Solver)
 		spare.SetMeter(c.charge)
 	}
-	if err := spare.Load(ctx, p.Program); err != nil {
+	if err := spare.Load(ctx, p.program, p.fixed...); err != nil {
 		return err
 	}
 	p.solver = spare
@@ -117,7 +124,7 @@ func (c *Solvers) load(ctx context.Context, p *program) error {
 	return nil
 }
 
-// unload takes the solver from the program at that place in c.loaded.
+// unload takes the solver from the searcher at that place in c.loaded.
 func (c *Solvers) unload(at int) *solver.Solver {
 	p := c.loaded[at]
 	c.loaded = slices.Delete(c.loaded, at, at+1)

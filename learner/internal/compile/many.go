@@ -74,7 +74,7 @@ type openProgram struct {
 
 // answerSets returns nil if no cost can tell those of e apart.
 func (p *openProgram) answerSets(ctx context.Context, e *examples.Example) (*costmodel.AnswerSets, error) {
-	sets := &costmodel.AnswerSets{CostedProgram: p.CostedProgram, Assumed: e.Implied, Hints: e.Hints}
+	sets := &costmodel.AnswerSets{CostedProgram: p.CostedProgram, Assumed: e.Assumed, Hints: e.Hints}
 	differs := func(a ground.Atom) bool { return int(a) < len(e.Model) && e.Model[a] != e.Other[a] }
 	if slices.ContainsFunc(p.visible, differs) {
 		if p.Program.Atoms == e.Instance.Program.Atoms { // else they lack the atoms of aggregates in candidates

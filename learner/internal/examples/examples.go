@@ -36,9 +36,8 @@ type Example struct {
 	Other       ground.Model // a second, if it is Ordered and there is one
 
 	// Only with a second answer set.
-	Required []ground.Lit // what the inclusions and exclusions ask
-	Implied  []ground.Lit // those, and all that follows with no search
-	Hints    *costmodel.Hints
+	Assumed []ground.Lit // the inclusions and exclusions, and all that follows with no search
+	Hints   *costmodel.Hints
 
 	statement *syntax.Example
 }

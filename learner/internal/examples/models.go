@@ -49,8 +49,7 @@ func (f *modelFinder) solve(ctx context.Context, e *Example) error {
 		}
 	}
 	if e.Other != nil {
-		e.Required = assumed
-		e.Implied, _ = f.solver.Consequences(assumed...)
+		e.Assumed, _ = f.solver.Consequences(assumed...)
 		e.Hints = new(costmodel.Hints)
 	}
 	return nil
