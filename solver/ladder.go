@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/loas/loas/ground"
 	"github.com/loas/loas/solver/internal/cdcl"
 )
 
@@ -14,14 +15,23 @@ import (
 // from the step below. Ruling out the cheap choices then raises the sum at once,
 // and ruling out the dear ones lowers its greatest value.
 
-// probingWork limits the search for groups, beyond a share of the work done so far.
-const probingWork = 4_000_000
+// The search for groups gets probingWork and a share of the work done so far. It
+// cannot be stopped, so it also ends within a fraction of a second.
+const (
+	probingWork    = 4_000_000
+	maxProbingWork = 150_000_000
+)
+
+// maxCases is the most ways for a tuple to hold that are probed one by one.
+const maxCases = 8
 
 // joinExclusive returns a sum that equals the given one in every answer set.
-func (s *Solver) joinExclusive(sum *linearSum) *linearSum {
+func (s *Solver) joinExclusive(sum *linearSum, cases map[cdcl.Lit][]cdcl.Lit) *linearSum {
 	joined := &linearSum{constant: sum.constant}
 	finder := newGroupFinder(&s.engine, sum.terms, &joined.constant)
-	lastWork := s.engine.Work() + probingWork + s.engine.Work()/2
+	finder.cases = cases
+	finder.deadline = s.engine.Work() + maxProbingWork
+	lastWork := min(s.engine.Work()+probingWork+s.engine.Work()/2, finder.deadline)
 	for first := range finder.terms {
 		if finder.taken[first] {
 			continue
@@ -45,6 +55,9 @@ type groupFinder struct {
 	terms  []cdcl.Term
 	index  map[cdcl.Lit]int // into terms
 	taken  []bool
+
+	cases    map[cdcl.Lit][]cdcl.Lit // for some terms, literals of which one must hold with it
+	deadline int64                   // in work
 }
 
 // newGroupFinder merges the terms with the same literal, and moves the fixed ones to constant.
@@ -73,7 +86,13 @@ func newGroupFinder(engine *cdcl.Solver, terms []cdcl.Term, constant *int64) *gr
 func (f *groupFinder) groupFrom(first int) []cdcl.Term {
 	var group []cdcl.Term
 	var candidates []int
-	f.engine.Probe([]cdcl.Lit{f.terms[first].Lit}, func(consequences []cdcl.Lit) {
+	probed := false
+	f.probe(first, func(consequences []cdcl.Lit) {
+		if probed {
+			candidates = slices.DeleteFunc(candidates, f.isPossible)
+			return
+		}
+		probed = true
 		for _, l := range consequences {
 			if at, known := f.index[l.Not()]; known && !f.taken[at] && at > first {
 				candidates = append(candidates, at)
@@ -82,18 +101,50 @@ func (f *groupFinder) groupFrom(first int) []cdcl.Term {
 	})
 	slices.Sort(candidates)
 	group = append(group, f.terms[first])
-	for len(candidates) > 0 {
+	for len(candidates) > 0 && f.engine.Work() < f.deadline {
 		member := candidates[0]
 		candidates = candidates[1:]
 		f.taken[member] = true
 		group = append(group, f.terms[member])
 		// If the probe fails, the member never holds, and so excludes all others.
-		f.engine.Probe([]cdcl.Lit{f.terms[member].Lit}, func([]cdcl.Lit) {
-			compatible := func(at int) bool { return f.engine.Value(f.terms[at].Lit) != cdcl.IsFalse }
-			candidates = slices.DeleteFunc(candidates, compatible)
-		})
+		f.probe(member, func([]cdcl.Lit) { candidates = slices.DeleteFunc(candidates, f.isPossible) })
 	}
 	return group
+}
+
+func (f *groupFinder) isPossible(term int) bool {
+	return f.engine.Value(f.terms[term].Lit) != cdcl.IsFalse
+}
+
+// probe calls inspect for each way in which a term can hold. When two choices have
+// one price, their tuple alone decides neither, and so excludes nothing.
+func (f *groupFinder) probe(term int, inspect func(consequences []cdcl.Lit)) {
+	lit := f.terms[term].Lit
+	if f.cases[lit] == nil {
+		f.engine.Probe([]cdcl.Lit{lit}, inspect)
+	}
+	for _, way := range f.cases[lit] {
+		f.engine.Probe([]cdcl.Lit{lit, way}, inspect)
+	}
+}
+
+// casesOf returns a few literals of which one holds whenever a tuple does, or nil.
+// They are its bodies, or the supports of an atom in its only body.
+func (s *Solver) casesOf(tuple ground.Tuple, bodies []cdcl.Lit) []cdcl.Lit {
+	few := func(cases []cdcl.Lit) bool { return 1 < len(cases) && len(cases) <= maxCases }
+	if few(bodies) {
+		return slices.Clone(bodies)
+	}
+	if len(bodies) != 1 {
+		return nil
+	}
+	t := &s.translation
+	for _, l := range tuple.Bodies[0] {
+		if supports := t.supports[t.end[l.Atom()-1]:t.end[l.Atom()]]; l > 0 && few(supports) {
+			return supports
+		}
+	}
+	return nil
 }
 
 // addLadder adds to sum what a group of exclusive terms costs.

@@ -24,6 +24,7 @@ type sharedCosts struct {
 	solver  *Solver
 	costs   []ground.Cost
 	tuples  *linearSum
+	cases   map[cdcl.Lit][]cdcl.Lit // by term; see casesOf
 	ladders *linearSum
 }
 
@@ -65,6 +66,7 @@ func (c *sharedCosts) tupleSum() *linearSum {
 	}
 	s := c.solver
 	c.tuples = new(linearSum)
+	c.cases = map[cdcl.Lit][]cdcl.Lit{}
 	var lits, bodies []cdcl.Lit
 	for _, cost := range c.costs {
 		c.tuples.constant += cost.Constant
@@ -74,7 +76,11 @@ func (c *sharedCosts) tupleSum() *linearSum {
 				lits = s.appendLits(lits[:0], body)
 				bodies = append(bodies, s.gates.and(lits...))
 			}
-			c.tuples.terms = append(c.tuples.terms, cdcl.Term{Weight: tuple.Weight, Lit: s.gates.or(bodies...)})
+			holds := s.gates.or(bodies...)
+			c.tuples.terms = append(c.tuples.terms, cdcl.Term{Weight: tuple.Weight, Lit: holds})
+			if cases := s.casesOf(tuple, bodies); cases != nil {
+				c.cases[holds] = cases
+			}
 		}
 		s.engine.Charge(len(cost.Tuples) * 5 * workPerTuple)
 	}
@@ -106,7 +112,8 @@ func (o *Objective) ladderedSum() *linearSum {
 		return o.laddered
 	}
 	if o.ladders == nil {
-		o.ladders = o.solver.joinExclusive(o.tupleSum())
+		tuples := o.tupleSum()
+		o.ladders = o.solver.joinExclusive(tuples, o.cases)
 	}
 	o.laddered = o.oriented(o.ladders)
 	o.sum = o.solver.engine.NewSum(o.laddered.terms)

@@ -2,6 +2,8 @@ package solver
 
 import (
 	"context"
+	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"github.com/loas/loas/ground"
@@ -22,13 +24,29 @@ type TieFinder struct {
 	solver        Solver
 	loaded        bool
 	first, second *ground.Program
+
+	// Neither the order of the levels nor their signs matter to a tie, so many
+	// questions are the same one. They share their sums, and their budget.
+	sums  map[string]*Objective // by their terms
+	spent map[string]int64      // by the assumptions and equations of a question
 }
+
+// equation says that a sum has a value.
+type equation struct {
+	sum   *Objective
+	value int64
+	key   string
+}
+
+// keptSums limits the memory of sums that add no variable to the solver.
+const keptSums = 200
 
 // SetMeter is that of a Solver.
 func (t *TieFinder) SetMeter(meter func(work int64) error) { t.solver.SetMeter(meter) }
 
 // Find looks for an answer set of each side with the same costs on all levels,
 // of which both must have equally many. The first side is the Low of the pair.
+// It does no more for a question that has had the budget, in this call or an earlier one.
 func (t *TieFinder) Find(ctx context.Context, budget int64, first, second Costed) (Pair, Outcome, error) {
 	if err := t.load(ctx, first.Program, second.Program); err != nil {
 		return Pair{}, Undecided, err
@@ -36,42 +54,106 @@ func (t *TieFinder) Find(ctx context.Context, budget int64, first, second Costed
 	s := &t.solver
 	offset := ground.Atom(atomsOf(first.Program))
 	assumptions := s.appendLits(nil, slices.Concat(first.Assumed, shifted(second.Assumed, offset)))
+	walk := tieWalk{finder: t, sides: [2]Costed{first, second}, assumptions: assumptions}
+	var equations []equation
+	keys := []string{fmt.Sprint(assumptions)}
 	for level, costs := range first.Levels {
-		difference := slices.Clone(costs)
+		costs = slices.Clone(costs)
 		for _, cost := range second.Levels[level] {
-			difference = append(difference, subtracted(cost, offset))
+			costs = append(costs, subtracted(cost, offset))
 		}
-		objective := s.NewObjective(difference...)
-		if !objective.ladderedSum().dividesConstant() {
+		difference := s.NewObjective(costs...)
+		if !difference.plainSum().divides(0) {
 			return Pair{}, Unsatisfiable, nil
 		}
-		assumptions = append(assumptions, objective.atMost(0), objective.Negated().atMost(0))
+		walk.differences = append(walk.differences, difference)
+		if len(difference.plainSum().terms) > 0 {
+			e := t.zeroOf(difference)
+			equations = append(equations, e)
+			keys = append(keys, e.key)
+		}
 	}
-	var pair Pair
-	outcome, err := s.engine.Solve(ctx, assumptions, budget, func() {
-		both := s.readModel()
-		if first.Program != nil {
-			pair.Low = slices.Clone(both[:offset+1])
-		}
-		if second.Program != nil {
-			pair.High = append(ground.Model{false}, both[offset+1:]...)
-		}
-	})
+	slices.Sort(keys)
+	key := fmt.Sprint(slices.Compact(keys))
+	if t.spent[key] >= budget {
+		return Pair{}, Undecided, nil
+	}
+	pair, outcome, err := t.search(ctx, budget, &walk, equations)
+	if outcome == Undecided && err == nil {
+		t.spent[key] = budget
+	}
 	return pair, outcome, err
 }
 
-// dividesConstant reports whether the common divisor of the weights divides the
-// constant. If not, the sum is never zero, which a search would take very long to see.
-func (sum *linearSum) dividesConstant() bool {
+// zeroOf states that a sum with some terms is zero, on the first sum that had those terms or their negations.
+func (t *TieFinder) zeroOf(sum *Objective) equation {
+	if sum.plainSum().terms[0].Lit.Negated() {
+		sum = sum.Negated()
+	}
+	var terms []byte
+	for _, term := range sum.plainSum().terms {
+		terms = binary.AppendUvarint(terms, uint64(term.Lit))
+		terms = binary.AppendVarint(terms, term.Weight)
+	}
+	known := t.sums[string(terms)]
+	if known == nil {
+		known = sum
+		t.sums[string(terms)] = sum
+	}
+	value := known.plainSum().constant - sum.plainSum().constant
+	return equation{sum: known, value: value, key: fmt.Sprintf("%x=%d", terms, value)}
+}
+
+// search walks for a while, and then asks the solver outright.
+func (t *TieFinder) search(
+	ctx context.Context, budget int64, walk *tieWalk, equations []equation,
+) (Pair, Outcome, error) {
+	pair, found, err := walk.run(ctx, min(budget/4, longestWalk))
+	if err != nil {
+		return Pair{}, Undecided, err
+	}
+	if found {
+		return pair, Satisfiable, nil
+	}
+	assumptions := walk.assumptions
+	for _, e := range equations {
+		if !e.sum.ladderedSum().divides(e.value) {
+			return Pair{}, Unsatisfiable, nil
+		}
+		assumptions = append(assumptions, e.sum.atMost(e.value), e.sum.Negated().atMost(-e.value))
+	}
+	outcome, err := t.solver.engine.Solve(ctx, assumptions, budget, func() { pair = t.readPair() })
+	return pair, outcome, err
+}
+
+// longestWalk is a fraction of a second. A tie that takes longer to meet is rare, or absent.
+const longestWalk = 200_000_000
+
+// readPair splits the engine's assignment into a model of each program.
+func (t *TieFinder) readPair() (pair Pair) {
+	both := t.solver.readModel()
+	offset := atomsOf(t.first)
+	if t.first != nil {
+		pair.Low = both[: offset+1 : offset+1]
+	}
+	if t.second != nil {
+		pair.High = append(ground.Model{false}, both[offset+1:]...)
+	}
+	return pair
+}
+
+// divides reports whether the common divisor of the weights divides what they must add
+// for a value. If not, the sum never has that value, which a search would take very long to see.
+func (sum *linearSum) divides(value int64) bool {
 	var divisor int64
 	for _, t := range sum.terms {
 		divisor = integer.GCD(divisor, t.Weight)
 	}
-	return divisor == 0 || sum.constant%divisor == 0
+	return value == sum.constant || divisor != 0 && (value-sum.constant)%divisor == 0
 }
 
 func (t *TieFinder) load(ctx context.Context, first, second *ground.Program) error {
-	if t.loaded && first == t.first && second == t.second && !t.solver.Cluttered() {
+	if t.loaded && first == t.first && second == t.second && !t.solver.Cluttered() && len(t.sums) < keptSums {
 		return nil
 	}
 	both := &ground.Program{Atoms: atomsOf(first) + atomsOf(second)}
@@ -92,6 +174,8 @@ func (t *TieFinder) load(ctx context.Context, first, second *ground.Program) err
 	}
 	err := t.solver.Load(ctx, both)
 	t.loaded = err == nil
+	t.sums = map[string]*Objective{}
+	t.spent = map[string]int64{}
 	t.first = first
 	t.second = second
 	return err
