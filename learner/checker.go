@@ -75,6 +75,9 @@ func (c *Checker) CheckEach(
 ) (gaveUp bool, err error) {
 	c.undecided = c.undecided[:0]
 	for _, i := range orderings {
+		if c.problem.Many != nil && ctx.Err() != nil {
+			return false, ctx.Err()
+		}
 		if verdict, sure := c.CheckKnown(h, i); !sure {
 			c.undecided = append(c.undecided, i)
 		} else if !visit(i, verdict) {
@@ -131,7 +134,7 @@ func (c *Checker) CheckKnown(h Hypothesis, ordering int) (verdict Verdict, sure 
 	q := c.queryFor(h, o)
 	answer, sure := q.Recall()
 	if c.meter != nil {
-		c.meter.Count(q.RecallWork())
+		c.meter.Count(q.RecallWork() + c.solvers.TakeEvaluationWork())
 	}
 	return c.verdict(o, answer), sure
 }

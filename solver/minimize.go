@@ -25,6 +25,7 @@ type Minimizer struct {
 	solver    *Solver
 	objective *Objective
 	assumed   []cdcl.Lit
+	above     *Minimizer // whose optimum the assumptions keep
 
 	lower  int64
 	upper  int64
@@ -51,11 +52,31 @@ func (s *Solver) newMinimizer(objective *Objective, assumed []cdcl.Lit) *Minimiz
 // optimal for m. The bounds of m must have met, unless its objective has no costs.
 func (m *Minimizer) Then(objective *Objective) *Minimizer {
 	next := m.solver.newMinimizer(objective, m.optimal())
+	next.above = m
 	next.phases = slices.Clone(m.phases)
 	if m.best != nil {
 		next.Offer(m.best)
+		if next.repeatsLevelAbove() {
+			next.lower = next.upper
+		}
 	}
 	return next
+}
+
+// repeatsLevelAbove reports whether the objective has the terms of one above, or
+// their negations. It is then constant, which a search would have to prove anew.
+func (m *Minimizer) repeatsLevelAbove() bool {
+	own := m.objective.plainSum().terms
+	for above := m.above; above != nil; above = above.above {
+		terms := above.objective.plainSum().terms
+		if len(terms) != len(own) {
+			continue
+		}
+		if slices.Equal(terms, own) || slices.Equal(terms, m.objective.Negated().plainSum().terms) {
+			return true
+		}
+	}
+	return false
 }
 
 // optimal returns assumptions that allow exactly the optimal answer sets.

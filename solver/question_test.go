@@ -126,3 +126,17 @@ func TestTuplesThatSeveralChoicesShareAreStillExclusive(t *testing.T) {
 		}
 	}
 }
+
+func TestALevelThatRepeatsOneAboveNeedsNoSearch(t *testing.T) {
+	p := groundText(t, assignment(6, "(W*W*7+J*J*13+W*J*31)\\97"))
+	s := load(t, p)
+	m := s.NewMinimizer(s.NewObjective(p.Levels[0].Cost))
+	if err := m.Minimize(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for _, o := range []*Objective{s.NewObjective(p.Levels[0].Cost), s.NewObjective(p.Levels[0].Cost).Negated()} {
+		if next := m.Then(o); next.Lower() != o.sign*m.Upper() || next.Upper() != next.Lower() {
+			t.Errorf("got %d..%d below the optimum %d", next.Lower(), next.Upper(), m.Upper())
+		}
+	}
+}

@@ -69,7 +69,7 @@ func (s *Solver) Load(ctx context.Context, p *ground.Program, fixed ...ground.Li
 	}
 	s.loops.attach(s, p)
 	s.loaded = s.engine.Vars()
-	return nil
+	return s.engine.Report(ctx)
 }
 
 // WorthFixing reports whether literals on distinct atoms leave so little of p open

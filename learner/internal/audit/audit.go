@@ -92,7 +92,7 @@ type contextCoster struct {
 }
 
 func (c *contextCoster) cost(ctx context.Context, e *examples.Example) (*Example, error) {
-	if e.Other == nil {
+	if !e.Open() {
 		program, err := c.weaks.GroundOn(ctx, e.Instance, e.Model)
 		if err != nil {
 			return nil, err
@@ -111,9 +111,8 @@ func (c *contextCoster) cost(ctx context.Context, e *examples.Example) (*Example
 	for i, hint := range hints {
 		hints[i] = hint[:len(e.Model)]
 	}
-	models := []ground.Model{e.Model, e.Other}
 	if c.program.Atoms == e.Instance.Program.Atoms {
-		return newExample(c.program, e.Assumed, models, hints), nil
+		return newExample(c.program, e.Assumed, e.Samples, hints), nil
 	}
-	return c.finder.Solve(ctx, c.program, e.Assumed, slices.Concat(hints, models))
+	return c.finder.Solve(ctx, c.program, e.Assumed, slices.Concat(hints, e.Samples))
 }

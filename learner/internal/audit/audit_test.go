@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/loas/loas/ground"
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/learner/internal/audit"
 	"github.com/loas/loas/learner/internal/examples"
@@ -97,7 +98,11 @@ func TestTheoryMatchesAllPairsOfAnswerSets(t *testing.T) {
 		theory := make([]weak, rng.IntN(6))
 		for i := range theory {
 			w := weak{[2]literal{randomLiteral(rng), randomLiteral(rng)}, rng.IntN(7) - 3, rng.IntN(levels)}
-			fmt.Fprintf(&theoryText, ":~ %v, %v.[%d@%d, %d]\n", w.body[0], w.body[1], w.weight, w.level, i)
+			format := ":~ %v, %v.[%d@%d, %d]\n"
+			if seed%3 == 0 { // the same, with atoms that the examples' own programs lack
+				format = ":~ 2 #count { 1 : %v; 2 : %v }.[%d@%d, %d]\n"
+			}
+			fmt.Fprintf(&theoryText, format, w.body[0], w.body[1], w.weight, w.level, i)
 			theory[i] = w
 		}
 		fmt.Fprintf(&text, "{ p(0..%d) }.\n", atoms-1)
@@ -148,4 +153,30 @@ func auditText(t *testing.T, taskText, theoryText string) (*resolve.Task, *audit
 		t.Fatal(err)
 	}
 	return task, report
+}
+
+// The hint claims an answer set that the constraint forbids, and in which the ordering would hold.
+func TestAFalseHintChangesNoVerdict(t *testing.T) {
+	program := &ground.Program{
+		Atoms: 2,
+		Rules: []ground.Rule{{Head: []ground.Atom{1, 2}, Choice: true}, {Body: []ground.Lit{1, 2}}},
+		Levels: []ground.Level{{Cost: ground.Cost{Tuples: []ground.Tuple{
+			{Weight: -1, Bodies: [][]ground.Lit{{1}}},
+			{Weight: -1, Bodies: [][]ground.Lit{{2}}},
+		}}}},
+	}
+	var finder audit.Finder
+	open, err := finder.Solve(t.Context(), program, nil, []ground.Model{{false, true, true}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var orderings []audit.Ordering
+	for _, cost := range []int64{-1, 0} {
+		fixed := &audit.Example{Costs: audit.Costs{{Cost: cost}}}
+		orderings = append(orderings, audit.Ordering{First: open, Second: fixed, Less: true})
+	}
+	holds, err := audit.Orderings(t.Context(), orderings, 1)
+	if err != nil || !slices.Equal(holds, []bool{false, true}) {
+		t.Errorf("got %v, %v", holds, err)
+	}
 }

@@ -50,7 +50,7 @@ func (q *Query) Recall() (answer Answer, sure bool) {
 }
 
 // RecallWork is about the most that Recall costs, in the units of Solvers.Meter,
-// once the costs of the witnesses are evaluated.
+// beyond Solvers.TakeEvaluationWork.
 func (q *Query) RecallWork() int64 {
 	const workPerCost = 6
 	witnesses := len(q.First.witnesses()) + len(q.Second.witnesses())

@@ -27,7 +27,6 @@ const (
 // belongs to the goroutine of its Solvers.
 type Example struct {
 	sets     *costmodel.AnswerSets
-	solvers  *Solvers
 	program  *program
 	searcher *searcher
 	assumed  []ground.Lit // what its searcher has not fixed
@@ -47,9 +46,8 @@ type Example struct {
 func (c *Solvers) NewExample(sets *costmodel.AnswerSets) *Example {
 	e := &Example{
 		sets:        sets,
-		solvers:     c,
 		program:     c.programOf(sets.CostedProgram),
-		ranges:      newCostRanges(sets),
+		ranges:      newCostRanges(c, sets),
 		nextListing: solvesBeforeListing,
 	}
 	if solver.WorthFixing(sets.Program, sets.Assumed) {
@@ -59,7 +57,7 @@ func (c *Solvers) NewExample(sets *costmodel.AnswerSets) *Example {
 		e.assumed = sets.Assumed
 	}
 	for _, model := range sets.Samples {
-		e.witnesses = append(e.witnesses, newWitness(sets.CostedProgram, model))
+		e.witnesses = append(e.witnesses, newWitness(e.program, model))
 	}
 	return e
 }
@@ -88,7 +86,7 @@ func (e *Example) list(ctx context.Context) error {
 		return nil
 	}
 	p := e.program
-	if err := e.solvers.load(ctx, e.searcher); err != nil {
+	if err := e.program.solvers.load(ctx, e.searcher); err != nil {
 		return err
 	}
 	if p.visible == nil {
@@ -110,7 +108,7 @@ func (e *Example) list(ctx context.Context) error {
 	}
 	e.witnesses = make([]*Witness, len(models))
 	for i, model := range models {
-		e.witnesses[i] = newWitness(p.CostedProgram, model)
+		e.witnesses[i] = newWitness(p, model)
 	}
 	e.complete = true
 	e.extremes = nil
@@ -127,7 +125,7 @@ func (e *Example) countSolve(ctx context.Context, work int64) error {
 		return nil
 	}
 	e.nextListing *= 4
-	c := e.solvers
+	c := e.program.solvers
 	c.lastWork = c.work + listingShare*e.work
 	defer func() { c.lastWork = solver.Unlimited }()
 	if err := e.list(ctx); !errors.Is(err, errPastLastWork) {
@@ -143,7 +141,7 @@ func (e *Example) witnessOf(model ground.Model) *Witness {
 	if at := slices.IndexFunc(e.witnesses, same); at >= 0 {
 		return e.witnesses[at]
 	}
-	w := newWitness(e.program.CostedProgram, model)
+	w := newWitness(e.program, model)
 	e.program.witnesses = appendLatest(e.program.witnesses, w, sharedWitnesses)
 	e.remember(w)
 	return w

@@ -17,14 +17,16 @@ const (
 
 // costRanges bounds costs by what an example's assumed literals decide.
 type costRanges struct {
-	atoms []truth
-	memo  []costmodel.Range // by candidate, then by level
+	solvers *Solvers
+	atoms   []truth
+	memo    []costmodel.Range // by candidate, then by level
 }
 
-func newCostRanges(sets *costmodel.AnswerSets) costRanges {
+func newCostRanges(solvers *Solvers, sets *costmodel.AnswerSets) costRanges {
 	r := costRanges{
-		atoms: make([]truth, sets.Program.Atoms+1),
-		memo:  make([]costmodel.Range, len(sets.Candidates)+len(sets.Background)),
+		solvers: solvers,
+		atoms:   make([]truth, sets.Program.Atoms+1),
+		memo:    make([]costmodel.Range, len(sets.Candidates)+len(sets.Background)),
 	}
 	for _, l := range sets.Assumed {
 		r.atoms[l.Atom()] = isTrue
@@ -54,6 +56,7 @@ func (r *costRanges) of(slot int, cost *ground.Cost) costmodel.Range {
 		}
 	}
 	r.memo[slot] = total
+	r.solvers.countEvaluation(cost)
 	return total
 }
 

@@ -34,7 +34,9 @@ type Solvers struct {
 	loaded   []*searcher // the least recently used first
 	size     int         // of those, in rules
 	work     int64       // of all solvers so far
-	lastWork int64
+	lastWork int64       // past which a query fails
+
+	evaluations int64 // work that has not been taken yet
 
 	ties        solver.TieFinder
 	refutedTies map[tieKey]bool
@@ -43,6 +45,7 @@ type Solvers struct {
 // program is what the examples of one ground program share.
 type program struct {
 	*costmodel.CostedProgram
+	solvers   *Solvers
 	witnesses []*Witness // the latest, of any example
 	visible   []ground.Atom
 	whole     *searcher
@@ -85,9 +88,22 @@ func (c *Solvers) charge(work int64) error {
 	return nil
 }
 
+func (c *Solvers) countEvaluation(cost *ground.Cost) {
+	const workPerCost, workPerTuple = 30, 10
+	c.evaluations += workPerCost + int64(len(cost.Tuples))*workPerTuple
+}
+
+// TakeEvaluationWork returns the work, since its last call, of evaluating costs on
+// witnesses and ranges. That has no way to fail, so Meter is not told of it.
+func (c *Solvers) TakeEvaluationWork() int64 {
+	work := c.evaluations
+	c.evaluations = 0
+	return work
+}
+
 func (c *Solvers) programOf(costed *costmodel.CostedProgram) *program {
 	if c.programs[costed] == nil {
-		c.programs[costed] = &program{CostedProgram: costed, whole: &searcher{program: costed.Program}}
+		c.programs[costed] = &program{CostedProgram: costed, solvers: c, whole: &searcher{program: costed.Program}}
 	}
 	return c.programs[costed]
 }

@@ -5,19 +5,18 @@ import (
 	"slices"
 
 	"github.com/loas/loas/ground"
-	"github.com/loas/loas/learner/internal/costmodel"
 )
 
 // Witness is an answer set, with its costs evaluated on demand.
 type Witness struct {
-	program *costmodel.CostedProgram
+	program *program
 	model   ground.Model
 	costs   []int64 // by candidate, then by level
 }
 
 const notEvaluated = math.MinInt64
 
-func newWitness(program *costmodel.CostedProgram, model ground.Model) *Witness {
+func newWitness(program *program, model ground.Model) *Witness {
 	costs := slices.Repeat([]int64{notEvaluated}, len(program.Candidates)+len(program.Background))
 	return &Witness{program, model, costs}
 }
@@ -42,6 +41,7 @@ func (w *Witness) Background(level int) int64 {
 func (w *Witness) evaluate(slot int, cost *ground.Cost) int64 {
 	if w.costs[slot] == notEvaluated {
 		w.costs[slot] = cost.Of(w.model)
+		w.program.solvers.countEvaluation(cost)
 	}
 	return w.costs[slot]
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/loas/loas/solver"
 )
 
-// addAnswerSets fills in Many for the examples whose answer sets differ in an
+// addAnswerSets fills in Many for the examples whose answer sets may differ in an
 // atom that some cost can see.
 func (r *Result) addAnswerSets(
 	ctx context.Context, queries *ground.Queries, ordered []*examples.Example, threads int,
@@ -19,7 +19,7 @@ func (r *Result) addAnswerSets(
 	var instances []*ground.Instance
 	members := map[*ground.Instance][]int{}
 	for i, e := range ordered {
-		if e == nil || e.Other == nil {
+		if e == nil || !e.Open() {
 			continue
 		}
 		if members[e.Instance] == nil {
@@ -75,10 +75,11 @@ type openProgram struct {
 // answerSets returns nil if no cost can tell those of e apart.
 func (p *openProgram) answerSets(ctx context.Context, e *examples.Example) (*costmodel.AnswerSets, error) {
 	sets := &costmodel.AnswerSets{CostedProgram: p.CostedProgram, Assumed: e.Assumed, Hints: e.Hints}
-	differs := func(a ground.Atom) bool { return int(a) < len(e.Model) && e.Model[a] != e.Other[a] }
+	other := e.Samples[len(e.Samples)-1]
+	differs := func(a ground.Atom) bool { return int(a) < len(e.Model) && e.Model[a] != other[a] }
 	if slices.ContainsFunc(p.visible, differs) {
 		if p.Program.Atoms == e.Instance.Program.Atoms { // else they lack the atoms of aggregates in candidates
-			sets.Samples = []ground.Model{e.Model, e.Other}
+			sets.Samples = e.Samples
 		}
 		return sets, nil
 	}
@@ -91,14 +92,10 @@ func (p *openProgram) answerSets(ctx context.Context, e *examples.Example) (*cos
 		}
 		p.loaded = true
 	}
-	for model, err := range p.solver.Projections(ctx, p.visible, sets.Assumed...) {
-		if err != nil {
-			return nil, err
-		}
-		sets.Samples = append(sets.Samples, model)
-		if len(sets.Samples) == 2 {
-			return sets, nil
-		}
+	samples, several, err := examples.FirstTwo(p.solver, p.solver.Projections(ctx, p.visible, sets.Assumed...))
+	if !several {
+		return nil, err
 	}
-	return nil, nil
+	sets.Samples = samples
+	return sets, nil
 }

@@ -32,15 +32,18 @@ type Example struct {
 	Instance *ground.Instance
 
 	Satisfiable bool
-	Model       ground.Model // one answer set; nil if grounding decided it
-	Other       ground.Model // a second, if it is Ordered and there is one
+	Model       ground.Model // one answer set, if it is Ordered; nil if grounding decided it
 
-	// Only with a second answer set.
-	Assumed []ground.Lit // the inclusions and exclusions, and all that follows with no search
+	// Only if it is Open.
+	Samples []ground.Model // Model, and mostly a second one
+	Assumed []ground.Lit   // the inclusions and exclusions, and all that follows with no search
 	Hints   *costmodel.Hints
 
 	statement *syntax.Example
 }
+
+// Open reports whether e is Ordered and may have several answer sets.
+func (e *Example) Open() bool { return e.Samples != nil }
 
 // contextWork is a rough count of operations for grounding one context.
 const contextWork = 2000
@@ -70,7 +73,7 @@ func Solve(ctx context.Context, task *resolve.Task, threads int) (*Task, error) 
 				return err
 			}
 		}
-		if !slices.ContainsFunc(t.ByContext[i], func(e *Example) bool { return e.Other != nil }) {
+		if !slices.ContainsFunc(t.ByContext[i], (*Example).Open) {
 			instance.Program.Rules = nil // costs need only the models, and the rules are most of its memory
 		}
 		return nil

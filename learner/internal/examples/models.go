@@ -2,6 +2,8 @@ package examples
 
 import (
 	"context"
+	"errors"
+	"iter"
 	"slices"
 
 	"github.com/loas/loas/ground"
@@ -34,25 +36,59 @@ func (f *modelFinder) solve(ctx context.Context, e *Example) error {
 		}
 		f.loaded = true
 	}
-	for model, err := range f.solver.AnswerSets(ctx, assumed...) {
-		if err != nil {
-			return err
-		}
-		if e.Satisfiable {
-			e.Other = model
-			break
-		}
-		e.Satisfiable = true
-		e.Model = model
-		if !e.Ordered {
-			break
-		}
+	if !e.Ordered {
+		e.Satisfiable, err = f.solver.Solve(ctx, assumed...)
+		return err
 	}
-	if e.Other != nil {
+	models, several, err := FirstTwo(f.solver, f.solver.AnswerSets(ctx, assumed...))
+	if len(models) == 0 || err != nil {
+		return err
+	}
+	e.Satisfiable = true
+	e.Model = models[0]
+	if several {
+		e.Samples = models
 		e.Assumed, _ = f.solver.Consequences(assumed...)
 		e.Hints = new(costmodel.Hints)
 	}
 	return nil
+}
+
+// secondModelWork is some tens of milliseconds.
+const secondModelWork = 30_000_000
+
+var errTooHard = errors.New("the search for a second answer set gave up")
+
+// FirstTwo takes up to two models from an enumeration by s, and reports whether there
+// may be several. A proof that there is no second can be far harder than any ordering,
+// so it gives up on that after a while.
+func FirstTwo(s *solver.Solver, all iter.Seq2[ground.Model, error]) (models []ground.Model, several bool, _ error) {
+	allowed := int64(secondModelWork)
+	s.SetMeter(func(work int64) error {
+		if len(models) == 0 {
+			allowed += work
+			return nil
+		}
+		allowed -= work
+		if allowed < 0 {
+			return errTooHard
+		}
+		return nil
+	})
+	defer s.SetMeter(nil)
+	for model, err := range all {
+		if errors.Is(err, errTooHard) {
+			return models, true, nil
+		}
+		if err != nil {
+			return nil, false, err
+		}
+		models = append(models, model)
+		if len(models) == 2 {
+			break
+		}
+	}
+	return models, len(models) == 2, nil
 }
 
 // assumptions returns the inclusions and exclusions that grounding left open,
