@@ -15,6 +15,7 @@ import (
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/auto"
+	"github.com/loas/loas/learner/strategy/maxsat"
 	"github.com/loas/loas/learner/strategytest"
 )
 
@@ -66,6 +67,14 @@ func BenchmarkGround(b *testing.B) {
 }
 
 func BenchmarkSearch(b *testing.B) { suite.Benchmark(b, auto.All()...) }
+
+// BenchmarkWork shows whether a unit of counted work is about a nanosecond in every strategy.
+func BenchmarkWork(b *testing.B) {
+	suite.BenchmarkWork(b, append(auto.All(), maxsat.Strategy{Sliced: true})...)
+}
+
+// BenchmarkAuto sets the default strategy against the quickest of the others.
+func BenchmarkAuto(b *testing.B) { suite.BenchmarkAgainst(b, auto.Strategy{}, auto.All()[1:]...) }
 
 // BenchmarkLearn goes from text to theory, with the default strategy.
 func BenchmarkLearn(b *testing.B) {

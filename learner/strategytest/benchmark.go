@@ -88,6 +88,15 @@ func Benchmark(b *testing.B, strategies ...learner.Strategy) { Suite{}.Benchmark
 // Benchmark times [learner.Solve] with each strategy on each task that it
 // takes, and reports the metrics of [Suite.Measure].
 func (s Suite) Benchmark(b *testing.B, strategies ...learner.Strategy) {
+	s.eachProblem(b, func(b *testing.B, c Case, problem *learner.Problem) {
+		for _, strategy := range strategies {
+			b.Run("strategy="+strategy.Name(), func(b *testing.B) { s.Measure(b, c, solving(problem, strategy)) })
+		}
+	})
+}
+
+// eachProblem is Each, with the task compiled.
+func (s Suite) eachProblem(b *testing.B, benchmark func(*testing.B, Case, *learner.Problem)) {
 	s.Each(b, func(b *testing.B, c Case) {
 		task, err := c.Read(b.Context())
 		if err != nil {
@@ -97,15 +106,17 @@ func (s Suite) Benchmark(b *testing.B, strategies ...learner.Strategy) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		for _, strategy := range strategies {
-			b.Run("strategy="+strategy.Name(), func(b *testing.B) {
-				s.Measure(b, c, func(ctx context.Context) (*learner.Result, error) {
-					return learner.Solve(ctx, problem, learner.Options{Strategy: strategy, Seed: 1})
-				})
-			})
-		}
+		benchmark(b, c, problem)
 	})
 }
+
+func solving(problem *learner.Problem, strategy learner.Strategy) func(context.Context) (*learner.Result, error) {
+	return func(ctx context.Context) (*learner.Result, error) {
+		return learner.Solve(ctx, problem, learner.Options{Strategy: strategy, Seed: 1})
+	}
+}
+
+func (s Suite) limit() time.Duration { return cmp.Or(s.Limit, time.Second) }
 
 // Measure times a search under the suite's limit. Beside allocations it reports
 // the last run's score, its gap to the lower bound (both absent with no theory),
@@ -128,7 +139,7 @@ func (s Suite) Measure(b *testing.B, c Case, search func(context.Context) (*lear
 }
 
 func (s Suite) searchOnce(b *testing.B, c Case, search func(context.Context) (*learner.Result, error)) *learner.Result {
-	ctx, cancel := context.WithTimeout(b.Context(), cmp.Or(s.Limit, time.Second))
+	ctx, cancel := context.WithTimeout(b.Context(), s.limit())
 	defer cancel()
 	result, err := search(ctx)
 	switch {

@@ -29,12 +29,16 @@ type Strategy struct {
 	Sliced bool
 }
 
-// Name returns "maxsat" or "maxsat-eager".
+// Name returns "maxsat", followed by "-eager" and "-sliced" where those are set.
 func (s Strategy) Name() string {
+	name := "maxsat"
 	if s.Eager {
-		return "maxsat-eager"
+		name += "-eager"
 	}
-	return "maxsat"
+	if s.Sliced {
+		name += "-sliced"
+	}
+	return name
 }
 
 // startPatience is a few milliseconds of local search. Cores only raise the lower bound, so
