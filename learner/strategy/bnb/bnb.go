@@ -38,8 +38,8 @@ func (Strategy) Accepts(p *learner.Problem) error { return decisionlist.Accepts(
 
 // Search finds an optimal hypothesis, starting from the best one that the run has.
 func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	const someMilliseconds, someSeconds = 12_000_000, 4_000_000_000
-	return search(ctx, p, run, pacing{quick: someMilliseconds, quickDescents: 16, long: someSeconds})
+	const someMilliseconds, overASecond = 4_000_000, 1_300_000_000
+	return search(ctx, p, run, pacing{quick: someMilliseconds, quickDescents: 16, long: overASecond})
 }
 
 // search starts on one thread. Most problems are quick, and for them neither a second thread nor a
@@ -53,7 +53,7 @@ func search(ctx context.Context, p *learner.Problem, run *learner.Run, pace paci
 	start, _ := run.Best()
 	searchers := []*searcher{sh.newSearcher(ctx)}
 	sh.descend(table.ListOf(start))
-	descent := int64(len(table.Moves)*table.Words()) * int64(sh.levels*sh.levels)
+	descent := int64(len(table.Moves)*table.Words()) * int64(sh.levels*sh.levels) / decisionlist.WordsPerWork
 	quick := max(pace.quick, min(pace.quickDescents*descent, local.DefaultPatience))
 	solved := false
 	mayGoOn := searchers[0].within(quick, func() { solved = solveRoot(searchers, pace.long) })

@@ -5,6 +5,7 @@ import (
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/bitset"
+	"github.com/loas/loas/learner/strategy/internal/decisionlist"
 )
 
 // unbounded is above every score, with room to add one.
@@ -46,7 +47,7 @@ func (sh *shared) newSearcher(ctx context.Context) *searcher {
 	return s
 }
 
-func (s *searcher) spend(work int) { s.meter.Spend(int64(work)) }
+func (s *searcher) spend(words int) { s.meter.Spend(int64(words / decisionlist.WordsPerWork)) }
 
 // within runs a job that is stopped after so much work, and reports whether the search may go on.
 func (s *searcher) within(work int64, job func()) bool {

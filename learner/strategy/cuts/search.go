@@ -149,7 +149,7 @@ func fractional(x float64) bool { return min(x, 1-x) > tolerance }
 func (s *search) solve() (float64, error) {
 	for {
 		bound, done := s.lp.Solve(s.cutoff(), workChunk)
-		s.meter.Count(s.lp.Work/2 + s.formulation.work)
+		s.meter.Count(s.lp.Work/4 + s.formulation.work/2)
 		s.lp.Work = 0
 		s.formulation.work = 0
 		s.meter.Flush()

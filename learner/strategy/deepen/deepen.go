@@ -40,6 +40,7 @@ func deepen(ctx context.Context, p *learner.Problem, run *learner.Run) error {
 	if err != nil {
 		return err
 	}
+	defer s.meter.Flush()
 	ceiling := highestScore(p)
 	step := int64(1)
 	lastWork := int64(0)

@@ -13,9 +13,9 @@ import (
 // Rough costs in the units of learner.Run.Spend.
 const (
 	cellWork     = 4 // one candidate in one row
-	nodeWork     = 150
-	blockWork    = 150
-	conflictWork = 30
+	nodeWork     = 90
+	blockWork    = 90
+	conflictWork = 15
 	workPerCheck = 200_000 // between looks at the context and the budget
 )
 
@@ -226,7 +226,7 @@ func (s *search) listRepairs(c conflict, conflicts []conflict, budget int64) {
 				}
 			}
 		}
-		s.meter.Count(int64(3*len(conflicts) + (class.end-class.begin)/8))
+		s.meter.Count(int64(2*len(conflicts) + (class.end-class.begin)/8))
 	}
 }
 

@@ -94,7 +94,7 @@ func (a *additionFinder) load(ctx context.Context, h learner.Hypothesis, level i
 			at.solution = at.solution && !o.Hard()
 		}
 	}
-	a.meter.Spend(int64(len(h)*p.Examples + 8*len(p.Levels)*len(p.Orderings)))
+	a.meter.Spend(int64(len(h)*p.Examples + 6*len(p.Levels)*len(p.Orderings)))
 	return at, nil
 }
 
@@ -226,7 +226,7 @@ func (a *additionFinder) testFixed(
 		outcome := uint(1+d>>63-(-d)>>63) & 3
 		slack -= s.weight * int64((s.flips^invert)>>outcome&1)
 	}
-	a.meter.Spend(int64(3*tested + 16))
+	a.meter.Spend(int64(2*tested + 10))
 	return slack
 }
 

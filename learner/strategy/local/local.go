@@ -20,7 +20,7 @@ const (
 	// beamWidth is the number of paths. It is fixed so that the thread count changes no result.
 	beamWidth = 4
 	// DefaultPatience is about a second of work.
-	DefaultPatience = 3_000_000_000
+	DefaultPatience = 1_000_000_000
 	// maxStaleRounds ends the search on a small problem, where patience would last far too long.
 	maxStaleRounds = 50
 	// meterBatch is short, since a whole descent on a small problem is.

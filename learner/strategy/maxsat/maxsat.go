@@ -58,7 +58,7 @@ func (s Strategy) Accepts(p *learner.Problem) error {
 
 // Search finds and proves an optimal hypothesis.
 func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	if !s.Sliced {
+	if !s.Sliced && p.IsMatrix() {
 		if err := (local.Strategy{Patience: startPatience}).Search(ctx, p, run); err != nil {
 			return err
 		}

@@ -24,6 +24,9 @@ type Climber struct {
 	wrong, decidedAndFails []int64 // by move
 }
 
+// WordsPerWork is how many operations on the words of a table take about a nanosecond.
+const WordsPerWork = 3
+
 // NewClimber returns a climber that counts its work on a meter, and gives up once that stops.
 func NewClimber(t *Table, meter *learner.Meter) *Climber {
 	n := len(t.Moves)
@@ -40,7 +43,7 @@ func NewClimber(t *Table, meter *learner.Meter) *Climber {
 	return c
 }
 
-func (c *Climber) charge(work int) { c.meter.Spend(int64(work)) }
+func (c *Climber) charge(words int) { c.meter.Spend(int64(words / WordsPerWork)) }
 
 // Score returns the score of a list, with hard orderings at the table's weight.
 func (c *Climber) Score(list List) int64 {

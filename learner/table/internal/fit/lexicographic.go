@@ -12,7 +12,7 @@ import (
 
 const (
 	// lexicographicWork is the default budget, in the learner's units.
-	lexicographicWork = 4e9
+	lexicographicWork = 4e9 / 3
 	// lexicographicPairs is the most pairs that a search of default effort
 	// sees. Five rules gain nothing from more.
 	lexicographicPairs = 50_000
