@@ -37,7 +37,7 @@ type Optimizer struct {
 // Limits on the search for a smaller core.
 const (
 	shrinkMisses = 64
-	shrinkWork = 1_000_000 // for each try
+	shrinkWork   = 1_000_000 // for each try
 )
 
 // Count costs Weight, which is positive, for each of Lits that holds. Where few
