@@ -1,7 +1,6 @@
 package sums
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"github.com/loas/loas/learner"
@@ -10,7 +9,6 @@ import (
 // An annealer looks for good hypotheses by simulated annealing on the net weights. It proves nothing.
 type annealer struct {
 	*shared
-	rng       *rand.Rand
 	fit       *convexFit
 	penalties []int64 // by row, with a finite one for a hard row
 	typical   float64 // penalty
@@ -23,7 +21,7 @@ type annealer struct {
 }
 
 func newAnnealer(s *shared) *annealer {
-	a := &annealer{shared: s, rng: rand.New(rand.NewPCG(s.run.Seed, 0))}
+	a := &annealer{shared: s}
 	hard := int64(hardPenalty)
 	for _, r := range s.rows {
 		if r.penalty < learner.Infinite {
@@ -70,7 +68,7 @@ func (a *annealer) attempt() {
 		if a.fit == nil {
 			a.fit = newConvexFit(a.shared, a.levels[level].variables, a.penalties)
 		}
-		a.fit.sample(a.rng, a.values[level])
+		a.fit.sample(a.values[level])
 	}
 	a.load()
 	a.cool(stepsEach * len(a.values[level]) * min(1+a.attempts/4, longestFactor))

@@ -68,6 +68,9 @@ func (x *relaxation) readCore(b *box) bool {
 		return cmp.Compare(math.Abs(b.Value), math.Abs(a.Value))
 	})
 	scale := x.safeScale(certificate)
+	if scale == 0 {
+		return false
+	}
 	from := len(b.members)
 	clear(x.sum)
 	var surplus int64
@@ -116,7 +119,7 @@ func (x *relaxation) readCore(b *box) bool {
 	return true
 }
 
-// safeScale returns a factor for the multipliers with which no sum in readCore can overflow.
+// safeScale returns a factor for the multipliers with which no sum in readCore can overflow, or 0.
 func (x *relaxation) safeScale(certificate []feasible.Multiplier) float64 {
 	size := 0.0
 	for _, m := range certificate {

@@ -16,6 +16,13 @@ type core struct {
 	share   int64
 }
 
+func sumOfShares(cores []core) (sum int64) {
+	for _, c := range cores {
+		sum = plus(sum, c.share)
+	}
+	return sum
+}
+
 // maxExactRows limits the certificates that are solved in big integers, at a cubic cost.
 const maxExactRows = 100
 
@@ -27,10 +34,14 @@ type cone struct {
 }
 
 // findCores returns sets of rows that no weights on any number of levels cover together.
+// It packs them greedily, and so finds others each time.
 func (s *shared) findCores() []core {
 	c := s.newCone()
 	if c == nil {
 		return nil
+	}
+	for r, row := range s.rows {
+		c.lp.Rows[r].Loose = row.penalty < learner.Infinite && s.rng.IntN(2) == 0
 	}
 	residual := make([]int64, len(s.rows))
 	for r, row := range s.rows {
@@ -39,11 +50,12 @@ func (s *shared) findCores() []core {
 	var cores []core
 	for {
 		for r, row := range s.rows {
-			bounds := feasible.Bounds{Low: math.Inf(-1), High: math.Inf(1), Loose: row.penalty < learner.Infinite}
+			bounds := &c.lp.Rows[r]
+			bounds.Low = math.Inf(-1)
+			bounds.High = math.Inf(1)
 			if row.wants != notZero && residual[r] > 0 {
 				bounds.High = float64(row.highest(true))
 			}
-			c.lp.Rows[r] = bounds
 		}
 		s.meter.Count(int64(3 * len(s.rows)))
 		if s.solveLP(c.lp) != feasible.Infeasible {

@@ -18,6 +18,8 @@ type enumerator struct {
 	rows   []openRow
 	shares []int64 // by core
 	nodes  []*node // by depth
+
+	menders bitset.Set // for promising
 }
 
 // openRow is a row that reaches the level.
@@ -35,8 +37,8 @@ type node struct {
 	gaps      []int64 // by open row
 	available bitset.Set
 	branches  bitset.Set
-	failing   []int32 // open rows, not paid for
-	paid      []int32 // at this node
+	order     []int32 // all open rows, those that fail first
+	failing   []int32 // those of them that are not paid for
 }
 
 // A bill is a lower bound on the cost of a sum and all that extend it.
@@ -62,7 +64,8 @@ func (st *stage) enumerate() {
 	e.stage = st
 	e.terms = st.termList()
 	affordable := e.within(st.limit() - 1)
-	e.words = (affordable + 63) / 64
+	e.words = bitset.Words(affordable)
+	e.menders = slices.Grow(e.menders[:0], e.words)
 	e.rows = e.rows[:0]
 	root := e.node(0)
 	for i, r := range st.open {
@@ -104,12 +107,14 @@ func (e *enumerator) node(depth int) *node {
 	if depth == len(e.nodes) {
 		e.nodes = append(e.nodes, &node{
 			gaps:      make([]int64, len(e.stage.rows)),
+			order:     make([]int32, len(e.stage.rows)),
 			available: bitset.New(len(e.all)),
 			branches:  bitset.New(len(e.all)),
 		})
 	}
 	n := e.nodes[depth]
 	n.gaps = n.gaps[:len(e.open)]
+	n.order = n.order[:len(e.open)]
 	n.available = n.available[:e.words]
 	n.branches = n.branches[:e.words]
 	return n
@@ -121,30 +126,32 @@ func (e *enumerator) visit(depth int, b bill) {
 		return
 	}
 	n := e.nodes[depth]
-	n.failing = n.failing[:0]
+	failing, holding := 0, len(n.order)
 	for i, gap := range n.gaps {
 		if r := &e.rows[i]; gap >= 0 && !r.paid && r.fails(gap, e.last) {
-			n.failing = append(n.failing, int32(i))
+			n.order[failing] = int32(i)
+			failing++
+		} else {
+			holding--
+			n.order[holding] = int32(i)
 		}
 	}
-	n.paid = n.paid[:0]
+	n.failing = n.order[:failing]
 	for len(n.failing) > 0 && b.total < e.limit() && !e.stopped() {
 		at := e.narrowest(n, b)
 		i := n.failing[at]
-		n.failing[at] = n.failing[0]
-		n.failing[0] = i
+		last := len(n.failing) - 1
+		n.failing[at], n.failing[last] = n.failing[last], i
 		copy(n.branches, e.mending(&e.rows[i]))
 		e.branch(depth, b)
 		b = e.paying(b, &e.rows[i])
 		e.rows[i].paid = true
-		n.paid = append(n.paid, i)
-		n.failing[0] = n.failing[len(n.failing)-1]
-		n.failing = n.failing[:len(n.failing)-1]
+		n.failing = n.failing[:last]
 	}
 	if b.total < e.limit() && !e.stopped() {
 		e.descend(depth, b)
 	}
-	for _, i := range n.paid {
+	for _, i := range n.order[len(n.failing):failing] {
 		e.rows[i].paid = false
 	}
 }
@@ -157,12 +164,12 @@ func (e *enumerator) mending(r *openRow) bitset.Set {
 }
 
 // rowsCompared is how many failing rows are looked at for the one to branch on.
-const rowsCompared = 32
+const rowsCompared = 16
 
 // narrowest returns the position in n.failing of the row that promises the fewest branches.
 func (e *enumerator) narrowest(n *node, b bill) (at int) {
 	room := e.limit() - 1 - b.total
-	words := (e.within(room) + 63) / 64
+	words := bitset.Words(e.within(room))
 	fewest := 0
 	failing := n.failing[:min(len(n.failing), rowsCompared)]
 	for position, i := range failing {
@@ -178,8 +185,11 @@ func (e *enumerator) narrowest(n *node, b bill) (at int) {
 			at = position
 			fewest = width
 		}
+		e.meter.Count(int64(5 + words))
+		if width <= 1 {
+			break
+		}
 	}
-	e.meter.Count(int64(20 + len(failing)*(6+words)))
 	return at
 }
 
@@ -219,28 +229,61 @@ func (e *enumerator) branch(depth int, b bill) {
 				return // the rest are no cheaper
 			}
 			n.available.Remove(t)
-			if with.total+e.all[0].price < e.limit() || e.affordableAsLast(n, &e.all[t], with) {
+			if e.promising(n, &e.all[t], with) {
 				e.add(depth, &e.all[t], with)
 			}
 		}
 	}
 }
 
-// affordableAsLast reports whether the failing rows that a term does not mend can be paid for.
-func (e *enumerator) affordableAsLast(n *node, t *term, b bill) bool {
-	gaps := e.variables[t.variable].gaps
+// promising reports whether a term is worth adding, with the bill that it leads to.
+//
+// If the limit then leaves room for at most one more term, either all the rows that fail are paid
+// for, or that one term mends each of them that the rest of the room cannot pay for.
+func (e *enumerator) promising(n *node, t *term, b bill) bool {
 	limit := e.limit()
-	for count, i := range n.failing {
+	cheapest := e.all[0].price
+	spare := limit - 1 - b.total - cheapest // after one more term
+	if spare >= cheapest {
+		return true
+	}
+	menders := e.menders[:0]
+	if spare >= 0 {
+		menders = append(menders, n.available[:bitset.Words(e.within(spare+cheapest))]...)
+	}
+	gaps := e.variables[t.variable].gaps
+	unmended := b
+	for count, i := range n.order {
 		r := &e.rows[i]
-		if r.fails(n.gaps[i]+t.weight*gaps[r.index], e.last) {
-			b = e.paying(b, r)
-			if b.total >= limit {
-				e.meter.Count(int64(10 + 5*count))
-				return false
-			}
+		gap := n.gaps[i] + t.weight*gaps[r.index]
+		if gap < 0 || r.paid || !r.fails(gap, e.last) {
+			continue
+		}
+		if len(menders) > 0 && e.paying(b, r).total-b.total > spare {
+			menders = intersect(menders, e.mending(r))
+		}
+		if unmended.total < limit {
+			unmended = e.paying(unmended, r)
+		}
+		if unmended.total >= limit && len(menders) == 0 {
+			e.meter.Count(int64(25 + (4+e.words/2)*count))
+			return false
 		}
 	}
+	e.meter.Count(int64(3 * len(n.order)))
 	return true
+}
+
+// intersect keeps in a what is also in b, and drops the empty words at its end.
+func intersect(a, b bitset.Set) bitset.Set {
+	size := 0
+	for w := range a {
+		a[w] &= b[w]
+		if a[w] != 0 {
+			size = w + 1
+		}
+	}
+	return a[:size]
 }
 
 func (e *enumerator) add(depth int, t *term, b bill) {

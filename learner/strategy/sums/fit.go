@@ -1,9 +1,6 @@
 package sums
 
-import (
-	"math"
-	"math/rand/v2"
-)
+import "math"
 
 // A convexFit has real weights for one level. They minimise a smoothed hinge loss of the rows,
 // with a charge on their size that keeps most of them at 0.
@@ -44,8 +41,8 @@ func newConvexFit(s *shared, variables []variable, penalties []int64) *convexFit
 }
 
 // sample fits with a random charge, and rounds the weights at a random scale into values.
-func (f *convexFit) sample(rng *rand.Rand, values []int) {
-	charge := math.Exp2(6*rng.Float64() - 3)
+func (f *convexFit) sample(values []int) {
+	charge := math.Exp2(6*f.rng.Float64() - 3)
 	for range sweeps {
 		for v := range f.variables {
 			if !f.proceed(20 + 3*len(f.rows)) {
@@ -63,7 +60,7 @@ func (f *convexFit) sample(rng *rand.Rand, values []int) {
 			stretch = min(stretch, float64(widest)/math.Abs(f.weights[v]))
 		}
 	}
-	stretch *= 0.6 + 1.4*rng.Float64()
+	stretch *= 0.6 + 1.4*f.rng.Float64()
 	for v, variable := range f.variables {
 		if f.weights[v] != 0 {
 			values[v] = variable.nearest(f.weights[v]*stretch, span{0, len(variable.values) - 1})

@@ -27,6 +27,12 @@ const (
 	evenShare         = 1 << 21
 	challengerDivisor = 8
 	annealerDivisor   = 16
+
+	// On a large problem, good hypotheses should not wait for the last core.
+	firstCoresWork = 100_000_000
+
+	// Other packings stop gaining after the first few dozen.
+	repackUntil = 1 << 26
 )
 
 func (c *schedule) share(divisor int64) int64 { return max(min(c.led, evenShare), c.led/divisor) }
@@ -49,12 +55,7 @@ func (c *schedule) search() {
 	if c.run.Closed() {
 		return
 	}
-	c.cores = c.findCores()
-	bound := c.constant
-	for _, core := range c.cores {
-		bound = plus(bound, core.share)
-	}
-	c.run.Prove(bound)
+	c.meter.Within(firstCoresWork, c.packCores)
 	step := int64(1)
 	lastWork := int64(0)
 	for !c.run.Closed() && !c.stopped() {
@@ -93,6 +94,7 @@ func (c *schedule) round() (found answer, work int64) {
 		c.nextPause = 2 * c.led
 		c.anneal()
 		c.probe()
+		c.repackCores()
 		c.meter.Within(min(c.share(challengerDivisor), work), func() {
 			before := c.meter.Total()
 			found = c.challenger.solve(0, c.all, 0, c.limit)
@@ -119,12 +121,36 @@ func (c *schedule) round() (found answer, work int64) {
 	return own, work
 }
 
+// packCores takes new cores if they give a higher bound.
+func (c *schedule) packCores() {
+	if cores := c.findCores(); sumOfShares(cores) > sumOfShares(c.cores) {
+		c.cores = cores
+		c.run.Prove(plus(c.constant, sumOfShares(cores)))
+	}
+}
+
+// repackCores tries for a better packing. Each unit that it gains saves enumeration a whole round.
+func (c *schedule) repackCores() {
+	if len(c.cores) == 0 || c.led > repackUntil {
+		return
+	}
+	c.meter.Within(c.share(annealerDivisor)/2, func() {
+		for !c.stopped() {
+			c.packCores()
+		}
+	})
+}
+
 // probe looks for any solution, if none is known. To refute them all can be far easier than a round.
 func (c *schedule) probe() {
 	if _, found := c.run.Best(); found || c.limit > c.ceiling {
 		return
 	}
-	c.meter.Within(c.share(challengerDivisor), func() {
+	work := c.share(challengerDivisor)
+	if c.suitsRelaxation() {
+		work = c.led
+	}
+	c.meter.Within(work, func() {
 		found := newSearch(c.shared, listFew).solve(0, c.all, 0, c.ceiling+1)
 		if !c.stopped() {
 			c.conclude(found)

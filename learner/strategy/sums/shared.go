@@ -3,6 +3,7 @@ package sums
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -16,6 +17,7 @@ type shared struct {
 	run     *learner.Run
 	meter   *learner.Meter
 	checker *learner.Checker
+	rng     *rand.Rand
 	err     error // from scoring a hypothesis
 
 	target int64     // the run's, less the model's constant
@@ -42,6 +44,7 @@ func newShared(ctx context.Context, p *learner.Problem, run *learner.Run) (*shar
 		run:      run,
 		meter:    meter,
 		checker:  p.NewChecker(),
+		rng:      rand.New(rand.NewPCG(run.Seed, 0)),
 		reach:    make([]float64, len(m.rows)),
 		memo:     map[string]answer{},
 		activity: make([]float64, len(m.rows)),

@@ -17,9 +17,16 @@ type term struct {
 // terms are all those of a level, cheapest first.
 type terms struct {
 	all        []term
+	classes    []priceClass
 	ofVariable [][]int32
 	lowering   []bitset.Set // by row, those that lower its gap
 	moving     []bitset.Set // by row, those that change it
+}
+
+// A priceClass is the terms of one price, which end before some index.
+type priceClass struct {
+	price int64
+	end   int
 }
 
 func newTerms(variables []variable, rows int, meter *learner.Meter) *terms {
@@ -34,7 +41,11 @@ func newTerms(variables []variable, rows int, meter *learner.Meter) *terms {
 	slices.SortStableFunc(t.all, func(a, b term) int { return cmp.Compare(a.price, b.price) })
 	for i, term := range t.all {
 		t.ofVariable[term.variable] = append(t.ofVariable[term.variable], int32(i))
+		if i+1 == len(t.all) || t.all[i+1].price > term.price {
+			t.classes = append(t.classes, priceClass{price: term.price, end: i + 1})
+		}
 	}
+	meter.Spend(int64(100 * len(t.all)))
 	t.lowering = make([]bitset.Set, rows)
 	t.moving = make([]bitset.Set, rows)
 	return t
@@ -58,7 +69,13 @@ func (t *terms) prepare(row int32, variables []variable, meter *learner.Meter) {
 
 // within returns how many terms have at most this price.
 func (t *terms) within(price int64) int {
-	n, _ := slices.BinarySearchFunc(t.all, price+1, func(t term, p int64) int { return cmp.Compare(t.price, p) })
+	n := 0
+	for _, class := range t.classes {
+		if class.price > price {
+			break
+		}
+		n = class.end
+	}
 	return n
 }
 
