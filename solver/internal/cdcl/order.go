@@ -1,6 +1,7 @@
 package cdcl
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"github.com/loas/loas/internal/grow"
@@ -18,6 +19,7 @@ type order struct {
 	heap      []heapEntry
 	untouched int32 // every untouched variable before this one is assigned
 	increment float64
+	settled   bool // it was shuffled, or has led to a model, or the caller has steered it
 
 	// The target is the longest assignment without a conflict that the search has
 	// reached. It goes back to that before the saved phases (Biere and Fleury, 2020).
@@ -58,7 +60,10 @@ func (o *order) enlist(v int32) {
 }
 
 // Prefer makes l the value that the search tries next for its variable.
-func (s *Solver) Prefer(l Lit) { s.order.phase[l.Var()] = l }
+func (s *Solver) Prefer(l Lit) {
+	s.order.phase[l.Var()] = l
+	s.order.settled = true
+}
 
 // Promote makes the search branch on the variables of lits before all others,
 // in that order, until conflicts show it better ones.
@@ -73,6 +78,23 @@ func (s *Solver) Promote(lits []Lit) {
 		o.raise(l.Var(), top+o.increment*rank)
 	}
 	s.work += int64(len(lits)) * workPerDecision
+}
+
+// shuffle forgets all activities and phases, and starts again from a seeded random
+// order. The order of the numbers fills a regular structure, such as a board, from
+// one end, and saved phases then hold the search in the dead end that this leads to.
+func (o *order) shuffle() {
+	const belowAnyBump = 1e-3
+	random := rand.New(rand.NewPCG(1, 2))
+	o.settled = true
+	o.heap = o.heap[:0]
+	for v := range int32(len(o.phase)) {
+		o.phase[v] = positive(v).Not()
+		o.activity[v] = random.Float64() * belowAnyBump
+		if o.position[v] != neverChosen {
+			o.push(v)
+		}
+	}
 }
 
 // release takes back literals that are no longer assigned.

@@ -25,6 +25,7 @@ type schedule struct {
 
 // Lengths are in conflicts.
 const (
+	shuffleAfter    = 100
 	firstModeLength = 1000
 	stableRestart   = 512 // times the Luby sequence
 	focusedRestart  = 5

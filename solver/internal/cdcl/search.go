@@ -79,6 +79,7 @@ func (s *Solver) search(ctx context.Context, assumptions []Lit, lastWork int64) 
 			return Undecided, err
 		}
 		if accepted {
+			s.order.settled = true
 			return Satisfiable, nil
 		}
 		if !s.resolveConflict() {
@@ -95,6 +96,10 @@ func (s *Solver) keepSchedule(restartLevel int) bool {
 		s.backtrack(0)
 		s.encodeBusySums()
 		return true
+	}
+	if !s.order.settled && s.schedule.conflicts >= shuffleAfter {
+		s.backtrack(restartLevel)
+		s.order.shuffle()
 	}
 	if s.schedule.takeRestart() {
 		s.backtrack(restartLevel)
