@@ -88,13 +88,16 @@ func (m *Minimizer) collectCores(ctx context.Context, w window, lastWork int64) 
 			c.Widen()
 			continue
 		}
-		// The Minimizer has an answer set, so its own assumptions are no core.
 		core := slices.DeleteFunc(slices.Clone(engine.Core()), func(l cdcl.Lit) bool { return c.given[l] })
 		if len(core) > 2 {
 			core, err = c.Shrink(core, shrinkMisses, refute)
 			if err != nil {
 				return err
 			}
+		}
+		if len(core) == 0 {
+			m.lower = Unbounded
+			return nil
 		}
 		c.Relax(core)
 		m.lower = max(m.lower, c.Lower)

@@ -120,6 +120,21 @@ func (m *Minimizer) Minimize(ctx context.Context) error {
 	return nil
 }
 
+// Improve takes one turn toward an optimum, and gives up on values from limit on.
+func (m *Minimizer) Improve(ctx context.Context, limit int64) error {
+	return m.takeTurn(ctx, window{-Unbounded, limit})
+}
+
+// Restart drops the best answer set, which an Extend may have ruled out. The lower
+// bound and the cores stay true, and the next turn goes on from them.
+func (m *Minimizer) Restart() {
+	const turnsBeforeCores = 3
+	m.best = nil
+	m.upper = Unbounded
+	m.step = 1
+	m.turns = turnsBeforeCores
+}
+
 // window is the range of values that a caller cares about.
 type window struct {
 	enough  int64 // an answer set with this value or less answers its question
@@ -135,7 +150,7 @@ const firstTurnWork = 200_000
 
 // takeTurn does a limited amount of work toward an answer.
 func (m *Minimizer) takeTurn(ctx context.Context, w window) error {
-	if m.best == nil {
+	if m.best == nil && m.turns%2 == 0 {
 		_, err := m.solve(ctx, m.assumed, cdcl.Unlimited)
 		return err
 	}

@@ -63,12 +63,26 @@ func New(ctx context.Context, p *ground.Program) (*Solver, error) {
 func (s *Solver) Load(ctx context.Context, p *ground.Program, fixed ...ground.Lit) error {
 	s.engine.Reset()
 	s.gates.reset(&s.engine)
+	s.atoms = append(s.atoms[:0], cdcl.False) // there is no atom 0
+	s.translation.bodies = s.translation.bodies[:0]
+	s.loaded = 0
+	return s.add(ctx, p, fixed)
+}
+
+// Extend makes s a Solver for p, and keeps what it has learned. The program is the
+// loaded one with atoms and rules appended, and the new rules have only new atoms
+// in their heads. A Minimizer needs Restart afterwards. After an error, s needs a Load.
+func (s *Solver) Extend(ctx context.Context, p *ground.Program) error { return s.add(ctx, p, nil) }
+
+func (s *Solver) add(ctx context.Context, p *ground.Program, fixed []ground.Lit) error {
+	variables := s.engine.Vars()
+	firstRule := len(s.translation.bodies)
 	s.model = nil
 	if err := s.translate(ctx, p, fixed); err != nil {
 		return err
 	}
-	s.loops.attach(s, p)
-	s.loaded = s.engine.Vars()
+	s.loops.attach(s, p, firstRule)
+	s.loaded += s.engine.Vars() - variables
 	return s.engine.Report(ctx)
 }
 

@@ -28,16 +28,19 @@ const noLit = ^cdcl.Lit(0)
 // cheaper than naming the others for each.
 const wideDisjunction = 12
 
+// translate adds the atoms and rules of p that s does not have yet.
 func (s *Solver) translate(ctx context.Context, p *ground.Program, fixed []ground.Lit) error {
 	t := &s.translation
+	firstAtom := len(s.atoms)
+	firstRule := len(t.bodies)
 	t.sums.reset()
-	t.bodies = grow.Zeroed(t.bodies, len(p.Rules))
-	s.engine.Reserve(p.Atoms + len(p.Rules)/2)
-	s.prepareAtoms(p, fixed)
+	t.bodies = grow.ToLength(t.bodies, len(p.Rules))
+	s.engine.Reserve(p.Atoms + 1 - firstAtom + (len(p.Rules)-firstRule)/2)
+	s.prepareAtoms(p.Atoms, p.Rules[firstRule:], fixed)
 	for _, l := range fixed {
 		s.engine.Add(s.lit(l)) // false if the program, or another of them, says otherwise
 	}
-	for i := range p.Rules {
+	for i := firstRule; i < len(p.Rules); i++ {
 		r := &p.Rules[i]
 		if s.isConstraint(r) {
 			s.forbid(r)
@@ -53,7 +56,7 @@ func (s *Solver) translate(ctx context.Context, p *ground.Program, fixed []groun
 			return err
 		}
 	}
-	for a := 1; a <= p.Atoms; a++ {
+	for a := firstAtom; a <= p.Atoms; a++ {
 		t.lits = append(t.lits[:0], s.atom(ground.Atom(a)).Not())
 		t.lits = append(t.lits, t.supports[t.end[a-1]:t.end[a]]...)
 		s.engine.Add(t.lits...)
@@ -64,33 +67,35 @@ func (s *Solver) translate(ctx context.Context, p *ground.Program, fixed []groun
 	return t.sums.addAll(ctx, &s.engine)
 }
 
-// prepareAtoms fixes the atoms whose value is plain to see, and makes room for
-// the supports.
-func (s *Solver) prepareAtoms(p *ground.Program, fixed []ground.Lit) {
+// prepareAtoms fixes the new atoms whose value is plain to see, and makes room for
+// their supports.
+func (s *Solver) prepareAtoms(atoms int, rules []ground.Rule, fixed []ground.Lit) {
 	t := &s.translation
-	t.definitions = grow.Zeroed(t.definitions, p.Atoms+1)
-	s.atoms = grow.Zeroed(s.atoms, p.Atoms+1)
-	for a := range s.atoms {
+	first := len(s.atoms)
+	t.definitions = grow.Zeroed(t.definitions, atoms+1)
+	s.atoms = grow.ToLength(s.atoms, atoms+1)
+	for a := first; a <= atoms; a++ {
 		s.atoms[a] = noLit
 	}
 	for _, l := range fixed {
 		s.atoms[l.Atom()] = constant(l > 0)
 	}
-	for i := range p.Rules {
-		r := &p.Rules[i]
+	for i := range rules {
+		r := &rules[i]
 		for _, a := range derivable(r) {
 			t.definitions[a]++
 		}
-		if len(r.Head) == 0 && !r.Choice && len(r.Body) == 1 && r.Weights == nil {
+		isUnit := len(r.Head) == 0 && !r.Choice && len(r.Body) == 1 && r.Weights == nil
+		if isUnit && int(r.Body[0].Atom()) >= first {
 			s.atoms[r.Body[0].Atom()] = constant(r.Body[0] < 0)
 		}
 	}
-	t.end = grow.Zeroed(t.end, p.Atoms+1)
+	t.end = grow.Zeroed(t.end, atoms+1)
 	var total int32
-	for a, count := range t.definitions {
+	for a := first; a <= atoms; a++ {
 		t.end[a] = total
-		total += count
-		if count == 0 {
+		total += t.definitions[a]
+		if t.definitions[a] == 0 {
 			s.atoms[a] = cdcl.False
 		}
 	}

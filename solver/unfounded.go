@@ -34,11 +34,14 @@ type unfoundedCheck struct {
 
 const noSource = -1
 
-// attach adds the check to the engine of s if p has positive loops.
-func (u *unfoundedCheck) attach(s *Solver, p *ground.Program) {
-	component := loops.Find(p)
+// attach adds the check to the engine of s if the rules of p from firstRule on have positive loops.
+func (u *unfoundedCheck) attach(s *Solver, p *ground.Program, firstRule int) {
+	component := loops.Find(&ground.Program{Atoms: p.Atoms, Rules: p.Rules[firstRule:]})
 	if component == nil {
 		return
+	}
+	if firstRule > 0 {
+		component = loops.Find(p)
 	}
 	u.build(s, p, component)
 	u.weakened.Build(2*s.engine.Vars(), func(add func(from, to int32)) {
@@ -55,7 +58,7 @@ func (u *unfoundedCheck) attach(s *Solver, p *ground.Program) {
 	u.isLost = grow.Zeroed(u.isLost, p.Atoms+1)
 	u.started = false
 	s.engine.Charge(len(p.Rules) * 10 * workPerSupport)
-	s.engine.Propagator = u
+	s.engine.Attach(u)
 	if check := newMinimalityCheck(&u.supportGraph); check != nil {
 		s.engine.Verify = check.verify
 	}

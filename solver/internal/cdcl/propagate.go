@@ -6,10 +6,10 @@ func (s *Solver) propagate() bool {
 	if !s.propagateUnits() {
 		return false
 	}
-	for s.Propagator != nil && s.reported < len(s.trail) {
+	for s.propagator != nil && s.reported < len(s.trail) {
 		assigned := s.trail[s.reported:]
 		s.reported = len(s.trail)
-		if !s.Propagator.Propagate(assigned) {
+		if !s.propagator.Propagate(assigned) {
 			return false
 		}
 	}

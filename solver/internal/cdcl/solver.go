@@ -51,7 +51,7 @@ type Propagator interface {
 // Solver holds the constraints, and what has been learned from them. The zero
 // value needs a Reset. It is not safe for concurrent use.
 type Solver struct {
-	Propagator Propagator // may be nil
+	propagator Propagator // may be nil
 
 	// Verify, if set, is asked about each total assignment. To reject one, it
 	// returns a valid clause that the assignment falsifies.
@@ -90,7 +90,7 @@ func New() *Solver {
 
 // Reset removes all variables and constraints, and keeps their memory.
 func (s *Solver) Reset() {
-	s.Propagator = nil
+	s.propagator = nil
 	s.Verify = nil
 	s.assignment.reset()
 	s.clauses.reset()
@@ -102,6 +102,12 @@ func (s *Solver) Reset() {
 	s.auxiliary = s.auxiliary[:0]
 	s.refuted = false
 	s.assign(s.newVariable(), noReason)
+}
+
+// Attach sets the one Propagator. Its first call is at the root, with all that is assigned there.
+func (s *Solver) Attach(p Propagator) {
+	s.propagator = p
+	s.reported = 0
 }
 
 // Reserve makes room for so many more variables.
