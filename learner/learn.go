@@ -2,6 +2,7 @@ package learner
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,9 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 	began := time.Now()
 	if opts.Strategy == nil {
 		return nil, errNoStrategy
+	}
+	if task.LearnsRules() {
+		return nil, errors.New("only weak constraints can be learned so far; -s lists the other rules")
 	}
 	opts = task.withScoreLimit(opts)
 	compiled, err := task.compile(ctx, opts.threads())

@@ -20,7 +20,25 @@ func (t *Task) SetFlags(flags ...string) error {
 	t.MultiWC = settings.MultiWC
 	t.MaxLength = settings.MaxLength
 	t.StrictTypes = settings.StrictTypes
+	t.MaxBodyLength = settings.MaxBodyLength
+	t.MaxRuleLength = settings.MaxRuleLength
+	t.NoConstraints = settings.NoConstraints
+	t.NoAggregates = settings.NoAggregates
 	return nil
+}
+
+// Flags spells the task's settings as SetFlags and ILASP read them.
+func (t *Task) Flags() []string {
+	return ilaspflag.Settings{
+		Version:       t.Version,
+		MultiWC:       t.MultiWC,
+		MaxLength:     t.MaxLength,
+		StrictTypes:   t.StrictTypes,
+		MaxBodyLength: t.MaxBodyLength,
+		MaxRuleLength: t.MaxRuleLength,
+		NoConstraints: t.NoConstraints,
+		NoAggregates:  t.NoAggregates,
+	}.Args()
 }
 
 // IsVersion2 reports whether the task has the meaning of ILASP's algorithms 2 and 2i.
@@ -37,12 +55,14 @@ func (t *Task) ScoreLimit() (limit int64, ok bool) {
 	return int64(*t.MaxPenalty), true
 }
 
-// SameSettings reports whether the settings of two tasks give any statements the same meaning.
+// SameSettings reports whether the settings of two tasks give their statements the same meaning.
 func (t *Task) SameSettings(u *Task) bool {
+	hasRuleModes := t.HasRuleModes() || u.HasRuleModes()
 	return t.IsVersion2() == u.IsVersion2() &&
 		t.SharesLevels() == u.SharesLevels() &&
 		t.StrictTypes == u.StrictTypes &&
-		cmp.Or(t.MaxLength, space.DefaultMaxLength) == cmp.Or(u.MaxLength, space.DefaultMaxLength)
+		cmp.Or(t.MaxLength, space.DefaultMaxLength) == cmp.Or(u.MaxLength, space.DefaultMaxLength) &&
+		(!hasRuleModes || t.spaceOptions().SameRules(u.spaceOptions()))
 }
 
 func (t *Task) checkVersion() error { return ilaspflag.CheckVersion(cmp.Or(t.Version, DefaultVersion)) }

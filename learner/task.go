@@ -13,13 +13,27 @@ import (
 type Task struct {
 	syntax.Task
 
-	// Version is the algorithm of ILASP whose meaning the task has: "2", "2i", "3" or, by
-	// default, "4". The first two imply MultiWC, and make MaxPenalty a limit on the score.
+	// Version is the algorithm of ILASP whose meaning the task has: "2", "2i", "3" or "4". The first two
+	// imply MultiWC, and make MaxPenalty a limit on the score. With none, the task means what it does
+	// under "4", but its space keeps the useful rules that ILASP drops.
 	Version string
 
 	MultiWC     bool // allow several learned rules on a level
-	MaxLength   int  // the most literals in a generated rule; 0 means 3
+	MaxLength   int  // the most literals in a generated weak constraint; 0 means 3
 	StrictTypes bool // add type(V) to a generated rule for each variable V
+
+	MaxBodyLength *int // -ml: the most literals in the body of any other generated rule; nil means 3
+	MaxRuleLength int  // the most literals in such a rule, with its head; 0 means 5
+	NoConstraints bool // generate no hard constraints
+	NoAggregates  bool // generate no choice rules
+}
+
+// LearnsRules reports whether a hypothesis may hold anything but weak constraints.
+func (t *Task) LearnsRules() bool {
+	return len(t.RuleCandidates) > 0 ||
+		len(t.HeadModes) > 0 ||
+		len(t.ChoiceModes) > 0 && !t.NoAggregates ||
+		len(t.BodyModes) > 0 && !t.NoConstraints
 }
 
 // Parse reads a task from text. The name appears in error messages.
@@ -49,13 +63,26 @@ func newTask(statements *syntax.Task, err error) (*Task, error) {
 	return &Task{Task: *statements}, nil
 }
 
-// Space returns the candidates that a hypothesis may use.
+// Space returns the weak constraints that a hypothesis may use.
 func (t *Task) Space(ctx context.Context) (*space.Space, error) { return t.space(ctx, false) }
 
 func (t *Task) space(ctx context.Context, onePerLevel bool) (*space.Space, error) {
 	if err := t.checkVersion(); err != nil {
 		return nil, err
 	}
-	opts := space.Options{MaxLength: t.MaxLength, StrictTypes: t.StrictTypes, OnePerLevel: onePerLevel}
+	opts := t.spaceOptions()
+	opts.OnePerLevel = onePerLevel
 	return space.Generate(ctx, &t.Task, opts)
+}
+
+func (t *Task) spaceOptions() space.Options {
+	return space.Options{
+		MaxLength:     t.MaxLength,
+		StrictTypes:   t.StrictTypes,
+		MaxBodyLength: t.MaxBodyLength,
+		MaxRuleLength: t.MaxRuleLength,
+		NoConstraints: t.NoConstraints,
+		NoAggregates:  t.NoAggregates,
+		AsILASP:       t.Version != "",
+	}
 }

@@ -77,7 +77,7 @@ func nextFlag(command *cli.Command, args []string) (flag []string, words int, er
 	own := findFlag(command, name)
 	if takesTask := findFlag(command, ilaspflag.Version) != nil; takesTask {
 		use, words, err := ilaspflag.Next(args)
-		inert := use.Role == ilaspflag.OtherRules || use.Role == ilaspflag.Tuning
+		inert := use.Role == ilaspflag.Tuning
 		switch {
 		case words == 0:
 		case inert && own != nil: // such as the --clingo of compare

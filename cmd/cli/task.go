@@ -17,8 +17,10 @@ func taskFlags() []cli.Flag { return ilaspFlags(ilaspflag.Meaning) }
 // ilaspFlags are the flags of ILASP that have a role. arrange has checked their values.
 func ilaspFlags(role ilaspflag.Role) []cli.Flag {
 	defaults := map[string]string{
-		ilaspflag.Version:     learner.DefaultVersion,
-		ilaspflag.MaxWCLength: strconv.Itoa(space.DefaultMaxLength),
+		ilaspflag.Version:       "as " + learner.DefaultVersion + ", with the rules that ILASP drops",
+		ilaspflag.MaxBodyLength: strconv.Itoa(space.DefaultMaxLength),
+		ilaspflag.MaxRuleLength: strconv.Itoa(space.DefaultMaxRuleLength),
+		ilaspflag.MaxWCLength:   strconv.Itoa(space.DefaultMaxLength),
 	}
 	var flags []cli.Flag
 	for _, f := range ilaspflag.WithRole(role) {
@@ -32,13 +34,7 @@ func ilaspFlags(role ilaspflag.Role) []cli.Flag {
 }
 
 // givenTaskFlags spells out the taskFlags that the user gave.
-func givenTaskFlags(c *cli.Context) []string {
-	var names []string
-	for _, f := range ilaspflag.WithRole(ilaspflag.Meaning) {
-		names = append(names, f.Name)
-	}
-	return passOn(c, names...)
-}
+func givenTaskFlags(c *cli.Context) []string { return passOn(c, ilaspflag.MeaningNames()...) }
 
 // readTask reads the operands as one task, and applies taskFlags.
 func readTask(c *cli.Context) (*learner.Task, error) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/loas/loas/internal/ilaspflag"
 	"github.com/loas/loas/internal/tasklist"
 	"github.com/loas/loas/learner"
 )
@@ -40,10 +39,7 @@ func readSubject(ctx context.Context, entry tasklist.Entry, flags []string) (*su
 
 // ilaspFlags spells the task's settings for ILASP, which has no default version.
 func (s *subject) ilaspFlags() []string {
-	return ilaspflag.Settings{
-		Version:     cmp.Or(s.task.Version, learner.DefaultVersion),
-		MultiWC:     s.task.MultiWC,
-		MaxLength:   s.task.MaxLength,
-		StrictTypes: s.task.StrictTypes,
-	}.Args()
+	task := *s.task
+	task.Version = cmp.Or(task.Version, learner.DefaultVersion)
+	return task.Flags()
 }

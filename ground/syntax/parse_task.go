@@ -16,8 +16,8 @@ func (p *parser) taskStatement(pos Pos, name string) {
 		arguments = func() { p.example(pos, name == "#neg") }
 	case "#brave_ordering", "#cautious_ordering":
 		arguments = func() { p.ordering(pos, name == "#cautious_ordering") }
-	case "#modeo":
-		arguments = func() { p.mode(pos) }
+	case "#modeo", "#modeh", "#modeha", "#modeb", "#modec":
+		arguments = func() { p.mode(pos, ModeKind(slices.Index(modeDirectives, name))) }
 	case "#constant":
 		arguments = func() { p.constant(pos) }
 	case "#weight":
@@ -30,16 +30,19 @@ func (p *parser) taskStatement(pos Pos, name string) {
 		arguments = func() { p.task.MaxV = new(p.natural()) }
 	case "#max_penalty":
 		arguments = func() { p.task.MaxPenalty = new(p.natural()) }
-	case "#minhl", "#maxhl":
-		arguments = func() { p.natural() }
-		p.noEffect(pos, name)
+	case "#minhl":
+		arguments = func() { p.task.MinHL = new(p.natural()) }
+	case "#maxhl":
+		arguments = func() { p.task.MaxHL = new(p.natural()) }
 	case "#disallow_multiple_head_variables":
-		p.noEffect(pos, name)
+		p.task.OneHeadVariable = true
 	case "#ilasp_script":
 		p.skipScript(pos)
-	case "#modeh", "#modeha", "#modeb", "#modec", "#modem":
-		p.fail("%s is not supported: loas learns only weak constraints, which #modeo declares", name)
-	case "#optimal_ordering", "#inject", "#predicate":
+	case "#modem", "#predicate":
+		p.fail("%s is not supported: in place of metarules, use #modeh and #modeb, or explicit rules", name)
+	case "#final_bias":
+		p.fail("%s is FastLAS's syntax, which is not supported: a rule's cost is its length", name)
+	case "#optimal_ordering", "#inject":
 		p.fail("%s is not supported", name)
 	default:
 		p.fail("unknown directive %.40q%s", name, spelling.Suggest(name, directives))
@@ -60,10 +63,6 @@ func (p *parser) onlyInTask(pos Pos, what string) {
 	case contextScope:
 		p.failAt(pos, `%s cannot stand in the context of an example: is a "})." missing before it?`, what)
 	}
-}
-
-func (p *parser) noEffect(pos Pos, name string) {
-	p.note(pos, "%s has no effect on weak constraints", name)
 }
 
 // skipScript moves to the #end of an #ilasp_script.
@@ -134,7 +133,10 @@ func (p *parser) atoms(what string) (atoms []Term) {
 		if p.text == "not" {
 			p.fail(`%s has no "not": the first braces list what must hold, and the second what must not`, what)
 		}
-		atom := p.groundTerm(what)
+		atom := p.term()
+		if hasNamedVariable(atom) {
+			p.failAt(pos, `%s cannot hold a variable, as %.60s does: "_" stands for any value`, what, atom)
+		}
 		if !atom.IsAtom() || atom.Contains(Pool) || atom.Contains(Interval) {
 			p.failAt(pos, "%s must be one atom, which %.60s is not", what, atom)
 		}
@@ -148,6 +150,10 @@ func (p *parser) atoms(what string) (atoms []Term) {
 	}
 	p.expect("}")
 	return atoms
+}
+
+func hasNamedVariable(t Term) bool {
+	return t.Kind == Variable && t.Name != "_" || slices.ContainsFunc(t.Args, hasNamedVariable)
 }
 
 // inner parses statements into a program of their own.
@@ -204,24 +210,30 @@ func (p *parser) orderedExample() string {
 	return p.id()
 }
 
-func (p *parser) mode(pos Pos) {
+func (p *parser) mode(pos Pos, kind ModeKind) {
 	m := Mode{Pos: pos}
 	if p.kind == numberToken && p.follows(",") {
 		m.Recall = p.natural()
 		p.next()
 	}
 	if p.text == "not" {
-		p.fail(`a mode has no "not": its negation is tried anyway, or alone with the option (negative)`)
+		p.fail(`a mode has no "not", which is FastLAS's syntax: ` +
+			"its negation is tried anyway, or alone with the option (negative)")
 	}
 	start := p.pos()
 	m.Literal = p.afterTerm(inCondition, start, p.term())
 	if m.Literal.Kind == ChainLiteral {
 		p.failAt(start, "a mode cannot be a chain of comparisons: declare each on its own")
 	}
-	for _, t := range []*Term{m.Literal.Atom, m.Literal.Left, m.Literal.Right} {
-		if t != nil && t.Contains(Variable) {
+	if (kind == HeadMode || kind == ChoiceMode) && m.Literal.Kind != AtomLiteral {
+		p.failAt(start, "a %v is an atom, which %.60s is not", kind, m.Literal)
+	}
+	mayBeAnonymous := (kind == BodyMode || kind == ConditionMode) && m.Literal.Kind == AtomLiteral
+	for _, t := range m.Literal.AppendTerms(nil) {
+		if hasNamedVariable(t) || t.Contains(Variable) && !mayBeAnonymous {
 			p.failAt(start, "a mode cannot hold a variable: write var(TYPE) in its place")
 		}
+		p.refuseNumericVariable(start, t)
 	}
 	if p.accept(",") {
 		if !p.accept("(") {
@@ -232,7 +244,8 @@ func (p *parser) mode(pos Pos) {
 		}
 		p.expect(")")
 	}
-	p.task.Modes = append(p.task.Modes, m)
+	modes := p.task.modeLists()[kind]
+	*modes = append(*modes, m)
 }
 
 func (p *parser) modeOption(m *Mode) {
@@ -284,7 +297,8 @@ func (p *parser) candidate() {
 	c := Candidate{Length: p.natural()}
 	p.expect("~")
 	if p.text != ":~" {
-		p.failAt(pos, "candidates that are not weak constraints are not supported: loas learns only weak constraints")
+		p.task.RuleCandidates = appendDoubling(p.task.RuleCandidates, RuleCandidate{c.Length, p.rule()})
+		return
 	}
 	c.Rule = p.weak()
 	if level := c.Rule.Level; level.Kind != Integer || level.Int < 0 {

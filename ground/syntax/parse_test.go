@@ -71,9 +71,12 @@ func TestErrors(t *testing.T) {
 		{"#include <incmode>.", "#include <...> is not supported"},
 		{"&sum { 1 } > 2.", "theory atoms"},
 		{"p(@f(1)).", "external functions"},
-		{"#modeh(p).", "#modeh is not supported"},
-		{"#modeb(1, p).", "#modeb is not supported"},
-		{"1 ~ p :- q.", "not weak constraints"},
+		{"#modem(m).", "#modem is not supported"},
+		{"#modeb(1, not p).", "FastLAS's syntax"},
+		{"#modeb(p(num_var(t))).", "FastLAS's syntax"},
+		{`#final_bias("p.").`, "FastLAS's syntax"},
+		{"#modeh(var(t) < 1).", "a #modeh is an atom"},
+		{"#modeh(p(_)).", "cannot hold a variable"},
 		{"1 ~ :~ p.[1@X]", "level of a candidate"},
 		{"#maxh(1).", `unknown directive "#maxh"`},
 		{"#maxp(-1).", "a whole number of at least 0"},
@@ -115,7 +118,6 @@ func TestNotes(t *testing.T) {
 	want := []string{
 		`f:1:12: ignored the unknown mode option "reflexive"`,
 		"f:2:1: skipped an #ilasp_script",
-		"f:4:1: #maxhl has no effect",
 		"f:5:1: this",
 	}
 	if len(task.Notes) != len(want) {

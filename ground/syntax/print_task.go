@@ -7,8 +7,12 @@ func (t *Task) String() string { return printed((*printer).task, t) }
 
 func (e Example) String() string   { return printed((*printer).example, e) }
 func (o Ordering) String() string  { return printed((*printer).ordering, o) }
-func (m Mode) String() string      { return printed((*printer).mode, m) }
 func (c Candidate) String() string { return printed((*printer).candidate, c) }
+
+func (c RuleCandidate) String() string { return printed((*printer).ruleCandidate, c) }
+
+// String returns the mode as a #modeo.
+func (m Mode) String() string { return printed(func(p *printer, m Mode) { p.mode(WeakMode, m) }, m) }
 
 func printLines[T any](p *printer, items []T, write func(*printer, T)) {
 	for _, item := range items {
@@ -19,7 +23,9 @@ func printLines[T any](p *printer, items []T, write func(*printer, T)) {
 
 func (p *printer) task(t *Task) {
 	p.lines(t.Background)
-	printLines(p, t.Modes, (*printer).mode)
+	for kind, modes := range t.modeLists() {
+		printLines(p, *modes, func(p *printer, m Mode) { p.mode(ModeKind(kind), m) })
+	}
 	for _, c := range t.Constants {
 		p.text("#constant(", c.Type, ", ", c.Value.String(), ").\n")
 	}
@@ -29,6 +35,11 @@ func (p *printer) task(t *Task) {
 	p.limit("#maxp", t.MaxP)
 	p.limit("#maxv", t.MaxV)
 	p.limit("#max_penalty", t.MaxPenalty)
+	p.limit("#minhl", t.MinHL)
+	p.limit("#maxhl", t.MaxHL)
+	if t.OneHeadVariable {
+		p.text("#disallow_multiple_head_variables.\n")
+	}
 	var bias printer
 	bias.statements(t.Bias, func() {
 		p.text("#bias(")
@@ -37,6 +48,7 @@ func (p *printer) task(t *Task) {
 		bias.buf = bias.buf[:0]
 	})
 	printLines(p, t.Candidates, (*printer).candidate)
+	printLines(p, t.RuleCandidates, (*printer).ruleCandidate)
 	printLines(p, t.Examples, (*printer).example)
 	printLines(p, t.Orderings, (*printer).ordering)
 }
@@ -55,8 +67,14 @@ func (p *printer) candidate(c Candidate) {
 	p.weak(c.Rule)
 }
 
-func (p *printer) mode(m Mode) {
-	p.text("#modeo(")
+func (p *printer) ruleCandidate(c RuleCandidate) {
+	p.int(c.Length)
+	p.text(" ~ ")
+	p.rule(c.Rule)
+}
+
+func (p *printer) mode(kind ModeKind, m Mode) {
+	p.text(kind.String(), "(")
 	if m.Recall > 0 {
 		p.int(m.Recall)
 		p.text(", ")

@@ -47,6 +47,11 @@ var printCases = []struct{ in, want string }{
 	{"#bias(\":- p(X), X\\2 = 0.\n q(\\\"s\\\").\").",
 		`#bias(":- p(X), X\\2 = 0.").` + "\n" + `#bias("q(\"s\").").`},
 	{in: "2 ~ :~ exp(A), rec(B).[-1*A-2*B@1, A, B]"},
+	{in: "#modeh(p(var(t)+1)).\n#modeha(1, q(const(c))).\n#modeb(2, r(var(t),_), (negative)).\n#modec(var(t) < 2)."},
+	{in: "#minhl(0).\n#maxhl(3).\n#disallow_multiple_head_variables."},
+	{"0 ~ p. 2 ~  :- p; q. 3 ~ 1 {a;b : c } 1 :- d. 2 ~ a; b.",
+		"0 ~ p.\n2 ~ :- p, q.\n3 ~ 1 { a; b : c } 1 :- d.\n2 ~ a; b."},
+	{in: "#pos({p(_)}, {q(_,f(_))})."},
 	{"#ilasp_script\nx = 'é' $\n#end. a.", "a."},
 }
 

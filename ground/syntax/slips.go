@@ -11,6 +11,18 @@ import (
 var directives = []string{
 	"#pos", "#neg", "#brave_ordering", "#cautious_ordering", "#modeo", "#constant", "#weight", "#bias",
 	"#maxp", "#maxv", "#max_penalty", "#const", "#show", "#include", "#minimize", "#maximize", "#count", "#sum",
+	"#modeh", "#modeha", "#modeb", "#modec", "#minhl", "#maxhl", "#disallow_multiple_head_variables",
+}
+
+// refuseNumericVariable fails if a mode holds FastLAS's num_var(...), which would pass for a plain term.
+func (l *lexer) refuseNumericVariable(pos Pos, t Term) {
+	if t.Kind == Function && t.Name == "num_var" && len(t.Args) > 0 {
+		l.failAt(pos, "num_var is FastLAS's syntax, which is not supported: "+
+			"write var(TYPE), and declare a comparison such as var(TYPE) >= const(TYPE)")
+	}
+	for _, arg := range t.Args {
+		l.refuseNumericVariable(pos, arg)
+	}
 }
 
 // refuseHyphen fails if the current name runs on through a hyphen.

@@ -7,14 +7,23 @@ type Task struct {
 	Examples   []Example
 	Orderings  []Ordering
 
-	Modes      []Mode
+	Modes      []Mode // #modeo
 	Constants  []Constant
 	Weights    []Term // each an integer, an interval or the name of a type
 	MaxP       *int   // of two statements, the later wins
 	MaxV       *int
 	MaxPenalty *int
-	Bias       Program // the text of every #bias, parsed
-	Candidates []Candidate
+	Bias       Program     // the text of every #bias, parsed
+	Candidates []Candidate // the explicit weak constraints
+
+	HeadModes      []Mode          // #modeh
+	ChoiceModes    []Mode          // #modeha
+	BodyModes      []Mode          // #modeb
+	ConditionModes []Mode          // #modec
+	MinHL, MaxHL   *int            // atoms in the head of a choice rule
+	RuleCandidates []RuleCandidate // the explicit rules of all other kinds
+
+	OneHeadVariable bool // #disallow_multiple_head_variables
 
 	WeightPositions []Pos // of each of Weights, if they were parsed
 
@@ -28,7 +37,7 @@ type Example struct {
 	ID         string // a ground term as it prints, or empty
 	Penalty    int    // 0 makes the example hard
 	Negative   bool
-	Inclusions []Term // ground atoms, perhaps with arithmetic
+	Inclusions []Term // ground atoms, perhaps with arithmetic; "_" stands for any value
 	Exclusions []Term
 	Context    Program // only Facts and Rules
 }
@@ -44,7 +53,34 @@ type Ordering struct {
 	Cautious      bool
 }
 
-// Mode is a #modeo declaration.
+// HasRuleModes reports whether any #modeh, #modeha or #modeb may generate rules.
+func (t *Task) HasRuleModes() bool { return len(t.HeadModes)+len(t.ChoiceModes)+len(t.BodyModes) > 0 }
+
+// ModeKind is the directive of a Mode.
+type ModeKind uint8
+
+// The kinds of mode.
+const (
+	WeakMode      ModeKind = iota // #modeo
+	HeadMode                      // #modeh
+	ChoiceMode                    // #modeha
+	BodyMode                      // #modeb
+	ConditionMode                 // #modec
+)
+
+var modeDirectives = []string{"#modeo", "#modeh", "#modeha", "#modeb", "#modec"}
+
+func (k ModeKind) String() string { return modeDirectives[k] }
+
+// modeLists returns the task's lists of modes, by kind.
+func (t *Task) modeLists() []*[]Mode {
+	return []*[]Mode{&t.Modes, &t.HeadModes, &t.ChoiceModes, &t.BodyModes, &t.ConditionModes}
+}
+
+// ModesOf returns the modes of one kind.
+func (t *Task) ModesOf(kind ModeKind) []Mode { return *t.modeLists()[kind] }
+
+// Mode is a mode declaration. The list of the task that holds it decides its kind.
 type Mode struct {
 	Pos     Pos
 	Recall  int     // 0 means no cap
@@ -66,4 +102,11 @@ type Constant struct {
 type Candidate struct {
 	Length int
 	Rule   Weak
+}
+
+// RuleCandidate is the explicit rule "Length ~ Rule": a normal rule, a
+// constraint, a choice rule or a disjunction.
+type RuleCandidate struct {
+	Length int
+	Rule   Rule
 }

@@ -12,10 +12,9 @@ import (
 type Role int
 
 const (
-	Meaning    Role = iota // changes what a task means
-	OtherRules             // shapes only kinds of rule that loas does not learn
-	Output                 // chooses what is printed
-	Tuning                 // steers ILASP's own search, so it cannot change a score
+	Meaning Role = iota // changes what a task means
+	Output              // chooses what is printed
+	Tuning              // steers ILASP's own search, so it cannot change a score
 	Refused
 )
 
@@ -43,6 +42,11 @@ const (
 	MultiWC     = "multi-wc"
 	MaxWCLength = "max-wc-length"
 	StrictTypes = "strict-types"
+
+	MaxBodyLength = "ml"
+	MaxRuleLength = "max-rule-length"
+	NoConstraints = "no-constraints"
+	NoAggregates  = "no-aggregates"
 )
 
 var versions = []string{"2", "2i", "3", "4"}
@@ -50,16 +54,15 @@ var versions = []string{"2", "2i", "3", "4"}
 var all = []Flag{
 	{
 		Name: Version, Aliases: []string{"v"}, Role: Meaning, Value: Text,
-		Usage: "take the meaning of ILASP's algorithm `N`; 2 and 2i imply --multi-wc and honour #max_penalty",
+		Usage: "take the space and meaning of ILASP's algorithm `N`; 2 and 2i imply --multi-wc and honour #max_penalty",
 	},
 	{Name: MultiWC, Aliases: []string{"mw"}, Role: Meaning, Usage: "allow several learned rules on a level"},
-	{Name: MaxWCLength, Role: Meaning, Value: Number, Usage: "generate rules of at most `N` literals"},
+	{Name: MaxWCLength, Role: Meaning, Value: Number, Usage: "generate weak constraints of at most `N` literals"},
 	{Name: StrictTypes, Role: Meaning, Usage: "add type(V) to a generated rule for each variable V"},
-
-	{Name: "ml", Role: OtherRules, Value: Number},
-	{Name: "max-rule-length", Role: OtherRules, Value: Number},
-	{Name: "no-constraints", Aliases: []string{"nc"}, Role: OtherRules},
-	{Name: "no-aggregates", Aliases: []string{"na"}, Role: OtherRules},
+	{Name: MaxBodyLength, Role: Meaning, Value: Number, Usage: "generate rules of at most `N` body literals"},
+	{Name: MaxRuleLength, Role: Meaning, Value: Number, Usage: "generate rules of at most `N` literals, with the head"},
+	{Name: NoConstraints, Aliases: []string{"nc"}, Role: Meaning, Usage: "generate no hard constraints"},
+	{Name: NoAggregates, Aliases: []string{"na"}, Role: Meaning, Usage: "generate no choice rules"},
 
 	{Name: "quiet", Aliases: []string{"q"}, Role: Output, Usage: "print the rules only"},
 	{Name: "search-space", Aliases: []string{"s"}, Role: Output, Usage: "print the hypothesis space and stop"},
@@ -148,8 +151,10 @@ func (u Use) check(spelling string) error {
 		return fmt.Errorf("%s is true or false, not %q", spelling, u.Given)
 	case u.Value == Number && notNumber != nil:
 		return fmt.Errorf("%s takes a whole number, not %q", spelling, u.Given)
-	case u.Name == MaxWCLength && number < 1:
-		return fmt.Errorf("--%s must be at least 1", MaxWCLength)
+	case (u.Name == MaxWCLength || u.Name == MaxRuleLength) && number < 1:
+		return fmt.Errorf("--%s must be at least 1", u.Name)
+	case u.Name == MaxBodyLength && number < 0:
+		return fmt.Errorf("%s must be at least 0", spelling)
 	case u.Name == Version:
 		return CheckVersion(u.Given)
 	}

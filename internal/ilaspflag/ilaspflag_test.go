@@ -8,10 +8,10 @@ import (
 func TestSpellingsOfATasksFlags(t *testing.T) {
 	for line, want := range map[string]string{
 		"":                                   "",
-		"-mw -nc -na -ml=2":                  "--multi-wc",
+		"-mw -nc -na -ml=0":                  "--multi-wc -ml=0 --no-constraints --no-aggregates",
 		"--multi-wc -mw=false":               "",
 		"--2i":                               "--version=2i",
-		"--2i -v=3 --max-rule-length 4":      "--version=3",
+		"--2i -v=3 --max-rule-length 4":      "--version=3 --max-rule-length=4",
 		"--max-wc-length 010 --strict-types": "--strict-types --max-wc-length=10",
 	} {
 		settings, err := Parse(strings.Fields(line))

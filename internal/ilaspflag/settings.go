@@ -12,6 +12,11 @@ type Settings struct {
 	MultiWC     bool
 	MaxLength   int // 0 if not given
 	StrictTypes bool
+
+	MaxBodyLength *int // nil if not given
+	MaxRuleLength int  // 0 if not given
+	NoConstraints bool
+	NoAggregates  bool
 }
 
 // Parse reads the flags of a task; of two values, the later wins. It refuses a
@@ -26,14 +31,21 @@ func Parse(args []string) (Settings, error) {
 			return s, err
 		case !strings.HasPrefix(args[0], "-"):
 			return s, fmt.Errorf("%q is not a flag", args[0])
-		case words == 0 || use.Role != Meaning && use.Role != OtherRules:
-			return s, fmt.Errorf("%q is not among a task's flags: --%s, --%s, --%s and --%s",
-				args[0], Version, MultiWC, MaxWCLength, StrictTypes)
+		case words == 0 || use.Role != Meaning:
+			return s, fmt.Errorf("%q is not among a task's flags: --%s", args[0], strings.Join(MeaningNames(), ", --"))
 		}
 		s.set(use)
 		args = args[words:]
 	}
 	return s, nil
+}
+
+// MeaningNames returns the names of the flags whose role is Meaning.
+func MeaningNames() (names []string) {
+	for _, f := range WithRole(Meaning) {
+		names = append(names, f.Name)
+	}
+	return names
 }
 
 // set takes a value that Next has checked.
@@ -47,6 +59,15 @@ func (s *Settings) set(use Use) {
 		s.MaxLength, _ = strconv.Atoi(use.Given)
 	case StrictTypes:
 		s.StrictTypes, _ = strconv.ParseBool(use.Given)
+	case MaxBodyLength:
+		length, _ := strconv.Atoi(use.Given)
+		s.MaxBodyLength = &length
+	case MaxRuleLength:
+		s.MaxRuleLength, _ = strconv.Atoi(use.Given)
+	case NoConstraints:
+		s.NoConstraints, _ = strconv.ParseBool(use.Given)
+	case NoAggregates:
+		s.NoAggregates, _ = strconv.ParseBool(use.Given)
 	}
 }
 
@@ -64,6 +85,18 @@ func (s Settings) Args() []string {
 	}
 	if s.MaxLength > 0 {
 		args = append(args, "--"+MaxWCLength+"="+strconv.Itoa(s.MaxLength))
+	}
+	if s.MaxBodyLength != nil {
+		args = append(args, "-"+MaxBodyLength+"="+strconv.Itoa(*s.MaxBodyLength))
+	}
+	if s.MaxRuleLength > 0 {
+		args = append(args, "--"+MaxRuleLength+"="+strconv.Itoa(s.MaxRuleLength))
+	}
+	if s.NoConstraints {
+		args = append(args, "--"+NoConstraints)
+	}
+	if s.NoAggregates {
+		args = append(args, "--"+NoAggregates)
 	}
 	return args
 }

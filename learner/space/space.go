@@ -3,6 +3,7 @@
 package space
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -13,9 +14,12 @@ import (
 
 // ILASP's defaults.
 const (
-	DefaultMaxLength = 3
-	defaultMaxP      = 2
-	defaultMaxV      = 3
+	DefaultMaxLength     = 3
+	DefaultMaxRuleLength = 5
+	defaultMinHL         = 1
+	defaultMaxHL         = 2
+	defaultMaxP          = 2
+	defaultMaxV          = 3
 )
 
 const (
@@ -43,12 +47,34 @@ var errTooLarge = fmt.Errorf("the mode bias is too large: the limit is %d candid
 
 // Options are the parts of the bias that ILASP takes from the command line.
 type Options struct {
-	MaxLength   int  // the most literals in a generated body; 0 means DefaultMaxLength
+	MaxLength   int  // the most literals in a generated weak constraint; 0 means DefaultMaxLength
 	StrictTypes bool // add type(V) for each variable V, at no length
 
 	// OnePerLevel says that no level will get two rules, so that a range of
 	// weights need not be listed if only their signs matter.
 	OnePerLevel bool
+
+	MaxBodyLength *int // the most literals in the body of any other rule; nil means DefaultMaxLength
+	MaxRuleLength int  // the most literals in such a rule, with its head; 0 means DefaultMaxRuleLength
+	NoConstraints bool // generate no hard constraints
+	NoAggregates  bool // generate no choice rules
+
+	// AsILASP drops, as ILASP does, each rule whose body maps into itself, even if no other rule can replace it.
+	AsILASP bool
+}
+
+func (o Options) maxBodyLength() int { return valueOr(o.MaxBodyLength, DefaultMaxLength) }
+
+func (o Options) maxRuleLength() int { return cmp.Or(o.MaxRuleLength, DefaultMaxRuleLength) }
+
+// SameRules reports whether two sets of options generate the same rules, weak constraints apart.
+func (o Options) SameRules(p Options) bool {
+	return o.StrictTypes == p.StrictTypes &&
+		o.maxBodyLength() == p.maxBodyLength() &&
+		o.maxRuleLength() == p.maxRuleLength() &&
+		o.NoConstraints == p.NoConstraints &&
+		o.NoAggregates == p.NoAggregates &&
+		o.AsILASP == p.AsILASP
 }
 
 // Candidate is a weak constraint that may stand on several levels.

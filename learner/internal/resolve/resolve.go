@@ -8,7 +8,7 @@ import (
 )
 
 // Task is a task's background, examples and orderings, with the ids checked and
-// exact repeats left out.
+// exact repeats left out. Its inclusions and exclusions are ground.
 type Task struct {
 	Background syntax.Program
 	Examples   []*syntax.Example
@@ -114,7 +114,7 @@ func IDs(task *syntax.Task) (*Task, error) {
 		if uses := r.ids[e.ID]; uses != nil {
 			uses.examples = append(uses.examples, len(r.Examples))
 		}
-		r.Examples = append(r.Examples, e)
+		r.Examples = append(r.Examples, withGroundAtoms(e))
 	}
 	r.Orderings = make([]Ordering, 0, len(task.Orderings))
 	for i := range task.Orderings {
