@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/solver/internal/oll"
+	"github.com/loas/loas/solver/internal/totalizer"
 )
 
 // Event is what one step of an Optimizer found.
@@ -24,6 +25,10 @@ const (
 // The caller drives it by steps and may add clauses between them, so a problem
 // can be encoded lazily: add what a model shows to be missing.
 type Optimizer struct {
+	// ShrinkWork is the budget of each try to drop a literal from a core. Raise it where hard
+	// queries are to be expected, since those gain most from small cores.
+	ShrinkWork int64
+
 	solver      *Solver
 	objective   *oll.Relaxation[Lit]
 	target      int64
@@ -36,16 +41,17 @@ type Optimizer struct {
 
 // Limits on the search for a smaller core.
 const (
-	shrinkMisses = 64
-	shrinkWork   = 1_000_000 // for each try
+	shrinkMisses      = 64
+	defaultShrinkWork = 1_000_000
 )
 
-// Count costs Weight, which is positive, for each of Lits that holds. Where few
-// of very many literals will hold, an Optimizer does better with a Count than with
-// a Term for each: its cores are then about how many hold, not which.
+// Count costs Weight, which is positive, for each of Lits that holds beyond the first
+// Free. Where few of very many literals will hold, an Optimizer does better with a Count
+// than with a Term for each: its cores are then about how many hold, not which.
 type Count struct {
 	Weight int64
 	Lits   []Lit
+	Free   int
 }
 
 // NewOptimizer starts to minimise objective plus the counts. It will rule out
@@ -54,18 +60,21 @@ func (s *Solver) NewOptimizer(objective Sum, counts ...Count) *Optimizer {
 	objective = objective.Normalized()
 	relaxed := oll.New(objective.Constant, func(inputs []Lit) oll.Counter[Lit] {
 		slices.SortFunc(inputs, byVariable)
-		return s.newTotalizer(inputs)
+		return totalizer.New(s, inputs)
 	})
 	for _, t := range objective.Terms {
 		relaxed.Add(oll.Soft[Lit]{Lit: t.Lit, Weight: t.Weight})
 	}
 	for _, c := range counts {
-		if len(c.Lits) > 0 {
-			counter := s.newTotalizer(c.Lits)
-			relaxed.Add(oll.Soft[Lit]{Lit: counter.AtLeast(1), Weight: c.Weight, Counter: counter, K: 1})
+		if len(c.Lits) > c.Free {
+			counter := totalizer.New(s, c.Lits)
+			k := c.Free + 1
+			relaxed.Add(oll.Soft[Lit]{Lit: counter.AtLeast(k), Weight: c.Weight, Counter: counter, K: k})
 		}
 	}
-	return &Optimizer{solver: s, objective: relaxed, target: math.MaxInt64, sizeAtModel: -1}
+	return &Optimizer{
+		ShrinkWork: defaultShrinkWork, solver: s, objective: relaxed, target: math.MaxInt64, sizeAtModel: -1,
+	}
 }
 
 // Lower returns the bound proven so far, which is at most the target.
@@ -114,7 +123,7 @@ func (o *Optimizer) harden() {
 // relax shrinks a core and pays for it.
 func (o *Optimizer) relax(ctx context.Context, core []Lit) (Event, error) {
 	refute := func(assumptions []Lit) ([]Lit, bool, error) {
-		result, err := o.solver.solveWithin(ctx, shrinkWork, assumptions)
+		result, err := o.solver.solveWithin(ctx, o.ShrinkWork, assumptions)
 		return o.solver.Core(), result == unsatisfiable, err
 	}
 	core, err := o.objective.Shrink(core, shrinkMisses, refute)

@@ -9,7 +9,7 @@ import (
 
 // optimize runs an Optimizer to its end. Each model first meets lazy, which may
 // add a clause against it.
-func optimize(t *testing.T, o *Optimizer, objective Sum, least int64, lazy func() bool) {
+func optimize(t *testing.T, o *Optimizer, modelCost func() int64, least int64, lazy func() bool) {
 	t.Helper()
 	best := int64(math.MaxInt64)
 	for {
@@ -22,10 +22,10 @@ func optimize(t *testing.T, o *Optimizer, objective Sum, least int64, lazy func(
 				t.Fatalf("ended with cost %d and bound %d, want %d", best, o.Lower(), least)
 			}
 			return
-		case event == Optimum && o.solver.Eval(objective) >= best:
-			t.Fatalf("an optimum costs %d, with target %d", o.solver.Eval(objective), best)
+		case event == Optimum && modelCost() >= best:
+			t.Fatalf("an optimum costs %d, with target %d", modelCost(), best)
 		case event != Searching && !lazy():
-			best = min(best, o.solver.Eval(objective))
+			best = min(best, modelCost())
 		}
 	}
 }
@@ -42,10 +42,14 @@ func optimizeRandomFormula(t *testing.T, s *Solver, seed int) {
 	rng := programtest.Seeded(seed)
 	vars, models := addRandomClauses(s, seed)
 	objective := randomSum(rng, vars, 3*len(vars), []int64{1, 4, 100, 1 << 40}[rng.IntN(4)])
-	count := Count{1 + rng.Int64N(5), vars[:rng.IntN(len(vars))]}
+	count := Count{Weight: 1 + rng.Int64N(5), Lits: vars[:rng.IntN(len(vars))], Free: rng.IntN(3)}
 	o := s.NewOptimizer(objective, count)
+	var holding Sum
 	for _, l := range count.Lits {
-		objective.Terms = append(objective.Terms, Term{count.Weight, l})
+		holding.Terms = append(holding.Terms, Term{1, l})
+	}
+	cost := func(eval func(Sum) int64) int64 {
+		return eval(objective) + count.Weight*max(0, eval(holding)-int64(count.Free))
 	}
 	var withheld [][]Lit
 	for range rng.IntN(2 * len(vars)) {
@@ -54,10 +58,10 @@ func optimizeRandomFormula(t *testing.T, s *Solver, seed int) {
 	least := int64(math.MaxInt64)
 	for _, m := range models {
 		if dpll(withheld, m...) {
-			least = min(least, valueUnder(objective, m))
+			least = min(least, cost(func(sum Sum) int64 { return valueUnder(sum, m) }))
 		}
 	}
-	optimize(t, o, objective, least, func() bool {
+	optimize(t, o, func() int64 { return cost(s.Eval) }, least, func() bool {
 		for _, clause := range withheld {
 			if !dpll([][]Lit{clause}, s.assignment(vars)...) {
 				s.Add(clause...)

@@ -16,13 +16,23 @@ const workPerCheck = 10
 func (s *Space) Minimize(
 	ctx context.Context, solver *sat.Solver, run *learner.Run, meter *learner.Meter, review func(proposal bool) error,
 ) error {
+	reviewWork := int64(len(s.p.Orderings)+len(s.p.Candidates)) * int64(len(s.p.Levels)) * workPerCheck
+	return Minimize(ctx, solver, solver.NewOptimizer(s.Score, s.Counts...), run, meter, func(proposal bool) error {
+		defer meter.Count(reviewWork)
+		return review(proposal)
+	})
+}
+
+// Minimize is Space.Minimize for any encoding of the score, given an optimiser of solver.
+func Minimize(
+	ctx context.Context, solver *sat.Solver, optimizer *sat.Optimizer, run *learner.Run, meter *learner.Meter,
+	review func(proposal bool) error,
+) error {
 	defer meter.Flush()
 	solver.Meter = func(work int64) error {
 		meter.Spend(work)
 		return meter.Err()
 	}
-	optimizer := solver.NewOptimizer(s.Score, s.Counts...)
-	reviewWork := int64(len(s.p.Orderings)+len(s.p.Candidates)) * int64(len(s.p.Levels)) * workPerCheck
 	for !run.Closed() {
 		event, err := optimizer.Step(ctx, run.Target())
 		if err != nil {
@@ -33,7 +43,6 @@ func (s *Space) Minimize(
 			if err := review(event == sat.Optimum); err != nil {
 				return err
 			}
-			meter.Count(reviewWork)
 		}
 	}
 	return nil

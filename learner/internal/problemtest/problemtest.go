@@ -64,3 +64,32 @@ func Hypotheses(p *learner.Problem) []learner.Hypothesis {
 	}
 	return all
 }
+
+// NoisyList is a decision list of two to seven levels. It is too large for exhaustive search, and
+// large enough that a linear relaxation seldom settles it.
+func NoisyList(seed uint64) *learner.Problem {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	p := &learner.Problem{Examples: 30}
+	for priority := 2 + rng.IntN(6); priority > 0; priority-- {
+		p.Levels = append(p.Levels, learner.Level{Priority: priority})
+	}
+	for range 25 {
+		c := learner.Candidate{Length: rng.Int64N(4), Costs: make([]int64, p.Examples)}
+		for range 2 + rng.IntN(10) {
+			c.Costs[rng.IntN(p.Examples)] = rng.Int64N(5) - 2
+		}
+		p.Candidates = append(p.Candidates, c)
+	}
+	scale := []int64{1, 3, 1000, learner.MaxPenalty / 5}[rng.IntN(4)]
+	for range 70 {
+		o := learner.Ordering{First: rng.IntN(p.Examples), Second: rng.IntN(p.Examples), Accept: learner.Less}
+		if rng.IntN(4) == 0 {
+			o.Accept = learner.Relation(1 + rng.IntN(6))
+		}
+		if rng.IntN(30) > 0 {
+			o.Penalty = 1 + rng.Int64N(4*scale)
+		}
+		p.Orderings = append(p.Orderings, o)
+	}
+	return p
+}

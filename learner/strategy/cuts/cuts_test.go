@@ -1,10 +1,11 @@
 package cuts
 
 import (
-	"math/rand/v2"
+	"context"
 	"testing"
 
 	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/internal/problemtest"
 	"github.com/loas/loas/learner/strategy/bnb"
 	"github.com/loas/loas/learner/strategytest"
 )
@@ -13,37 +14,9 @@ func TestMatchesExhaustiveSearch(t *testing.T) {
 	strategytest.Check(t, Strategy{}, strategytest.Config{Tasks: 1500})
 }
 
-// noisyList is too large for exhaustive search, but large cutoff to branch on.
-func noisyList(seed uint64) *learner.Problem {
-	rng := rand.New(rand.NewPCG(seed, 0))
-	p := &learner.Problem{Examples: 30}
-	for priority := 2 + rng.IntN(6); priority > 0; priority-- {
-		p.Levels = append(p.Levels, learner.Level{Priority: priority})
-	}
-	for range 25 {
-		c := learner.Candidate{Length: rng.Int64N(4), Costs: make([]int64, p.Examples)}
-		for range 2 + rng.IntN(10) {
-			c.Costs[rng.IntN(p.Examples)] = rng.Int64N(5) - 2
-		}
-		p.Candidates = append(p.Candidates, c)
-	}
-	scale := []int64{1, 3, 1000, learner.MaxPenalty / 5}[rng.IntN(4)]
-	for range 70 {
-		o := learner.Ordering{First: rng.IntN(p.Examples), Second: rng.IntN(p.Examples), Accept: learner.Less}
-		if rng.IntN(4) == 0 {
-			o.Accept = learner.Relation(1 + rng.IntN(6))
-		}
-		if rng.IntN(30) > 0 {
-			o.Penalty = 1 + rng.Int64N(4*scale)
-		}
-		p.Orderings = append(p.Orderings, o)
-	}
-	return p
-}
-
 func TestAgreesWithBranchAndBound(t *testing.T) {
 	for seed := range uint64(50) {
-		p := noisyList(seed)
+		p := problemtest.NoisyList(seed)
 		want, err := learner.Solve(t.Context(), p, learner.Options{Strategy: bnb.Strategy{}})
 		if err != nil {
 			t.Fatal(err)
@@ -64,5 +37,40 @@ func TestProvesTenNoisyLevels(t *testing.T) {
 	result, err := learner.Learn(t.Context(), task, learner.Options{Strategy: Strategy{}, Work: 1e10})
 	if err != nil || result.Status != learner.Optimal || result.Score > hiddenTheoryScore {
 		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+// relaxFirst keeps what Relax returns, and leaves the rest of the search to bnb.
+type relaxFirst struct {
+	Strategy
+	relaxation *Relaxation
+}
+
+func (s *relaxFirst) Search(ctx context.Context, p *learner.Problem, run *learner.Run) (err error) {
+	s.relaxation, err = Relax(ctx, p, run, learner.Infinite, 100)
+	if err != nil {
+		return err
+	}
+	return bnb.Strategy{}.Search(ctx, p, run)
+}
+
+func TestProbingKeepsTheOptimum(t *testing.T) {
+	fixings := 0
+	for seed := range uint64(40) {
+		p := problemtest.NoisyList(seed)
+		want, err := learner.Solve(t.Context(), p, learner.Options{Strategy: bnb.Strategy{}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		// With no slack above the optimum, a bound that is too high by one cuts it off.
+		probing := &relaxFirst{relaxation: &Relaxation{}}
+		got, err := learner.Solve(t.Context(), p, learner.Options{Strategy: probing, ScoreBelow: want.Score + 1})
+		if err != nil || got.Status != want.Status || got.Score != want.Score {
+			t.Fatalf("seed %d: got %+v, %v; want %+v", seed, got, err, want)
+		}
+		fixings += len(probing.relaxation.Fixed)
+	}
+	if fixings == 0 {
+		t.Error("no variable was ever fixed")
 	}
 }

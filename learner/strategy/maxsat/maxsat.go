@@ -5,6 +5,10 @@
 // problem, and the orderings that it wrongly claims to cover are added: the idea
 // of ILASP 2i. What is not yet encoded can only make a hypothesis look better,
 // so a lower bound for the formula is one for the problem.
+//
+// A decision list of moderate size gets a stronger encoding, all at once. Its highest
+// levels hold only prefixes that no other dominates, and its first cores come from a
+// linear relaxation.
 package maxsat
 
 import (
@@ -62,6 +66,12 @@ func (s Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.R
 		if err := (local.Strategy{Patience: startPatience}).Search(ctx, p, run); err != nil {
 			return err
 		}
+	}
+	if run.Closed() {
+		return nil
+	}
+	if !s.Sliced && !s.Eager && isSmallList(p) {
+		return searchList(ctx, p, run, relaxationWork)
 	}
 	solver := &sat.Solver{Sliced: s.Sliced}
 	space, err := cnf.NewSpace(ctx, &solver.Formula, p)

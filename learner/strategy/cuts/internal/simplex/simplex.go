@@ -6,6 +6,7 @@
 package simplex
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -195,4 +196,15 @@ func (lp *LP) limits(u *unknown) (low, high float64) {
 		return 0, math.Inf(1)
 	}
 	return lp.low[u.index], lp.high[u.index]
+}
+
+// Prices yields the rows that held the last optimum up, each with its dual value.
+func (lp *LP) Prices() iter.Seq2[*Row, float64] {
+	return func(yield func(*Row, float64) bool) {
+		for k, u := range lp.nonbasics {
+			if u.row != nil && lp.prices[k] > 0 && !yield(u.row, lp.prices[k]) {
+				return
+			}
+		}
+	}
 }
