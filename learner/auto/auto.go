@@ -35,10 +35,7 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 			}
 		}
 		if (sums.Strategy{}).Accepts(p) == nil {
-			return searchPortfolio(ctx, p, run, turnWork, []member{
-				{strategy: sums.Strategy{}, share: 4},
-				{strategy: local.Strategy{}, share: 1, firstRound: 2},
-			})
+			return searchPortfolio(ctx, p, run, turnWork, sumsPortfolio(p))
 		}
 		return searchPortfolio(ctx, p, run, turnWork, []member{
 			{strategy: deepen.Strategy{}, share: 2},

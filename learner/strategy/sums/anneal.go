@@ -1,6 +1,7 @@
 package sums
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loas/loas/learner"
@@ -17,6 +18,7 @@ type annealer struct {
 	values   [][]int       // by level, then variable
 	gaps     [][]int64     // by level, then row
 	outcomes [][]signCosts // by level, then row: the cost for each sign of its gap, if the other levels stay
+	used     []setting     // the values that are not 0
 	cost     int64
 }
 
@@ -47,6 +49,11 @@ const (
 	// An attempt takes this many steps for each variable, times a factor that grows with the attempts.
 	stepsEach     = 20
 	longestFactor = 20
+
+	// Most moves change one weight. The others are dearer, but can leave a local optimum in one step.
+	exchangeOneIn = 7
+	swapOneIn     = 100
+	replacements  = 4 // tried in an exchange
 )
 
 // attempt anneals once, from a rounded convex fit or from the best hypothesis.
@@ -98,15 +105,27 @@ func (a *annealer) load() {
 			a.shift(l, v, variable.values[a.values[l][v]].weight)
 		}
 	}
-	a.weigh()
+	a.recount()
+	a.report()
+}
+
+// recount works out the rest of the state from the values and the gaps.
+func (a *annealer) recount() {
 	a.cost = 0
 	for r, gap := range a.gaps[0] {
+		a.weigh(r)
 		a.cost += a.outcomes[0][r].at(gap)
 	}
-	for _, s := range a.settings() {
-		a.cost += a.levels[s.level].variables[s.variable].values[s.value].price
+	a.used = a.used[:0]
+	for l, level := range a.levels {
+		for v, value := range a.values[l] {
+			if variable := &level.variables[v]; value != variable.zero {
+				a.used = append(a.used, setting{level: l, variable: v, value: value})
+				a.cost += variable.values[value].price
+			}
+		}
+		a.meter.Count(int64(2 * len(level.variables)))
 	}
-	a.report()
 }
 
 func (a *annealer) shift(level, variable int, by int64) {
@@ -131,61 +150,144 @@ func (c *signCosts) at(gap int64) int64 {
 	return cost
 }
 
-// weigh brings the outcomes up to date.
-func (a *annealer) weigh() {
-	for r, row := range a.rows {
-		var costs signCosts
-		if row.fails(1, true) {
-			costs.greater = a.penalties[r]
-		}
-		if row.fails(0, true) {
-			costs.equal = a.penalties[r]
-		}
-		for l := range slices.Backward(a.levels) {
-			a.outcomes[l][r] = costs
-			if a.gaps[l][r] == 0 {
-				continue
-			}
-			costs.equal = costs.at(a.gaps[l][r])
-			for _, below := range a.outcomes[l+1:] {
-				below[r] = signCosts{}
-			}
+// weigh brings the outcomes of a row up to date.
+func (a *annealer) weigh(r int) {
+	var costs signCosts
+	if a.rows[r].fails(1, true) {
+		costs.greater = a.penalties[r]
+	}
+	if a.rows[r].fails(0, true) {
+		costs.equal = a.penalties[r]
+	}
+	decided := len(a.levels) - 1
+	for l := range slices.Backward(a.levels) {
+		a.outcomes[l][r] = costs
+		if gap := a.gaps[l][r]; gap != 0 {
+			costs.equal = costs.at(gap)
+			decided = l
 		}
 	}
-	a.meter.Count(int64(6 * len(a.rows) * len(a.levels)))
+	for _, below := range a.outcomes[decided+1:] {
+		below[r] = signCosts{}
+	}
+	a.meter.Count(int64(5 * len(a.levels)))
 }
 
-// cool tries so many changes to single weights, and takes fewer and fewer of those that cost more.
+// change returns what a setting would add to the cost.
+func (a *annealer) change(s setting) int64 {
+	variable := &a.levels[s.level].variables[s.variable]
+	from, to := variable.values[a.values[s.level][s.variable]], variable.values[s.value]
+	by := to.weight - from.weight
+	change := to.price - from.price
+	gaps, outcomes := a.gaps[s.level], a.outcomes[s.level]
+	for r, gap := range variable.gaps {
+		change += outcomes[r].at(gaps[r]+by*gap) - outcomes[r].at(gaps[r])
+	}
+	a.meter.Count(int64(40 + 2*len(gaps)))
+	return change
+}
+
+// apply makes a setting, whose change in cost is known.
+func (a *annealer) apply(s setting, change int64) {
+	variable := &a.levels[s.level].variables[s.variable]
+	by := variable.values[s.value].weight - variable.values[a.values[s.level][s.variable]].weight
+	a.values[s.level][s.variable] = s.value
+	a.cost += change
+	a.used = slices.DeleteFunc(a.used, func(u setting) bool { return u.level == s.level && u.variable == s.variable })
+	if s.value != variable.zero {
+		a.used = append(a.used, s)
+	}
+	gaps := a.gaps[s.level]
+	for r, gap := range variable.gaps {
+		before := gaps[r]
+		gaps[r] += by * gap
+		if len(a.levels) > 1 && cmp.Compare(before, 0) != cmp.Compare(gaps[r], 0) {
+			a.weigh(r)
+		}
+	}
+	a.meter.Count(int64(2*len(gaps) + len(a.used)))
+}
+
+// cool tries so many moves, and takes fewer and fewer of those that cost more.
 func (a *annealer) cool(steps int) {
-	heat := a.typical * a.rng.Float64()
-	for step := 0; step < steps && a.proceed(60+2*len(a.rows)); step++ {
-		l := a.rng.IntN(1 + a.rng.IntN(len(a.levels)))
-		if len(a.values[l]) == 0 {
-			continue
-		}
-		v := a.rng.IntN(len(a.values[l]))
-		variable := &a.levels[l].variables[v]
-		next := a.propose(variable.priceList, a.values[l][v])
-		from, to := variable.values[a.values[l][v]], variable.values[next]
-		by := to.weight - from.weight
-		change := to.price - from.price
-		gaps, outcomes := a.gaps[l], a.outcomes[l]
-		for r, gap := range variable.gaps {
-			change += outcomes[r].at(gaps[r]+by*gap) - outcomes[r].at(gaps[r])
-		}
+	heat := a.typical * a.rng.Float64() * a.rng.Float64()
+	for step := 0; step < steps && a.proceed(20); step++ {
 		temperature := heat * float64(steps-step) / float64(steps)
-		if change > 0 && float64(change) > temperature*a.rng.ExpFloat64() {
-			continue
+		allowed := int64(temperature * a.rng.ExpFloat64())
+		before := a.cost
+		switch {
+		case len(a.used) > 0 && a.rng.IntN(exchangeOneIn) == 0:
+			a.exchange(allowed)
+			step += replacements
+		case a.alike && len(a.levels) > 1 && a.rng.IntN(swapOneIn) == 0:
+			a.swapLevels(allowed)
+		default:
+			a.nudge(allowed)
 		}
-		a.values[l][v] = next
-		a.shift(l, v, by)
-		a.cost += change
-		if len(a.levels) > 1 {
-			a.weigh()
-		}
-		if change < 0 {
+		if a.cost < before {
 			a.report()
 		}
+	}
+}
+
+// nudge changes one weight, if that adds no more than is allowed to the cost.
+func (a *annealer) nudge(allowed int64) {
+	l := a.rng.IntN(1 + a.rng.IntN(len(a.levels)))
+	if len(a.values[l]) == 0 {
+		return
+	}
+	v := a.rng.IntN(len(a.values[l]))
+	s := setting{level: l, variable: v, value: a.propose(a.levels[l].variables[v].priceList, a.values[l][v])}
+	if change := a.change(s); change <= allowed {
+		a.apply(s, change)
+	}
+}
+
+// exchange drops a weight for the best of a few other settings, or for none.
+func (a *annealer) exchange(allowed int64) {
+	old := a.used[a.rng.IntN(len(a.used))]
+	variables := a.levels[old.level].variables
+	best := old
+	best.value = variables[old.variable].zero
+	dropping := a.change(best)
+	a.apply(best, dropping)
+	var least int64
+	try := func(s setting) {
+		if change := a.change(s); change <= least {
+			best = s
+			least = change
+		}
+	}
+	for l, level := range a.levels {
+		if l != old.level && level.choices == a.levels[old.level].choices {
+			try(setting{level: l, variable: old.variable, value: old.value})
+		}
+	}
+	for range replacements {
+		v := a.rng.IntN(len(variables))
+		s := setting{level: old.level, variable: v, value: a.propose(variables[v].priceList, a.values[old.level][v])}
+		if s != old {
+			try(s)
+		}
+	}
+	if dropping+least > allowed {
+		best = old
+		least = -dropping
+	}
+	a.apply(best, least)
+}
+
+// swapLevels exchanges the weights of two neighbouring levels.
+func (a *annealer) swapLevels(allowed int64) {
+	l := a.rng.IntN(len(a.levels) - 1)
+	swap := func() {
+		a.values[l], a.values[l+1] = a.values[l+1], a.values[l]
+		a.gaps[l], a.gaps[l+1] = a.gaps[l+1], a.gaps[l]
+		a.recount()
+	}
+	before := a.cost
+	if swap(); a.cost > before+allowed {
+		swap()
 	}
 }
 
@@ -215,17 +317,5 @@ func (a *annealer) report() {
 			return
 		}
 	}
-	a.offer(a.settings())
-}
-
-func (a *annealer) settings() []setting {
-	var settings []setting
-	for l, values := range a.values {
-		for v, value := range values {
-			if value != a.levels[l].variables[v].zero {
-				settings = append(settings, setting{level: l, variable: v, value: value})
-			}
-		}
-	}
-	return settings
+	a.offer(a.used)
 }

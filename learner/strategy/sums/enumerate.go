@@ -1,6 +1,7 @@
 package sums
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -26,8 +27,27 @@ type enumerator struct {
 type openRow struct {
 	row
 	index int32
-	cores uint64 // those that it is in
-	paid  bool
+	cores uint64   // those that it is in
+	due   gapRange // the gaps with which it fails, or none while it is paid for
+}
+
+// A gapRange is so many gaps from the lowest. One comparison tests it.
+type gapRange struct {
+	lowest int64
+	count  uint64
+}
+
+func (g gapRange) has(gap int64) bool { return uint64(gap-g.lowest) < g.count }
+
+func (r row) failingGaps(lastLevel bool) gapRange {
+	g := gapRange{lowest: 1}
+	if r.fails(0, lastLevel) {
+		g = gapRange{lowest: 0, count: 1}
+	}
+	if r.fails(1, lastLevel) {
+		g.count += math.MaxInt64
+	}
+	return g
 }
 
 // maxCores lets a set of cores fit in a word.
@@ -75,7 +95,7 @@ func (st *stage) enumerate() {
 		if !st.proceed(5) {
 			return
 		}
-		e.rows = append(e.rows, openRow{row: st.rows[r], index: r})
+		e.rows = append(e.rows, openRow{row: st.rows[r], index: r, due: st.rows[r].failingGaps(st.last)})
 		root.gaps[i] = st.background[r]
 	}
 	clear(root.available)
@@ -126,16 +146,7 @@ func (e *enumerator) visit(depth int, b bill) {
 		return
 	}
 	n := e.nodes[depth]
-	failing, holding := 0, len(n.order)
-	for i, gap := range n.gaps {
-		if r := &e.rows[i]; gap >= 0 && !r.paid && r.fails(gap, e.last) {
-			n.order[failing] = int32(i)
-			failing++
-		} else {
-			holding--
-			n.order[holding] = int32(i)
-		}
-	}
+	failing := e.partition(n)
 	n.failing = n.order[:failing]
 	for len(n.failing) > 0 && b.total < e.limit() && !e.stopped() {
 		at := e.narrowest(n, b)
@@ -145,15 +156,29 @@ func (e *enumerator) visit(depth int, b bill) {
 		copy(n.branches, e.mending(&e.rows[i]))
 		e.branch(depth, b)
 		b = e.paying(b, &e.rows[i])
-		e.rows[i].paid = true
+		e.rows[i].due = gapRange{}
 		n.failing = n.failing[:last]
 	}
 	if b.total < e.limit() && !e.stopped() {
 		e.descend(depth, b)
 	}
 	for _, i := range n.order[len(n.failing):failing] {
-		e.rows[i].paid = false
+		e.rows[i].due = e.rows[i].failingGaps(e.last)
 	}
+}
+
+// partition puts the rows that are due first in the node's order, and counts them.
+func (e *enumerator) partition(n *node) (due int) {
+	for i, gap := range n.gaps {
+		// A row is written at both ends and kept at one, which spares a branch that is hard to predict.
+		others := i - due
+		n.order[due] = int32(i)
+		n.order[len(n.order)-1-others] = int32(i)
+		if e.rows[i].due.has(gap) {
+			due++
+		}
+	}
+	return due
 }
 
 func (e *enumerator) mending(r *openRow) bitset.Set {
@@ -206,7 +231,7 @@ func (e *enumerator) descend(depth int, b bill) {
 	e.ties = e.ties[:0]
 	clear(n.branches)
 	for i, gap := range n.gaps {
-		if r := &e.rows[i]; gap == 0 && !r.paid && !e.last {
+		if r := &e.rows[i]; gap == 0 && !e.last {
 			e.ties = append(e.ties, r.index)
 			for w := range n.branches {
 				n.branches[w] |= e.moving[r.index][w]
@@ -255,8 +280,7 @@ func (e *enumerator) promising(n *node, t *term, b bill) bool {
 	unmended := b
 	for count, i := range n.order {
 		r := &e.rows[i]
-		gap := n.gaps[i] + t.weight*gaps[r.index]
-		if gap < 0 || r.paid || !r.fails(gap, e.last) {
+		if !r.due.has(n.gaps[i] + t.weight*gaps[r.index]) {
 			continue
 		}
 		if len(menders) > 0 && e.paying(b, r).total-b.total > spare {
