@@ -28,7 +28,7 @@ var importRules = []struct{ packages, mayImport string }{
 	{"learner/space/...", "ground/... solver/... learner/space/..."},
 	{"learner/internal/costmodel", "ground"},
 	{"learner/internal/resolve", "ground/syntax"},
-	{"learner/internal/theory", "ground/syntax"},
+	{"learner/internal/theory", "ground/syntax learner/space"},
 	{"learner/internal/presolve", "learner/bitset learner/internal/costmodel"},
 	{"learner/internal/check", "ground solver/... learner/internal/costmodel"},
 	{"learner/internal/compile", "ground/... solver/... learner/space " +

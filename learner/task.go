@@ -29,12 +29,7 @@ type Task struct {
 }
 
 // LearnsRules reports whether a hypothesis may hold anything but weak constraints.
-func (t *Task) LearnsRules() bool {
-	return len(t.RuleCandidates) > 0 ||
-		len(t.HeadModes) > 0 ||
-		len(t.ChoiceModes) > 0 && !t.NoAggregates ||
-		len(t.BodyModes) > 0 && !t.NoConstraints
-}
+func (t *Task) LearnsRules() bool { return space.LearnsRules(&t.Task, t.spaceOptions()) }
 
 // Parse reads a task from text. The name appears in error messages.
 func Parse(name, text string) (*Task, error) {
@@ -73,6 +68,14 @@ func (t *Task) space(ctx context.Context, onePerLevel bool) (*space.Space, error
 	opts := t.spaceOptions()
 	opts.OnePerLevel = onePerLevel
 	return space.Generate(ctx, &t.Task, opts)
+}
+
+// RuleSpace returns the candidates that are not weak constraints.
+func (t *Task) RuleSpace(ctx context.Context) (*space.Rules, error) {
+	if err := t.checkVersion(); err != nil {
+		return nil, err
+	}
+	return space.NewRules(ctx, &t.Task, t.spaceOptions())
 }
 
 func (t *Task) spaceOptions() space.Options {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"math"
 	"slices"
 	"time"
 
@@ -92,19 +94,53 @@ func notedSpace(ctx context.Context, c *cli.Context, task *learner.Task) (*space
 	for _, n := range s.Notes {
 		note(c, n.String())
 	}
-	if s.WhyEmpty != "" {
+	if s.WhyEmpty != "" && !task.LearnsRules() {
 		note(c, "the hypothesis space is empty: "+s.WhyEmpty)
 	}
 	return s, nil
 }
 
 func printSpace(ctx context.Context, c *cli.Context, task *learner.Task) error {
-	space, err := notedSpace(ctx, c, task)
+	weaks, err := notedSpace(ctx, c, task)
 	if err != nil {
 		return err
 	}
-	for rule := range space.Rules() {
-		if _, err := fmt.Fprintln(c.App.Writer, rule); err != nil || ctx.Err() != nil {
+	var rules []space.Rule
+	if task.LearnsRules() {
+		rules, err = notedRules(ctx, c, task, weaks)
+		if err != nil {
+			return err
+		}
+	}
+	if err := printEach(ctx, c.App.Writer, slices.Values(rules)); err != nil {
+		return err
+	}
+	return printEach(ctx, c.App.Writer, weaks.Rules())
+}
+
+// notedRules generates all the candidates that are not weak constraints, and prints the notes on them.
+func notedRules(ctx context.Context, c *cli.Context, task *learner.Task, weaks *space.Space) ([]space.Rule, error) {
+	s, err := task.RuleSpace(ctx)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := s.Notes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range notes {
+		note(c, n.String())
+	}
+	rules, err := s.UpTo(ctx, math.MaxInt)
+	if err == nil && len(rules)+len(weaks.Candidates) == 0 {
+		note(c, "the hypothesis space is empty: "+s.WhyEmpty())
+	}
+	return rules, err
+}
+
+func printEach[T fmt.Stringer](ctx context.Context, w io.Writer, lines iter.Seq[T]) error {
+	for line := range lines {
+		if _, err := io.WriteString(w, line.String()+"\n"); err != nil || ctx.Err() != nil {
 			return errors.Join(err, ctx.Err())
 		}
 	}

@@ -6,15 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/loas/loas/ground"
 	"github.com/loas/loas/ground/syntax"
-	"github.com/loas/loas/solver"
 )
 
-// The names in the facts that describe a rule.
+// The names in the facts that describe a weak constraint.
 const (
 	bodyName     = "weak_body"
-	oldBodyName  = "body" // as older tasks have it
+	oldBodyName  = "body" // as older tasks have it, and as other rules do
 	weightName   = "weight"
 	levelName    = "priority"
 	negationName = "naf"
@@ -26,13 +24,15 @@ var descriptions = []syntax.Signature{
 	{Name: oldBodyName, Arity: 1},
 	{Name: weightName, Arity: 1},
 	{Name: levelName, Arity: 1},
+	{Name: weakKindName},
 }
 
-// biasTest runs a #bias program on facts that describe one rule.
+// biasTest runs a #bias program on facts that describe one weak constraint.
 type biasTest struct {
-	grounder *ground.Grounder
-	literals map[literalKey][]*syntax.Term
-	others   map[string]*syntax.Term
+	*biasFilter
+	bodyNames []string
+	kind      *biasFact
+	literals  map[literalKey][]*biasFact
 
 	// What the bias never mentions cannot matter to it, so one answer serves for all.
 	seesWeight, seesLevel bool
@@ -46,8 +46,10 @@ type literalKey struct {
 
 // applyBias returns the candidates, and their levels, for which the bias has an
 // answer set, with notes on what it tests in vain.
-func applyBias(ctx context.Context, bias syntax.Program, candidates []Candidate) ([]Candidate, []syntax.Note, error) {
-	t, err := newBiasTest(ctx, bias)
+func applyBias(
+	ctx context.Context, task *syntax.Task, opts Options, candidates []Candidate,
+) ([]Candidate, []syntax.Note, error) {
+	t, err := newBiasTest(ctx, task)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -66,39 +68,46 @@ func applyBias(ctx context.Context, bias syntax.Program, candidates []Candidate)
 			kept = append(kept, c)
 		}
 	}
-	notes, err := t.notes(ctx, bias)
+	if LearnsRules(task, opts) { // Rules.Notes sees the modes of all kinds
+		return kept, nil, nil
+	}
+	var facts []*syntax.Term
+	for _, fact := range t.byText {
+		facts = append(facts, &fact.atom)
+	}
+	notes, err := biasNotes(ctx, task.Bias, descriptions, facts)
 	return kept, notes, err
 }
 
-func newBiasTest(ctx context.Context, bias syntax.Program) (*biasTest, error) {
-	if err := refuseDerivedDescriptions(bias); err != nil {
-		return nil, err
-	}
-	var sample []syntax.Term
-	for _, predicate := range descriptions {
-		sample = append(sample, syntax.Fun(predicate.Name, syntax.Int(0)))
-	}
-	grounder, err := ground.Compile(ctx, bias, syntax.Facts(sample...))
+func newBiasTest(ctx context.Context, task *syntax.Task) (*biasTest, error) {
+	filter, err := newBiasFilter(ctx, task.Bias, descriptions)
 	if err != nil {
 		return nil, err
 	}
-	return &biasTest{
-		grounder:   grounder,
-		literals:   map[literalKey][]*syntax.Term{},
-		others:     map[string]*syntax.Term{},
-		seesWeight: mentions(bias, weightName),
-		seesLevel:  mentions(bias, levelName),
-	}, nil
+	t := &biasTest{
+		biasFilter: filter,
+		bodyNames:  []string{bodyName},
+		kind:       filter.fact(syntax.Fun(weakKindName)),
+		literals:   map[literalKey][]*biasFact{},
+		seesWeight: mentions(task.Bias, weightName),
+		seesLevel:  mentions(task.Bias, levelName),
+	}
+	if !task.HasRuleModes() {
+		t.bodyNames = append(t.bodyNames, oldBodyName)
+	}
+	return t, nil
 }
 
 func (t *biasTest) admittedLevels(ctx context.Context, c Candidate) ([]int, error) {
-	facts := []*syntax.Term{t.fact(weightName, quoted(c.Rule.Weight))}
+	facts := []*biasFact{t.kind}
 	for _, literal := range c.Rule.Body[len(c.Rule.Body)-c.Length:] { // less the atoms of --strict-types
 		facts = append(facts, t.bodyFacts(literal)...)
 	}
+	facts = append(facts, t.fact(syntax.Fun(weightName, quoted(c.Rule.Weight, infixOperation))))
 	var levels []int
 	for _, level := range c.Levels {
-		ok, err := t.holds(ctx, append(slices.Clip(facts), t.fact(levelName, syntax.Int(level))))
+		described := append(slices.Clip(facts), t.fact(syntax.Fun(levelName, syntax.Int(level))))
+		ok, _, err := t.holds(ctx, slices.DeleteFunc(described, func(f *biasFact) bool { return !f.matters }))
 		switch {
 		case err != nil || !ok && !t.seesLevel:
 			return nil, err
@@ -111,64 +120,59 @@ func (t *biasTest) admittedLevels(ctx context.Context, c Candidate) ([]int, erro
 	return levels, nil
 }
 
-func (t *biasTest) holds(ctx context.Context, facts []*syntax.Term) (bool, error) {
-	instance, err := t.grounder.Ground(ctx, syntax.Program{Facts: facts})
-	if err != nil || instance.Inconsistent() {
-		return false, err
-	}
-	if instance.Decided() {
-		return true, nil
-	}
-	for _, err := range solver.AnswerSets(ctx, &instance.Program) {
-		return err == nil, err
-	}
-	return false, nil
-}
-
-func (t *biasTest) fact(name string, argument syntax.Term) *syntax.Term {
-	atom := syntax.Fun(name, argument)
-	text := atom.String()
-	if t.others[text] == nil {
-		t.others[text] = &atom
-	}
-	return t.others[text]
-}
-
-func (t *biasTest) bodyFacts(l syntax.Literal) []*syntax.Term {
+func (t *biasTest) bodyFacts(l syntax.Literal) []*biasFact {
 	key := literalKey{l.Atom, l.Left, l.Sign}
 	if t.literals[key] == nil {
-		var description syntax.Term
-		switch {
-		case l.Kind != syntax.AtomLiteral:
-			description = syntax.Tuple(quoted(*l.Left), syntax.Str(l.Relation.String()), quoted(*l.Right))
-		case l.Sign == syntax.Negative:
-			description = syntax.Fun(negationName, quoted(*l.Atom))
-		default:
-			description = quoted(*l.Atom)
-		}
-		for _, name := range []string{bodyName, oldBodyName} {
-			t.literals[key] = append(t.literals[key], new(syntax.Fun(name, description)))
+		for _, name := range t.bodyNames {
+			t.literals[key] = append(t.literals[key], t.fact(syntax.Fun(name, describe(l, infixOperation))))
 		}
 	}
 	return t.literals[key]
 }
 
-// quoted turns a term into a value: V1 becomes var__(1), as in ILASP, and arithmetic a tuple.
-func quoted(t syntax.Term) syntax.Term {
+// operationForm writes a comparison or an operation as a value. ILASP has one
+// form for weak constraints, and another for all other rules.
+type operationForm func(left syntax.Term, operator string, right syntax.Term) syntax.Term
+
+func infixOperation(left syntax.Term, operator string, right syntax.Term) syntax.Term {
+	return syntax.Tuple(left, syntax.Str(operator), right)
+}
+
+func namedOperation(left syntax.Term, operator string, right syntax.Term) syntax.Term {
+	return syntax.Fun(operationName, syntax.Str(operator), left, right)
+}
+
+// describe turns a literal into a value.
+func describe(l syntax.Literal, operation operationForm) syntax.Term {
+	switch {
+	case l.Kind != syntax.AtomLiteral:
+		return operation(quoted(*l.Left, operation), l.Relation.String(), quoted(*l.Right, operation))
+	case l.Sign == syntax.Negative:
+		return syntax.Fun(negationName, quoted(*l.Atom, operation))
+	}
+	return quoted(*l.Atom, operation)
+}
+
+// quoted turns a term into a value: V1 becomes var__(1), as in ILASP, and _ becomes var__(0).
+func quoted(t syntax.Term, operation operationForm) syntax.Term {
 	return t.Replace(func(t syntax.Term) (syntax.Term, bool) {
 		switch {
 		case t.Kind == syntax.Variable:
 			number, _ := strconv.Atoi(strings.TrimPrefix(t.Name, "V"))
-			return syntax.Fun("var__", syntax.Int(number)), true
+			return quotedVariable(number), true
 		case t.Kind == syntax.Unary && t.Op == syntax.Minus && t.Args[0].Kind == syntax.Variable:
-			negated := quoted(t.Args[0])
-			negated.Negated = true
-			return negated, true
+			return syntax.Negate(quoted(t.Args[0], operation)), true
 		case t.Kind == syntax.Unary:
-			return syntax.Tuple(syntax.Str(t.Op.String()), quoted(t.Args[0])), true
+			return syntax.Tuple(syntax.Str(t.Op.String()), quoted(t.Args[0], operation)), true
 		case t.Kind == syntax.Binary:
-			return syntax.Tuple(quoted(t.Args[0]), syntax.Str(t.Op.String()), quoted(t.Args[1])), true
+			return operation(quoted(t.Args[0], operation), t.Op.String(), quoted(t.Args[1], operation)), true
+		case t.Kind == syntax.Interval:
+			return operation(quoted(t.Args[0], operation), "..", quoted(t.Args[1], operation)), true
+		case t.Kind == syntax.Pool:
+			return syntax.Tuple(syntax.Str(";"), quoted(syntax.Tuple(t.Args...), operation)), true
 		}
 		return t, false
 	})
 }
+
+func quotedVariable(number int) syntax.Term { return syntax.Fun(variableMarker, syntax.Int(number)) }

@@ -3,7 +3,6 @@ package space
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/loas/loas/ground/syntax"
@@ -14,7 +13,7 @@ const derivedDescription = "a #bias that derives %v, and so adds to a rule, is n
 
 // refuseDerivedDescriptions refuses a #bias that derives what describes a rule.
 // ILASP then changes the rule, so merely testing it would give another space.
-func refuseDerivedDescriptions(bias syntax.Program) error {
+func refuseDerivedDescriptions(bias syntax.Program, descriptions []syntax.Signature) error {
 	rules := slices.Clip(bias.Rules)
 	for _, fact := range bias.Facts {
 		rules = append(rules, syntax.NewRule(*fact))
@@ -34,21 +33,28 @@ func refuseDerivedDescriptions(bias syntax.Program) error {
 	return nil
 }
 
-// notes tells of the atoms that the #bias tests and that hold for no rule. It
-// needs every rule to have been described.
-func (t *biasTest) notes(ctx context.Context, bias syntax.Program) ([]syntax.Note, error) {
+func constNames(program syntax.Program) map[string]bool {
+	names := map[string]bool{}
+	for _, c := range program.Consts {
+		names[c.Name] = true
+	}
+	return names
+}
+
+// biasNotes tells of the atoms that the #bias tests and that hold for no rule. The facts
+// are all that may describe one, and a variable in them stands for any value.
+func biasNotes(
+	ctx context.Context, bias syntax.Program, descriptions []syntax.Signature, facts []*syntax.Term,
+) ([]syntax.Note, error) {
 	v := newVocabulary()
 	v.advance(&derivation{predicates: descriptions})
 	if err := v.add(ctx, bias); err != nil {
 		return nil, err
 	}
-	facts := slices.Collect(maps.Values(t.others))
-	for _, described := range t.literals {
-		facts = append(facts, described...)
-	}
-	consts := map[string]bool{}
-	for _, c := range bias.Consts {
-		consts[c.Name] = true
+	consts := constNames(bias)
+	seen := "weak_body/1, weight/1, priority/1"
+	if slices.Contains(descriptions, syntax.Signature{Name: headName, Arity: 1}) {
+		seen = "head/1, in_head/1, lb/1, ub/1, body/1, var/2, the kind of rule, " + seen
 	}
 	var notes noteList
 	checked := map[string]bool{}
@@ -66,8 +72,8 @@ func (t *biasTest) notes(ctx context.Context, bias syntax.Program) ([]syntax.Not
 			matches := func(fact *syntax.Term) bool { return mayMatch(atom, fact, consts) }
 			if !v.derivable[predicate] {
 				notes.add(rule.Pos, func() string {
-					return fmt.Sprintf("#bias tests %.80s, but it sees only weak_body/1, weight/1, priority/1 "+
-						"and its own rules, so %s", predicate, v.whyUnderivable(predicate))
+					return fmt.Sprintf("#bias tests %.80s, but it sees only %s and its own rules, so %s",
+						predicate, seen, v.whyUnderivable(predicate))
 				})
 			} else if slices.Contains(descriptions, predicate) && !slices.ContainsFunc(facts, matches) {
 				notes.add(rule.Pos, func() string {
@@ -83,6 +89,8 @@ func (t *biasTest) notes(ctx context.Context, bias syntax.Program) ([]syntax.Not
 // mayMatch reports whether some instance of a pattern could be the value.
 func mayMatch(pattern, value *syntax.Term, consts map[string]bool) bool {
 	switch {
+	case value.Kind == syntax.Variable:
+		return true
 	case pattern.Kind == syntax.Pool:
 		return slices.ContainsFunc(pattern.Args, func(p syntax.Term) bool { return mayMatch(&p, value, consts) })
 	case pattern.Kind == syntax.Interval:
@@ -108,6 +116,9 @@ func mayMatch(pattern, value *syntax.Term, consts map[string]bool) bool {
 
 // suggestLiteral offers a predicate of the modes in place of the one in a test of the body.
 func suggestLiteral(test *syntax.Term, facts []*syntax.Term) string {
+	if len(test.Args) != 1 {
+		return ""
+	}
 	predicateIn := func(description *syntax.Term) syntax.Signature {
 		literal := description.Args[0]
 		if literal.Name == negationName && len(literal.Args) == 1 {

@@ -2,6 +2,7 @@ package space
 
 import (
 	"context"
+	"errors"
 	"slices"
 )
 
@@ -18,6 +19,8 @@ type draft struct {
 	safe  uint64   // the variables that a positive atom binds
 }
 
+func (d draft) isSafe() bool { return d.safe == 1<<len(d.types)-1 }
+
 // body is a set of literals with its variables numbered in the one canonical way.
 type body struct {
 	literals []filled
@@ -31,43 +34,62 @@ type filled struct {
 	variables []uint8
 }
 
+// errTooManyBodies is what a generator returns past its limits.
+var errTooManyBodies = errors.New("too many bodies")
+
 // generator builds the bodies of each length from those one shorter.
 type generator struct {
 	*language
-	ctx          context.Context
+	templates    []template // those that a body may use
 	strictTypes  bool
+	maxLength    int
 	maxVariables int
-	attempts     int
-	deadEnds     int
-	used         usage
+	maxDrafts    int
+	mayBeUnsafe  bool // any literal may bring in a variable, since a condition may bind it later
+	consistent   bool // no body has both a and not a
+
+	// found gets each new draft with its canonical form, which it must clone to
+	// keep, and the key of that form. Unless types are strict, the key has none.
+	found func(d draft, form body, key []byte) error
+
+	ctx      context.Context
+	length   int // of the drafts
+	drafts   []draft
+	drafted  map[string]bool // by canonical form and types
+	total    int             // of the drafts of all lengths
+	attempts int
+	deadEnds int
 
 	numberer numberer
-	drafted  map[string]bool // by canonical form and types
-	drafts   []draft         // of the length being built
-	index    map[string]int  // into bodies, by canonical form
-	bodies   []body
+	current  draft // reuses its memory, as do the rest
+	literals []filled
+	key      []byte
 }
 
-func (l *language) bodies(ctx context.Context, opts Options, maxVariables int) ([]body, usage, error) {
-	g := generator{
-		language: l, ctx: ctx, strictTypes: opts.StrictTypes, maxVariables: maxVariables,
-		drafted: map[string]bool{}, index: map[string]int{}, drafts: []draft{{}},
+// exhausted reports whether there is no longer body.
+func (g *generator) exhausted() bool {
+	return g.length == g.maxLength || g.length > 0 && len(g.drafts) == 0
+}
+
+// lengthen finds the bodies of the next length. After an error it can be called again.
+func (g *generator) lengthen(ctx context.Context) error {
+	before := *g
+	shorter := g.drafts
+	if g.length == 0 {
+		shorter = []draft{{}}
 	}
-	g.used = usage{
-		inBody:      make([]bool, len(l.modes)),
-		inCandidate: make([]bool, len(l.modes)),
-		types:       map[string]bool{},
-	}
-	for length := 0; length < opts.MaxLength && len(g.drafts) > 0; length++ {
-		shorter := g.drafts
-		g.drafts = nil
-		for _, d := range shorter {
-			if err := g.extend(d); err != nil {
-				return nil, usage{}, err
-			}
+	g.ctx = ctx
+	g.length++
+	g.drafts = nil
+	g.drafted = map[string]bool{}
+	for _, d := range shorter {
+		if err := g.extend(d); err != nil {
+			*g = before
+			return err
 		}
 	}
-	return g.bodies, g.used, nil
+	g.drafted = nil
+	return nil
 }
 
 func (g *generator) extend(d draft) error {
@@ -75,12 +97,16 @@ func (g *generator) extend(d draft) error {
 	if n := len(d.uses); n > 0 {
 		first = d.uses[n-1].template
 	}
+	g.current.uses = append(append(g.current.uses[:0], d.uses...), use{})
+	g.current.types = append(g.current.types[:0], d.types...)
+	added := &g.current.uses[len(d.uses)]
 	spent := g.spentModes(d)
 	for t := first; t < len(g.templates); t++ {
 		if slices.ContainsFunc(g.templates[t].modes, func(m int) bool { return slices.Contains(spent, m) }) {
 			continue
 		}
-		if err := g.assign(d, use{template: t}); err != nil {
+		added.template = t
+		if err := g.assign(added, d.safe); err != nil {
 			return err
 		}
 	}
@@ -106,8 +132,8 @@ func (g *generator) spentModes(d draft) []int {
 
 func (g *generator) attempt(count int) error {
 	g.attempts += count
-	if g.attempts > maxAttempts || len(g.drafted) > MaxCandidates {
-		return errTooLarge
+	if g.attempts > maxAttempts || g.total > g.maxDrafts {
+		return errTooManyBodies
 	}
 	return g.ctx.Err()
 }
@@ -124,91 +150,113 @@ func (g *generator) deadEnd() error {
 	return g.attempt(1)
 }
 
-// assign fills the next gap of u with each variable of its type, old or new.
-func (g *generator) assign(d draft, u use) error {
+// assign fills the next gap of u, the last use of the current draft, with each variable of its type, old or new.
+func (g *generator) assign(u *use, safe uint64) error {
 	t := &g.templates[u.template]
 	at := len(u.variables)
 	if at == len(t.types) {
-		return g.consider(d, u)
+		g.current.safe = safe
+		return g.consider(g.current)
 	}
 	binds := g.shapes[t.shape].binds
+	types := g.current.types
 	// Templates that bind come first, so after them a new variable would stay unsafe.
-	mayBeNew := len(d.types) < g.maxVariables && (g.strictTypes || slices.Contains(binds, true))
-	if !mayBeNew && !slices.Contains(d.types, t.types[at]) {
+	mayBeNew := len(types) < g.maxVariables && (g.strictTypes || g.mayBeUnsafe || slices.Contains(binds, true))
+	if !mayBeNew && !slices.Contains(types, t.types[at]) {
 		return g.deadEnd()
 	}
-	for v := range len(d.types) + 1 {
-		next := d
+	for v := range len(types) + 1 {
 		switch {
-		case v == len(d.types) && mayBeNew:
-			next.types = append(slices.Clip(d.types), t.types[at])
-		case v == len(d.types) || d.types[v] != t.types[at]:
+		case v == len(types) && mayBeNew:
+			g.current.types = append(g.current.types, t.types[at])
+		case v == len(types) || types[v] != t.types[at]:
 			continue
 		case t.distinct && at == 1 && int(u.variables[0]) == v:
 			continue
 		}
+		nextSafe := safe
 		if binds[at] || g.strictTypes {
-			next.safe |= 1 << v
+			nextSafe |= 1 << v
 		}
-		if err := g.assign(next, use{u.template, append(slices.Clip(u.variables), uint8(v))}); err != nil {
+		u.variables = append(u.variables, uint8(v))
+		if err := g.assign(u, nextSafe); err != nil {
 			return err
 		}
+		u.variables = u.variables[:at]
+		g.current.types = g.current.types[:len(types)]
 	}
 	return nil
 }
 
-// consider keeps d with u added, unless it is a renaming of an earlier draft.
-func (g *generator) consider(d draft, u use) error {
-	literals := make([]filled, 0, len(d.uses)+1)
-	added := filled{g.templates[u.template].shape, u.variables}
-	for _, old := range d.uses {
-		literal := filled{g.templates[old.template].shape, old.variables}
-		if literal.shape == added.shape && slices.Equal(literal.variables, added.variables) {
-			return g.attempt(1)
-		}
-		literals = append(literals, literal)
+// consider keeps a copy of d, unless it is a renaming of an earlier draft or its last use clashes with another.
+func (g *generator) consider(d draft) error {
+	g.literals = g.literals[:0]
+	for _, u := range d.uses {
+		g.literals = append(g.literals, filled{g.templates[u.template].shape, u.variables})
 	}
-	d.uses = append(slices.Clip(d.uses), u)
+	if g.lastClashes(g.literals) {
+		return g.attempt(1)
+	}
 	var weighted uint64
 	for v, typeName := range d.types {
 		if slices.Contains(g.weightTypes, typeName) {
 			weighted |= 1 << v
 		}
 	}
-	form, steps := g.numberer.number(g.ctx, append(literals, added), d.types, weighted)
-	key, typedKey := form.keys()
-	if !g.drafted[typedKey] {
-		g.drafted[typedKey] = true
-		g.drafts = append(g.drafts, d)
-		if g.strictTypes {
-			key = typedKey // the types are part of the rule
-		}
-		if d.safe == 1<<len(d.types)-1 { // all its variables
-			g.keep(key, form)
-			g.recordUse(d, len(g.weights) > 0 || weighted != 0)
-		}
+	form, steps := g.numberer.number(g.ctx, g.literals, d.types, weighted)
+	key := form.appendKey(g.key[:0])
+	g.key = form.appendTypes(key)
+	if g.drafted[string(g.key)] {
+		return g.attempt(steps)
+	}
+	g.drafted[string(g.key)] = true
+	g.total++
+	if g.length < g.maxLength {
+		g.drafts = append(g.drafts, d.clone())
+	}
+	if g.strictTypes {
+		key = g.key // the types are part of the rule
+	}
+	if err := g.found(d, form, key); err != nil {
+		return err
 	}
 	return g.attempt(steps)
 }
 
-func (g *generator) recordUse(d draft, hasWeight bool) {
-	for _, u := range d.uses {
-		for _, mode := range g.templates[u.template].modes {
-			g.used.inBody[mode] = true
-			g.used.inCandidate[mode] = g.used.inCandidate[mode] || hasWeight
+// lastClashes reports whether the last literal repeats another, or contradicts one where none may.
+func (g *generator) lastClashes(literals []filled) bool {
+	last := literals[len(literals)-1]
+	for _, other := range literals[:len(literals)-1] {
+		sameAtom := other.shape == last.shape || g.consistent && g.shapes[other.shape].atom == g.shapes[last.shape].atom
+		if sameAtom && slices.Equal(other.variables, last.variables) {
+			return true
 		}
 	}
-	for _, name := range d.types {
-		g.used.types[name] = true
-	}
+	return false
 }
 
-// keep joins bodies that differ only in their variables' types, and so perhaps in weights.
-func (g *generator) keep(key string, b body) {
-	if at, known := g.index[key]; known {
-		g.bodies[at].weighted |= b.weighted
-		return
+// clone copies what the generator is still changing.
+func (d draft) clone() draft {
+	d.uses = slices.Clone(d.uses)
+	last := &d.uses[len(d.uses)-1]
+	last.variables = slices.Clone(last.variables)
+	d.types = slices.Clone(d.types)
+	return d
+}
+
+// clone copies a form out of the numberer's memory.
+func (b body) clone() body {
+	gaps := 0
+	for _, literal := range b.literals {
+		gaps += len(literal.variables)
 	}
-	g.index[key] = len(g.bodies)
-	g.bodies = append(g.bodies, b)
+	variables := make([]uint8, 0, gaps)
+	b.literals = slices.Clone(b.literals)
+	for i, literal := range b.literals {
+		start := len(variables)
+		variables = append(variables, literal.variables...)
+		b.literals[i].variables = slices.Clip(variables[start:])
+	}
+	b.types = slices.Clone(b.types)
+	return b
 }

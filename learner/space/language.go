@@ -13,7 +13,9 @@ import (
 
 // shape is a literal with its constants filled in and a gap for each variable.
 type shape struct {
+	kind    syntax.ModeKind
 	literal syntax.Literal
+	atom    int    // the same for both signs
 	binds   []bool // by gap: whether a variable there is made safe
 }
 
@@ -36,31 +38,49 @@ type language struct {
 	constants      map[string][]syntax.Term // by type
 	emptyConstants []syntax.Constant        // those with no value, such as 3..1
 
-	shapeIndex    map[string]int
+	shapeIndex    map[shapeKey]int
 	templateIndex map[string]int
 }
 
-var gap = syntax.Var("_")
+type shapeKey struct {
+	kind syntax.ModeKind
+	text string
+}
 
-func newLanguage(ctx context.Context, task *syntax.Task) (*language, error) {
-	l := &language{constants: map[string][]syntax.Term{}, shapeIndex: map[string]int{}, templateIndex: map[string]int{}}
+// gap is a variable that no task can name.
+var gap = syntax.Var("#")
+
+func isGap(t syntax.Term) bool { return t.Kind == syntax.Variable && t.Name == gap.Name }
+
+func newLanguage(ctx context.Context, task *syntax.Task, kinds ...syntax.ModeKind) (*language, error) {
+	l := &language{
+		constants: map[string][]syntax.Term{}, shapeIndex: map[shapeKey]int{}, templateIndex: map[string]int{},
+	}
 	evaluator, err := ground.Compile(ctx, syntax.Program{Consts: task.Background.Consts})
 	if err != nil {
 		return nil, err
 	}
-	if err := l.addWeights(ctx, task, evaluator); err != nil {
-		return nil, err
+	if slices.Contains(kinds, syntax.WeakMode) {
+		if err := l.addWeights(ctx, task, evaluator); err != nil {
+			return nil, err
+		}
 	}
 	if err := l.addConstants(ctx, task, evaluator); err != nil {
 		return nil, err
 	}
-	for _, mode := range task.Modes {
-		if err := l.declare(ctx, mode); err != nil {
-			return nil, err
+	for _, kind := range kinds {
+		for _, mode := range task.ModesOf(kind) {
+			if err := l.declare(ctx, kind, mode); err != nil {
+				return nil, err
+			}
 		}
 	}
 	l.sort()
 	return l, nil
+}
+
+func (l *language) templatesOf(kind syntax.ModeKind) []template {
+	return slices.DeleteFunc(slices.Clone(l.templates), func(t template) bool { return l.shapes[t.shape].kind != kind })
 }
 
 // addReferences adds the predicates, names and types that the modes and weights use.
@@ -69,11 +89,13 @@ func (l *language) addReferences(r *references, task *syntax.Task, opts Options)
 		return cmp.Compare(a.modes[0], b.modes[0])
 	})
 	for _, t := range byMode {
-		r.addBody(l.modes[t.modes[0]].pos, "this #modeo", l.shapes[t.shape].literal)
+		if mode := l.modes[t.modes[0]]; !isHead(mode.kind) {
+			r.addBody(mode.pos, mode.name(), l.shapes[t.shape].literal)
+		}
 	}
 	r.constants = l.constants
 	l.addTypes(r, opts)
-	if !opts.StrictTypes { // or else a variable could take its values from its type alone
+	if !opts.StrictTypes && len(l.weightTypes) > 0 { // or else a variable could take its values from its type alone
 		l.addWeightTypes(r, task)
 	}
 }
@@ -97,15 +119,22 @@ func (l *language) add(literal syntax.Literal, t template) {
 
 // shapeOf returns the index of a literal's shape, which it adds if it is new.
 func (l *language) shapeOf(literal syntax.Literal, gaps int) int {
-	text := literal.String()
-	if at, known := l.shapeIndex[text]; known {
+	key := shapeKey{l.modes[len(l.modes)-1].kind, literal.String()}
+	if at, known := l.shapeIndex[key]; known {
 		return at
 	}
-	s := shape{literal: literal, binds: make([]bool, gaps)}
+	s := shape{kind: key.kind, literal: literal, atom: len(l.shapes), binds: make([]bool, gaps)}
+	opposite, isNegated := strings.CutPrefix(key.text, "not ")
+	if !isNegated {
+		opposite = "not " + key.text
+	}
+	if at, known := l.shapeIndex[shapeKey{key.kind, opposite}]; known {
+		s.atom = at
+	}
 	if literal.IsPositiveAtom() {
 		s.binds = bindingGaps(nil, *literal.Atom, true)
 	}
-	l.shapeIndex[text] = len(l.shapes)
+	l.shapeIndex[key] = len(l.shapes)
 	l.shapes = append(l.shapes, s)
 	return len(l.shapes) - 1
 }
@@ -115,7 +144,9 @@ func (l *language) shapeOf(literal syntax.Literal, gaps int) int {
 func bindingGaps(binds []bool, t syntax.Term, matchable bool) []bool {
 	switch t.Kind {
 	case syntax.Variable:
-		return append(binds, matchable)
+		if isGap(t) {
+			return append(binds, matchable)
+		}
 	case syntax.Function:
 	case syntax.Unary:
 		matchable = matchable && t.Op == syntax.Minus

@@ -8,14 +8,20 @@ import (
 	"github.com/loas/loas/ground/syntax"
 )
 
-// declaration is what became of a #modeo.
+// declaration is what became of a mode.
 type declaration struct {
+	kind                 syntax.ModeKind
+	literal              syntax.Literal
 	pos                  syntax.Pos
 	recall               int // 0 means no cap
 	varTypes, constTypes []string
 	binds                bool          // it can be a positive atom
 	whySkipped           func() string // set if it has no literal
 }
+
+func (d declaration) name() string { return "this " + d.kind.String() }
+
+func isHead(kind syntax.ModeKind) bool { return kind == syntax.HeadMode || kind == syntax.ChoiceMode }
 
 // placeholder recognises var(type) and const(type).
 func placeholder(t syntax.Term) (isVar, ok bool) {
@@ -35,12 +41,19 @@ func rewrite(l syntax.Literal, swap func(syntax.Term) (syntax.Term, bool)) synta
 }
 
 // declare adds a template for each sign and each choice of constants.
-func (l *language) declare(ctx context.Context, mode syntax.Mode) error {
+func (l *language) declare(ctx context.Context, kind syntax.ModeKind, mode syntax.Mode) error {
 	isAtom := mode.Literal.Kind == syntax.AtomLiteral
 	if !isAtom && mode.Literal.Kind != syntax.ComparisonLiteral {
 		return syntax.Errorf(mode.Pos, "a mode is an atom or one comparison, which %.60s is not", mode.Literal)
 	}
-	d := declaration{pos: mode.Pos, recall: mode.Recall, binds: isAtom && !mode.Negative}
+	if isHead(kind) {
+		if !isAtom {
+			return syntax.Errorf(mode.Pos, "a %v is an atom, which %.60s is not", kind, mode.Literal)
+		}
+		mode.Positive, mode.Negative = true, false
+	}
+	d := declaration{kind: kind, literal: mode.Literal, pos: mode.Pos, recall: mode.Recall}
+	d.binds = isAtom && !mode.Negative && !isHead(kind)
 	var fillers [][]syntax.Term // by placeholder
 	count := 1
 	rewrite(mode.Literal, func(t syntax.Term) (syntax.Term, bool) {
@@ -72,8 +85,8 @@ func (l *language) declare(ctx context.Context, mode syntax.Mode) error {
 		return ctx.Err()
 	}
 	if len(l.templates)+count > MaxLiterals {
-		return syntax.Errorf(mode.Pos, "with this #modeo, the modes make more than the limit of %d literals",
-			MaxLiterals)
+		return syntax.Errorf(mode.Pos, "with %s, the modes make more than the limit of %d literals",
+			d.name(), MaxLiterals)
 	}
 	t := template{types: d.varTypes, distinct: distinct && len(d.varTypes) == 2}
 	chosen := make([]syntax.Term, len(fillers))
@@ -90,7 +103,7 @@ func (l *language) declare(ctx context.Context, mode syntax.Mode) error {
 		}
 		literal := fillPlaceholders(mode.Literal, chosen)
 		if isAtom && !literal.Atom.IsAtom() {
-			return syntax.Errorf(mode.Pos, "this #modeo gives %v, which is not an atom", literal)
+			return syntax.Errorf(mode.Pos, "%s gives %v, which is not an atom", d.name(), literal)
 		}
 		if !mode.Negative {
 			l.add(literal, t)
@@ -115,7 +128,7 @@ func (l *language) whySkipped(mode syntax.Mode, d declaration) func() string {
 	switch {
 	case slices.Contains(d.varTypes, "any"):
 		return saying("as in ILASP, var(any) matches no variable; give the type a name")
-	case isAtom && mode.Literal.Atom.Negated:
+	case isAtom && mode.Literal.Atom.Negated && d.kind == syntax.WeakMode:
 		return saying("as in ILASP, classical negation is left out; define a predicate for it in the background")
 	case mode.Negative && (mode.Positive || !isAtom):
 		return saying("its options leave it no sign")

@@ -60,7 +60,11 @@ type usage struct {
 
 // declarationNotes tells of the modes, weights and constants that generate nothing.
 func (l *language) declarationNotes(task *syntax.Task, used usage, opts Options) []syntax.Note {
-	return slices.Concat(l.modeNotes(task, used, opts), l.weightNotes(task, used), l.constantNotes(task))
+	notes := slices.Concat(l.modeNotes(task, used, opts), l.weightNotes(task, used))
+	if LearnsRules(task, opts) { // Rules.Notes has those on the constants
+		return notes
+	}
+	return append(notes, l.constantNotes(task)...)
 }
 
 func (l *language) modeNotes(task *syntax.Task, used usage, opts Options) []syntax.Note {
@@ -69,7 +73,7 @@ func (l *language) modeNotes(task *syntax.Task, used usage, opts Options) []synt
 	anyAdmitted := slices.Contains(used.admitted, true)
 	for i, mode := range l.modes {
 		note := func(why func() string) {
-			notes.add(mode.pos, func() string { return generatesNothing + why() })
+			notes.add(mode.pos, func() string { return mode.name() + generatesNothing + why() })
 		}
 		// Where no mode gets past a stage, WhyEmpty says so once.
 		switch {
@@ -86,22 +90,37 @@ func (l *language) modeNotes(task *syntax.Task, used usage, opts Options) []synt
 	return notes.all()
 }
 
-const generatesNothing = "this #modeo generates nothing: "
+const generatesNothing = " generates nothing: "
 
-func (l *language) whyInNoBody(mode declaration, task *syntax.Task, opts Options) string {
+// boundTypes returns the types of the variables that a positive atom can give values.
+func (l *language) boundTypes() map[string]bool {
 	bound := map[string]bool{}
 	for _, t := range l.templates {
 		for gap, binds := range l.shapes[t.shape].binds {
-			if binds {
+			if binds && !isHead(l.shapes[t.shape].kind) {
 				bound[t.types[gap]] = true
 			}
 		}
 	}
+	return bound
+}
+
+// whyUnsafe returns nil unless the mode has a variable that can get no value.
+func whyUnsafe(mode declaration, bound map[string]bool, opts Options) func() string {
 	for _, name := range mode.varTypes {
 		if !bound[name] && !opts.StrictTypes {
-			return fmt.Sprintf("no positive atom of a mode gives values to var(%.80s)%s",
-				name, suggestType(name, maps.Keys(bound)))
+			return func() string {
+				return fmt.Sprintf("no positive atom of a mode gives values to var(%.80s)%s",
+					name, suggestType(name, maps.Keys(bound)))
+			}
 		}
+	}
+	return nil
+}
+
+func (l *language) whyInNoBody(mode declaration, task *syntax.Task, opts Options) string {
+	if why := whyUnsafe(mode, l.boundTypes(), opts); why != nil {
+		return why()
 	}
 	return fmt.Sprintf("it fits in no safe body within #maxv(%d), --max-wc-length=%d and the recalls",
 		maxV(task), opts.MaxLength)
@@ -149,9 +168,15 @@ func weightPos(task *syntax.Task, i int) syntax.Pos {
 
 func (l *language) constantNotes(task *syntax.Task) []syntax.Note {
 	wanted := map[string]bool{}
-	for _, mode := range l.modes {
-		for _, name := range mode.constTypes {
-			wanted[name] = true
+	for kind := range syntax.ConditionMode + 1 {
+		for _, mode := range task.ModesOf(kind) {
+			rewrite(mode.Literal, func(t syntax.Term) (syntax.Term, bool) {
+				isVar, ok := placeholder(t)
+				if ok && !isVar {
+					wanted[t.Args[0].String()] = true
+				}
+				return t, ok
+			})
 		}
 	}
 	var notes noteList
@@ -179,7 +204,7 @@ func (l *language) constantNotes(task *syntax.Task) []syntax.Note {
 // unusedWithoutModes tells of a bias that has no modes to act on.
 func unusedWithoutModes(task *syntax.Task) (notes []syntax.Note) {
 	note := func(pos syntax.Pos, what string) {
-		message := what + " has no effect: it applies only to rules from a #modeo"
+		message := what + " has no effect: it applies only to rules from a mode"
 		notes = append(notes, syntax.Note{Pos: pos, Message: message})
 	}
 	if len(task.Weights) > 0 {

@@ -6,6 +6,8 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
+
+	"github.com/loas/loas/internal/grow"
 )
 
 // numberer gives a body the same form however its variables were named: the
@@ -21,6 +23,7 @@ type numberer struct {
 	placed   []bool
 	sequence []uint8 // the new numbers of the gaps placed so far
 	oldOf    []uint8 // by new number
+	newTypes []string
 	steps    int
 
 	best         []uint8
@@ -30,14 +33,16 @@ type numberer struct {
 }
 
 // number also returns the steps that it took, which a symmetric body multiplies.
+// The form is valid until the next call.
 func (n *numberer) number(ctx context.Context, literals []filled, types []string, weighted uint64) (body, int) {
 	slices.SortFunc(literals, func(a, b filled) int { return cmp.Compare(a.shape, b.shape) })
-	*n = numberer{
-		ctx: ctx, literals: literals, types: types, weighted: weighted,
-		placed:   append(n.placed[:0], make([]bool, len(literals))...),
-		sequence: n.sequence[:0],
-		oldOf:    n.oldOf[:0],
-	}
+	n.ctx = ctx
+	n.literals = literals
+	n.types = types
+	n.weighted = weighted
+	n.placed = grow.Zeroed(n.placed, len(literals))
+	n.steps = 0
+	n.found = false
 	n.place(0)
 	rest := n.best
 	for i := range literals {
@@ -83,15 +88,20 @@ func (n *numberer) place(position int) {
 
 // record takes a numbering that is at least as good as the best. Equally good
 // ones are symmetries of the body, and each may weight other variables.
+// Of those, the one whose types come out least gives the types.
 func (n *numberer) record() {
-	if !n.found || !bytes.Equal(n.sequence, n.best) {
+	isBetter := !n.found || !bytes.Equal(n.sequence, n.best)
+	if isBetter {
 		n.found = true
-		n.best = slices.Clone(n.sequence)
+		n.best = append(n.best[:0], n.sequence...)
 		n.bestWeighted = 0
-		n.bestTypes = make([]string, len(n.oldOf))
-		for v, old := range n.oldOf {
-			n.bestTypes[v] = n.types[old]
-		}
+	}
+	n.newTypes = n.newTypes[:0]
+	for _, old := range n.oldOf {
+		n.newTypes = append(n.newTypes, n.types[old])
+	}
+	if isBetter || slices.Compare(n.newTypes, n.bestTypes) < 0 {
+		n.bestTypes, n.newTypes = n.newTypes, n.bestTypes
 	}
 	for v, old := range n.oldOf {
 		if n.weighted&(1<<old) != 0 {
@@ -100,18 +110,19 @@ func (n *numberer) record() {
 	}
 }
 
-// keys returns map keys for the body, without its types and with them.
-func (b body) keys() (plain, typed string) {
-	key := make([]byte, 0, 64)
+// appendKey identifies the body without its types.
+func (b body) appendKey(key []byte) []byte {
 	for _, literal := range b.literals {
 		key = literal.appendKey(key)
 	}
-	size := len(key)
+	return key
+}
+
+func (b body) appendTypes(key []byte) []byte {
 	for _, typeName := range b.types {
 		key = append(append(key, 0), typeName...)
 	}
-	typed = string(key)
-	return typed[:size], typed
+	return key
 }
 
 func (f filled) appendKey(key []byte) []byte {

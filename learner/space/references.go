@@ -74,14 +74,8 @@ func (r *references) addBody(pos syntax.Pos, user string, body ...syntax.Literal
 	}
 }
 
-// addStatements adds the explicit rules, the inclusions and the exclusions.
-func (r *references) addStatements(ctx context.Context, task *syntax.Task) error {
-	for _, c := range task.Candidates {
-		r.addBody(c.Rule.Pos, "this rule", c.Rule.Body...)
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-	}
+// addExamples adds the inclusions and the exclusions.
+func (r *references) addExamples(ctx context.Context, task *syntax.Task) error {
 	for i := range task.Examples {
 		e := &task.Examples[i]
 		for _, atom := range e.Inclusions {
@@ -156,6 +150,9 @@ func (r *references) missing(ctx context.Context, task *syntax.Task) (*vocabular
 		return v, nil, nil
 	}
 	if err := v.add(ctx, task.Background); err != nil {
+		return nil, nil, err
+	}
+	if err := v.add(ctx, learnable(task)); err != nil {
 		return nil, nil, err
 	}
 	known := func(m reference) bool {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/bits"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/loas/loas/ground/syntax"
@@ -15,17 +14,47 @@ type renderer struct {
 	*language
 	strictTypes bool
 	variables   []syntax.Term
-	rendered    map[string]renderedLiteral
+	rendered    map[string]*renderedLiteral
+	atoms       map[string]*syntax.Term
+	choices     map[string]*syntax.Aggregate
+	lastBody    []syntax.Literal
+	key         []byte
 }
 
 type renderedLiteral struct {
-	literal syntax.Literal
-	text    string
-	shape   int
+	id        int
+	filled    filled
+	variables uint64
+	bound     uint64 // the variables that it gives values
+	literal   syntax.Literal
+	text      string
+	asHead    []syntax.Element
+	facts     [len(placeNames)]*biasFact // by place; each is set when a #bias first needs it
 }
 
+func byText(a, b *renderedLiteral) int { return strings.Compare(a.text, b.text) }
+
 func newRenderer(l *language, strictTypes bool) *renderer {
-	return &renderer{language: l, strictTypes: strictTypes, rendered: map[string]renderedLiteral{}}
+	return &renderer{
+		language: l, strictTypes: strictTypes, rendered: map[string]*renderedLiteral{},
+		atoms: map[string]*syntax.Term{}, choices: map[string]*syntax.Aggregate{},
+	}
+}
+
+func (r *renderer) variable(v int) syntax.Term {
+	for len(r.variables) <= v {
+		r.variables = append(r.variables, numberedVariable(len(r.variables)))
+	}
+	return r.variables[v]
+}
+
+// atom returns the one pointer of an atom.
+func (r *renderer) atom(atom syntax.Term) *syntax.Term {
+	text := atom.String()
+	if r.atoms[text] == nil {
+		r.atoms[text] = &atom
+	}
+	return r.atoms[text]
 }
 
 // candidates returns each body with each of its weights.
@@ -35,9 +64,6 @@ func (r *renderer) candidates(ctx context.Context, bodies []body, levels []int) 
 		count += len(r.weights) + 2*bits.OnesCount64(b.weighted)
 		if count > MaxCandidates {
 			return nil, errTooLarge
-		}
-		for len(r.variables) < len(b.types) {
-			r.variables = append(r.variables, syntax.Var("V"+strconv.Itoa(len(r.variables)+1)))
 		}
 	}
 	candidates := make([]Candidate, 0, count)
@@ -67,7 +93,7 @@ func (r *renderer) modesIn(candidates []Candidate) []bool {
 	shapes := make([]bool, len(r.shapes))
 	for _, rendered := range r.rendered {
 		if literals[rendered.literal] {
-			shapes[rendered.shape] = true
+			shapes[rendered.filled.shape] = true
 		}
 	}
 	modes := make([]bool, len(r.modes))
@@ -93,11 +119,11 @@ func (r *renderer) appendWeights(weights []syntax.Term, b body) []syntax.Term {
 
 // literals returns the body as ILASP prints it: types first, the rest by their text.
 func (r *renderer) literals(b body) []syntax.Literal {
-	sorted := make([]renderedLiteral, len(b.literals))
+	sorted := make([]*renderedLiteral, len(b.literals))
 	for i, f := range b.literals {
 		sorted[i] = r.literal(f)
 	}
-	slices.SortFunc(sorted, func(a, b renderedLiteral) int { return strings.Compare(a.text, b.text) })
+	slices.SortFunc(sorted, byText)
 	literals := make([]syntax.Literal, 0, len(sorted))
 	if r.strictTypes {
 		for v, typeName := range b.types {
@@ -110,21 +136,33 @@ func (r *renderer) literals(b body) []syntax.Literal {
 	return literals
 }
 
-func (r *renderer) literal(f filled) renderedLiteral {
-	key := string(f.appendKey(nil))
-	s, known := r.rendered[key]
-	if !known {
-		s.literal = rewrite(r.shapes[f.shape].literal, func(t syntax.Term) (syntax.Term, bool) {
-			if t.Kind != syntax.Variable {
-				return t, false
-			}
-			next := r.variables[f.variables[0]]
-			f.variables = f.variables[1:]
-			return next, true
-		})
-		s.shape = f.shape
-		s.text = s.literal.String()
-		r.rendered[key] = s
+func (r *renderer) literal(f filled) *renderedLiteral {
+	r.key = f.appendKey(r.key[:0])
+	if known := r.rendered[string(r.key)]; known != nil {
+		return known
 	}
+	shape := r.shapes[f.shape]
+	s := &renderedLiteral{id: len(r.rendered), filled: filled{f.shape, slices.Clone(f.variables)}}
+	gap := 0
+	s.literal = rewrite(shape.literal, func(t syntax.Term) (syntax.Term, bool) {
+		if !isGap(t) {
+			return t, false
+		}
+		v := f.variables[gap]
+		s.variables |= 1 << v
+		if shape.binds[gap] {
+			s.bound |= 1 << v
+		}
+		gap++
+		return r.variable(int(v)), true
+	})
+	s.text = s.literal.String()
+	if shape.kind != syntax.WeakMode && s.literal.Kind == syntax.AtomLiteral {
+		s.literal.Atom = r.atom(*s.literal.Atom)
+	}
+	if shape.kind == syntax.HeadMode {
+		s.asHead = []syntax.Element{{Literal: &s.literal}}
+	}
+	r.rendered[string(r.key)] = s
 	return s
 }

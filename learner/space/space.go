@@ -114,7 +114,7 @@ func (s *Space) Rules() iter.Seq[syntax.Candidate] {
 	}
 }
 
-// Generate returns the candidates of the mode bias, then the explicit ones, with
+// Generate returns the weak constraints of the mode bias, then the explicit ones, with
 // notes on the slips that it finds in the task.
 func Generate(ctx context.Context, task *syntax.Task, opts Options) (*Space, error) {
 	s := &Space{}
@@ -126,16 +126,24 @@ func Generate(ctx context.Context, task *syntax.Task, opts Options) (*Space, err
 	if err := s.addExplicit(ctx, task.Candidates); err != nil {
 		return nil, err
 	}
-	if len(task.Modes) == 0 && len(task.Candidates) > 0 {
+	if len(task.Modes) == 0 && len(task.Candidates) > 0 && !LearnsRules(task, opts) {
 		s.Notes = unusedWithoutModes(task)
-	} else if s.WhyEmpty != "" && len(task.Candidates) > 0 {
+	} else if s.WhyEmpty != "" && len(task.Modes) > 0 && len(task.Candidates) > 0 {
 		s.Notes = append(s.Notes, syntax.Note{Message: "only the explicit rules can be learned: " + s.WhyEmpty})
 	}
 	if len(s.Candidates) > 0 {
 		s.WhyEmpty = ""
 	}
-	if err := used.addStatements(ctx, task); err != nil {
-		return nil, err
+	for _, c := range task.Candidates {
+		used.addBody(c.Rule.Pos, "this rule", c.Rule.Body...)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	if !LearnsRules(task, opts) { // or else Rules.Notes has those on the examples
+		if err := used.addExamples(ctx, task); err != nil {
+			return nil, err
+		}
 	}
 	notes, err := used.notes(ctx, task)
 	if err != nil {
@@ -177,7 +185,7 @@ func (s *Space) addGenerated(ctx context.Context, task *syntax.Task, opts Option
 	if opts.MaxLength == 0 {
 		opts.MaxLength = DefaultMaxLength
 	}
-	language, err := newLanguage(ctx, task)
+	language, err := newLanguage(ctx, task, syntax.WeakMode)
 	if err != nil {
 		return err
 	}
@@ -212,7 +220,7 @@ func (s *Space) addRules(ctx context.Context, task *syntax.Task, language *langu
 	case len(s.Candidates) == 0:
 		s.WhyEmpty = "no #weight is an integer or the type of a variable in a body"
 	case !task.Bias.Empty():
-		s.Candidates, biasNotes, err = applyBias(ctx, task.Bias, s.Candidates)
+		s.Candidates, biasNotes, err = applyBias(ctx, task, opts, s.Candidates)
 		if err != nil {
 			return err
 		}

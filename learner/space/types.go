@@ -29,10 +29,10 @@ func (l *language) addTypes(r *references, opts Options) {
 			switch {
 			case mode.whySkipped != nil:
 			case opts.StrictTypes:
-				r.addPredicate(mode.pos, "with --strict-types, this #modeo", syntax.Signature{Name: name, Arity: 1})
+				r.addPredicate(mode.pos, "with --strict-types, "+mode.name(), syntax.Signature{Name: name, Arity: 1})
 			case counts[name] == 1 && mode.binds && len(names) <= maxComparedTypes:
 				if other, ok := spelling.Nearest(name, names); ok && counts[other] > 1 && !differInDigits(name, other) {
-					r.list = append(r.list, reference{pos: mode.pos, user: "this #modeo", name: name, resembles: other})
+					r.list = append(r.list, reference{pos: mode.pos, user: mode.name(), name: name, resembles: other})
 				}
 			}
 		}

@@ -57,14 +57,14 @@ func Length(rule syntax.Weak, explicit []syntax.Candidate, strictTypes bool) int
 // sameRule ignores the order of the bodies, which ILASP changes.
 func sameRule(a, b syntax.Weak) bool {
 	equal := func(x, y syntax.Term) bool { return syntax.Compare(x, y) == 0 }
-	texts := func(body []syntax.Literal) []string {
-		var texts []string
-		for _, literal := range body {
-			texts = append(texts, literal.String())
-		}
-		slices.Sort(texts)
-		return texts
-	}
 	return equal(a.Level, b.Level) && equal(a.Weight, b.Weight) &&
-		slices.EqualFunc(unmarked(a), unmarked(b), equal) && slices.Equal(texts(a.Body), texts(b.Body))
+		slices.EqualFunc(unmarked(a), unmarked(b), equal) && slices.Equal(sortedTexts(a.Body), sortedTexts(b.Body))
+}
+
+func sortedTexts(body []syntax.Literal) (texts []string) {
+	for _, literal := range body {
+		texts = append(texts, literal.String())
+	}
+	slices.Sort(texts)
+	return texts
 }

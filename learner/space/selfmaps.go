@@ -1,0 +1,100 @@
+package space
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// selfMaps describes the substitutions of variables for variables, other than
+// the identity, that send each literal of a body to one of its literals.
+type selfMaps struct {
+	symmetric bool     // one of them only renames
+	shrinking []uint64 // for those that merge variables, the variables that they leave in place
+}
+
+func (s selfMaps) exist() bool { return s.symmetric || len(s.shrinking) > 0 }
+
+// shrinkWithout reports whether a substitution that leaves these variables in
+// place makes the body a proper subset of itself. If they are all that the head
+// has, the rule and that shorter one are each an instance or an extension of the
+// other, so they mean the same in any program.
+func (s selfMaps) shrinkWithout(variables uint64) bool {
+	return slices.ContainsFunc(s.shrinking, func(fixed uint64) bool { return variables&^fixed == 0 })
+}
+
+// selfMapper searches for selfMaps.
+type selfMapper struct {
+	body
+	sameTypes bool // a variable may go only to one of its own type
+	firstOnly bool
+
+	image [maxVariables]uint8
+	steps int
+	found selfMaps
+}
+
+// search also returns the steps that it took.
+func (m *selfMapper) search(b body) (selfMaps, int) {
+	m.body = b
+	m.steps = 0
+	m.found = selfMaps{}
+	for i := 1; i < len(b.literals); i++ {
+		if b.literals[i].shape == b.literals[i-1].shape { // or else each literal can go only to itself
+			m.send(0, 0)
+			break
+		}
+	}
+	return m.found, m.steps
+}
+
+// send tries each target for one literal, given the variables that have an image.
+func (m *selfMapper) send(position int, mapped uint64) {
+	if position == len(m.literals) {
+		m.record()
+		return
+	}
+	literal := m.literals[position]
+	for _, target := range m.literals {
+		if m.steps > maxAttempts || m.firstOnly && m.found.exist() {
+			return
+		}
+		if target.shape != literal.shape {
+			continue
+		}
+		if more, ok := m.match(literal, target, mapped); ok {
+			m.steps++
+			m.send(position+1, more)
+		}
+	}
+}
+
+func (m *selfMapper) match(literal, target filled, mapped uint64) (_ uint64, ok bool) {
+	for gap, v := range literal.variables {
+		to := target.variables[gap]
+		if mapped&(1<<v) != 0 && m.image[v] != to || m.sameTypes && m.types[v] != m.types[to] {
+			return 0, false
+		}
+		m.image[v] = to
+		mapped |= 1 << v
+	}
+	return mapped, true
+}
+
+func (m *selfMapper) record() {
+	var fixed, reached uint64
+	for v, to := range m.image[:len(m.types)] {
+		reached |= 1 << to
+		if int(to) == v {
+			fixed |= 1 << v
+		}
+	}
+	switch len(m.types) {
+	case bits.OnesCount64(fixed):
+	case bits.OnesCount64(reached):
+		m.found.symmetric = true
+	default:
+		if !m.found.shrinkWithout(fixed) {
+			m.found.shrinking = append(m.found.shrinking, fixed)
+		}
+	}
+}
