@@ -2,6 +2,7 @@ package ground
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/loas/loas/ground/syntax"
@@ -11,7 +12,14 @@ import (
 // It is safe for concurrent use.
 type Candidates struct {
 	g       *Grounder
+	rules   []syntax.Rule
+	weaks   []syntax.Weak
 	queries *Queries
+
+	families  []*family
+	groups    groups
+	dependent map[functor]bool // the predicates whose atoms may depend on the candidates
+	demand    demand
 }
 
 // Guarded is the ground program of one context under all candidates at once.
@@ -22,7 +30,11 @@ type Candidates struct {
 // costs. Whatever can affect none of these may be missing, so answer sets that
 // differ only there may have become one.
 //
-// The same input gives the same Guarded. Results share parts, so they must not be changed.
+// Equal ground rules of several candidates appear once, and equal sets of
+// candidates have one guard. Auxiliary atoms, which stand for aggregates, bounds
+// and parts of bodies that can hold in several ways, are defined without guards.
+//
+// The same input gives the same Guarded.
 type Guarded struct {
 	Program  Program // Levels are the costs of the background's own weak constraints
 	Guards   []Guard
@@ -37,70 +49,69 @@ type Guard struct {
 	Rules []int32 // places among the candidate rules; ascending, and not empty
 }
 
-// guardPredicate holds the guards. No user can write its name.
-const guardPredicate = "#guard"
-
 // CompileCandidates is Compile for a background with candidate rules and
-// candidate weak constraints. It keeps both slices.
+// candidate weak constraints. It keeps both slices, and is quickest when rules
+// with one body are adjacent.
 func CompileCandidates(ctx context.Context, background syntax.Program, rules []syntax.Rule, weaks []syntax.Weak,
-	contexts ...syntax.Program) (*Candidates, error) {
-	all := syntax.Fun(guardPredicate, syntax.Range(syntax.Int(0), syntax.Int(len(rules)-1)))
-	choice := syntax.Rule{Choice: &syntax.Aggregate{Elements: syntax.NewRule(all).Head}}
-	background.Rules = append(slices.Clip(background.Rules), choice)
-	for i, r := range rules {
-		r.Body = append(slices.Clip(r.Body), syntax.Atom(syntax.Fun(guardPredicate, syntax.Int(i))))
-		background.Rules = append(background.Rules, r)
-	}
-	g, err := Compile(ctx, background, contexts...)
-	if err != nil {
+	contexts ...syntax.Program) (_ *Candidates, err error) {
+	c := &Candidates{rules: rules, weaks: weaks, groups: groups{singles: int32(len(rules))}}
+	background.Shows = nil
+	if c.g, err = compile(ctx, background, contexts, c); err != nil {
 		return nil, err
 	}
-	queries, err := g.Queries(ctx, weaks)
-	if err != nil {
+	if c.queries, err = c.g.Queries(ctx, weaks); err != nil {
 		return nil, err
 	}
-	return &Candidates{g, queries}, nil
+	m := c.g.newMachine()
+	defer m.catch(&err)
+	m.begin(ctx, math.MaxInt64)
+	for _, f := range c.families {
+		f.tree(&m, fromDemand)
+	}
+	return c, nil
+}
+
+// addTo returns the statements of the background with those of the candidates,
+// and adds to open the predicates that Ground will give atoms.
+func (c *Candidates) addTo(p *planner, background []*statement, weaks []syntax.Weak,
+	open map[functor]bool) []*statement {
+	p.budget += sizePerQuery * len(c.rules)
+	r := newCandidateReader(p, c)
+	r.read()
+	statements := c.mergeFamilies(slices.Concat(background, r.statements))
+	r.literals.rankAll(c.dependent)
+	statements = append(statements, c.restrictHeads(r, statements, weaks)...)
+	for _, wanted := range c.demand.wanted {
+		open[wanted] = true
+	}
+	return statements
 }
 
 // Ground grounds the background and all candidates with a context, as
 // Grounder.Ground does. The observed atoms are evaluated as by Instance.Lookup.
-func (c *Candidates) Ground(ctx context.Context, context syntax.Program, observed []syntax.Term) (*Guarded, error) {
-	in, err := c.g.Ground(ctx, context)
-	if err != nil {
-		return nil, err
+func (c *Candidates) Ground(ctx context.Context, context syntax.Program, observed []syntax.Term) (
+	_ *Guarded, err error) {
+	g := c.g
+	w := g.borrow()
+	defer w.catch(&err)
+	w.start(ctx, MaxSteps, &g.base.Program)
+	statements := g.addContext(w, context)
+	w.origin = fromBody
+	if c.demand.holdsWith(w, statements) {
+		w.origin = fromDemand
 	}
-	program, costs, err := c.queries.Ground(ctx, in)
-	if err != nil {
-		return nil, err
+	w.observed = w.observed[:0]
+	for i := range observed {
+		atom := w.groundAtom(&observed[i])
+		w.observed = append(w.observed, atom)
+		c.demand.observe(w, atom)
 	}
-	program.Atoms++
-	underived := Atom(program.Atoms)
-	result := &Guarded{Program: program, Costs: costs}
-	for _, atom := range observed {
-		truth, l, err := in.Lookup(atom)
-		if err != nil {
-			return nil, err
-		}
-		result.Observed = append(result.Observed, [...]Lit{False: underived.Pos(), True: underived.Neg(), Open: l}[truth])
-	}
-	ruleOf := make([]int32, program.Atoms+1) // counted from 1
-	guard := c.g.symbols.functor(functorInfo{name: guardPredicate, arity: 1, kind: syntax.Function})
-	for i, atom := range c.g.base.atoms {
-		if f, args := c.g.symbols.split(atom); f == guard {
-			rule, _ := c.g.symbols.integer(args[0])
-			ruleOf[c.g.base.state(i)] = int32(rule) + 1
-		}
-	}
-	result.Program.Rules = slices.DeleteFunc(slices.Clone(program.Rules), func(r Rule) bool {
-		return r.Choice && ruleOf[r.Head[0]] != 0
-	})
-	for _, r := range result.Program.Rules {
-		for _, l := range r.Body {
-			if rule := ruleOf[l.Atom()]; rule != 0 {
-				result.Guards = append(result.Guards, Guard{l.Atom(), []int32{rule - 1}})
-				ruleOf[l.Atom()] = 0
-			}
-		}
-	}
+	g.groundWith(w, statements)
+	result := &Guarded{Program: Program{Levels: w.levels()}}
+	w.costs.reset()
+	w.stepsLeft = math.MaxInt64 // as in Queries.Ground
+	result.Costs = c.queries.ground(w)
+	w.pack(result, &g.base.Program, &c.groups)
+	g.release(w)
 	return result, nil
 }

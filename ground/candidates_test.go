@@ -149,7 +149,7 @@ func checkContract(t *testing.T, g *generator, c candidateTask) int {
 		t.Fatalf("%s is not as promised in\n%v", misuse, c)
 	}
 	outcomes := map[string]bool{}
-	for size := range 6 {
+	for _, size := range []int{0, 1, 1, 1, 2, 3, 5, 8} {
 		var chosen []int32
 		for _, i := range g.Perm(len(c.rules))[:min(size, len(c.rules))] {
 			chosen = append(chosen, int32(i))
@@ -173,11 +173,13 @@ func TestGuardedProgramsMatchEachSubset(t *testing.T) {
 	telling := uint64(0)
 	for seed := range *rounds {
 		g := newGenerator(*firstSeed+seed, seed%2 == 0)
-		if checkContract(t, g, anyCandidates(t, g)) > 1 {
-			telling++
+		for _, c := range []candidateTask{anyCandidates(t, g), biasedCandidates(t, g)} {
+			if checkContract(t, g, c) > 1 {
+				telling++
+			}
 		}
 	}
-	if telling < *rounds/4 {
+	if telling < *rounds {
 		t.Errorf("candidates made a difference in only %d tasks", telling)
 	}
 }

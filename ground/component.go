@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loas/loas/internal/graph"
@@ -11,6 +12,7 @@ import (
 type component struct {
 	statements []*statement
 	defines    []functor
+	families   []*family // of candidates
 
 	// The rest is set only if the component depends on itself.
 	recursive bool
@@ -77,6 +79,11 @@ func (p *planner) prepare(c *component) {
 		own[predicate] = true
 	}
 	for _, s := range c.statements {
+		if s.family != nil {
+			c.families = append(c.families, s.family)
+			c.recursive = c.recursive || slices.ContainsFunc(s.reads, func(r read) bool { return own[r.predicate] })
+			continue
+		}
 		if s.plan == nil {
 			s.plan = p.statement(s, -1)
 		}
@@ -109,6 +116,7 @@ func (p *planner) prepare(c *component) {
 			p.addTriggers(c, s, positive)
 		}
 	}
+	c.twoPasses = c.twoPasses || c.recursive && c.families != nil
 }
 
 func (p *planner) addTriggers(c *component, s *statement, reads []read) {
@@ -127,12 +135,14 @@ func (p *planner) addTriggers(c *component, s *statement, reads []read) {
 func (w *worker) run(p *plan) {
 	w.at = p.pos
 	w.slots = grow.ToLength(w.slots, p.slots)
-	w.visit(p.root)
+	w.visitIf(cmp.Or(p.guard, always), p.root)
 }
 
 func (w *worker) runAll(statements []*statement) {
 	for _, s := range statements {
-		w.run(s.plan)
+		if s.family == nil {
+			w.run(s.plan)
+		}
 	}
 }
 
@@ -143,6 +153,7 @@ func (w *worker) ground(c *component) {
 	firstRule, firstName := len(w.rules), len(w.names)
 	w.recursive = c.recursive
 	w.needsSimplifying = c.twoPasses
+	w.progress = progress{firstRule: firstRule, stale: true}
 	if c.recursive {
 		w.dry = c.twoPasses
 		w.fixpoint(c)
@@ -151,6 +162,9 @@ func (w *worker) ground(c *component) {
 	if !c.recursive || c.twoPasses {
 		w.aggregates.reset()
 		w.runAll(c.statements)
+	}
+	if c.families != nil {
+		w.emitFamilies(c.families)
 	}
 	first := w.firstAtom.Pos() + Lit(firstName)
 	names := w.names[firstName:]
@@ -190,12 +204,13 @@ func (w *worker) fixpoint(c *component) {
 				w.run(t.plan)
 			}
 		}
+		w.followChains(c.families)
 		w.delta = -1
 		if c.repeated != nil {
 			w.aggregates.reset()
 			w.runAll(c.repeated)
 		}
-		if len(w.grown) == 0 {
+		if len(w.grown) == 0 && !w.advanceFamilies(c.families) {
 			break
 		}
 	}

@@ -20,7 +20,7 @@ type factoriser struct {
 	varying, fixed *node
 	totals         int32
 
-	variables  []string // each one's place is its bit
+	variables  variableNames
 	byPointers map[syntax.Literal]*literalInfo
 	byText     map[string]*literalInfo
 	groups     map[string]*group // by the numbers of their literals
@@ -30,18 +30,11 @@ type factoriser struct {
 	// The body in hand.
 	body      []syntax.Literal
 	infos     []*literalInfo
+	masks     []variableSet // the variables of each
 	mask      variableSet
 	plain     bool
 	partition []*group // when no weight ties two variables together; nil until needed
 }
-
-// variableSet has a bit for each variable name. Names past the 63rd share the last.
-type variableSet uint64
-
-const (
-	maxNamedVariables             = 63
-	manyVariables     variableSet = 1 << maxNamedVariables
-)
 
 type literalInfo struct {
 	number    uint32
@@ -135,15 +128,7 @@ func (f *factoriser) variablesOf(t *syntax.Term) (set variableSet) {
 		}
 		return set
 	}
-	i := slices.Index(f.variables, t.Name)
-	if i < 0 {
-		i = len(f.variables)
-		if i == maxNamedVariables || t.Name == anonymous {
-			return manyVariables
-		}
-		f.variables = append(f.variables, t.Name)
-	}
-	return 1 << i
+	return f.variables.bit(t.Name)
 }
 
 func (f *factoriser) takeBody(body []syntax.Literal) {
@@ -152,12 +137,14 @@ func (f *factoriser) takeBody(body []syntax.Literal) {
 	}
 	f.body = body
 	f.infos = f.infos[:0]
+	f.masks = f.masks[:0]
 	f.mask = 0
-	f.plain = len(body) < 64
+	f.plain = len(body) <= maxSetLiterals
 	f.partition = nil
 	for _, l := range body {
 		info := f.info(l)
 		f.infos = append(f.infos, info)
+		f.masks = append(f.masks, info.variables)
 		f.mask |= info.variables
 		f.plain = f.plain && info.plain
 	}
@@ -199,23 +186,9 @@ func (f *factoriser) split(tied variableSet) []*group {
 		return f.partition
 	}
 	var groups []*group
-	// The sets of literals have a bit for each place in the body. An empty body is one group.
-	for left := uint64(1)<<len(f.body) - 1; left != 0 || groups == nil; {
-		members := left & -left // the first literal that is left
-		var variables variableSet
-		for grew := true; grew; {
-			before := variables
-			for i, info := range f.infos {
-				if members>>i&1 != 0 || info.variables&variables != 0 {
-					members |= 1 << i
-					variables |= info.variables
-				}
-			}
-			if variables&tied != 0 {
-				variables |= tied
-			}
-			grew = variables != before
-		}
+	// An empty body is one group.
+	for left := literalSet(1)<<len(f.body) - 1; left != 0 || groups == nil; {
+		members, variables := connectedGroup(f.masks, left, ^variableSet(0), tied)
 		groups = append(groups, f.group(members, variables))
 		left &^= members
 	}
@@ -226,7 +199,7 @@ func (f *factoriser) split(tied variableSet) []*group {
 }
 
 // group plans the literals of the body in hand whose bits are in members.
-func (f *factoriser) group(members uint64, variables variableSet) *group {
+func (f *factoriser) group(members literalSet, variables variableSet) *group {
 	var keyRoom [32]byte
 	var bodyRoom [8]syntax.Literal
 	key := keyRoom[:0]

@@ -42,7 +42,13 @@ type Grounder struct {
 // Compile checks a background and grounds the part of it that does not depend
 // on contexts. Of the contexts it notes only which predicates they define, so a
 // sample will do: Ground takes any context that defines no others.
-func Compile(ctx context.Context, background syntax.Program, contexts ...syntax.Program) (_ *Grounder, err error) {
+func Compile(ctx context.Context, background syntax.Program, contexts ...syntax.Program) (*Grounder, error) {
+	return compile(ctx, background, contexts, nil)
+}
+
+// compile also takes in the rules of candidates, unless that is nil.
+func compile(ctx context.Context, background syntax.Program, contexts []syntax.Program, candidates *Candidates) (
+	_ *Grounder, err error) {
 	g := &Grounder{
 		symbols: newSymbols(), consts: map[string]value{}, shapes: map[string]*shape{},
 		baseSizes: map[functor]int{}, closed: map[functor]bool{}, allFacts: map[functor]bool{},
@@ -58,8 +64,11 @@ func Compile(ctx context.Context, background syntax.Program, contexts ...syntax.
 	rules := slices.Concat(w.addFacts(background.Facts), background.Rules, showRules(background.Shows))
 	statements := w.addStatements(p, rules)
 	open := map[functor]bool{}
-	if len(statements)+len(w.trail) > 0 {
+	if len(statements)+len(w.trail) > 0 || candidates != nil {
 		open = p.defined(contexts)
+	}
+	if candidates != nil {
+		statements = candidates.addTo(p, statements, background.Weaks, open)
 	}
 	for _, c := range dependencyOrder(statements) {
 		p.prepare(c)
@@ -69,7 +78,7 @@ func Compile(ctx context.Context, background syntax.Program, contexts ...syntax.
 				predicates = append(predicates, r.predicate)
 			}
 		}
-		if slices.ContainsFunc(predicates, func(f functor) bool { return open[f] }) {
+		if c.families != nil || slices.ContainsFunc(predicates, func(f functor) bool { return open[f] }) {
 			g.components = append(g.components, c)
 			include(open, c.defines...)
 		} else {
@@ -106,22 +115,7 @@ func (g *Grounder) Ground(ctx context.Context, context syntax.Program) (_ *Insta
 	w := g.borrow()
 	defer w.catch(&err)
 	w.start(ctx, MaxSteps, &g.base.Program)
-	if len(context.Weaks)+len(context.Consts)+len(context.Shows) > 0 {
-		refuse("a context cannot hold weak constraints, #const or #show")
-	}
-	components := g.components
-	if rules := append(w.addFacts(context.Facts), context.Rules...); len(rules) > 0 {
-		components = g.withRules(w, rules)
-	}
-	w.at = nil
-	for _, r := range w.touched {
-		g.mustBeOpen(r.predicate)
-	}
-	for _, c := range components {
-		w.ground(c)
-	}
-	w.excludeComplements()
-	w.runAll(g.weaks)
+	g.groundWith(w, g.addContext(w, context))
 	in := w.instance(g, &g.base.Program)
 	in.Program.Levels = w.levels()
 	g.release(w)
@@ -137,18 +131,41 @@ func Ground(ctx context.Context, program syntax.Program) (*Instance, error) {
 	return g.Ground(ctx, syntax.Program{})
 }
 
-// withRules returns the components of the background together with a context's rules.
-func (g *Grounder) withRules(w *worker, rules []syntax.Rule) []*component {
-	p := g.newPlanner(&w.machine)
-	statements := w.addStatements(p, rules)
-	if len(statements) == 0 {
-		return g.components
+// addContext derives the facts of a context, and returns its other statements.
+func (g *Grounder) addContext(w *worker, context syntax.Program) (statements []*statement) {
+	if len(context.Weaks)+len(context.Consts)+len(context.Shows) > 0 {
+		refuse("a context cannot hold weak constraints, #const or #show")
+	}
+	if rules := append(w.addFacts(context.Facts), context.Rules...); len(rules) > 0 {
+		statements = w.addStatements(g.newPlanner(&w.machine), rules)
 	}
 	for _, s := range statements {
+		w.at = s.pos
 		for _, predicate := range s.defines {
 			g.mustBeOpen(predicate)
 		}
 	}
+	w.at = nil
+	for _, r := range w.touched {
+		g.mustBeOpen(r.predicate)
+	}
+	return statements
+}
+
+// groundWith grounds the rest of the background, together with a context's statements.
+func (g *Grounder) groundWith(w *worker, statements []*statement) {
+	for _, c := range g.componentsWith(w, statements) {
+		w.ground(c)
+	}
+	w.excludeComplements()
+	w.runAll(g.weaks)
+}
+
+func (g *Grounder) componentsWith(w *worker, statements []*statement) []*component {
+	if len(statements) == 0 {
+		return g.components
+	}
+	p := g.newPlanner(&w.machine)
 	for _, c := range g.components {
 		statements = append(statements, c.statements...)
 	}

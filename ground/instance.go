@@ -55,9 +55,7 @@ func (in *Instance) Lookup(atom syntax.Term) (_ Truth, _ Lit, err error) {
 	m := in.g.newMachine()
 	defer m.catch(&err)
 	m.begin(context.Background(), math.MaxInt64)
-	p := planner{machine: &m}
-	p.predicateOf(&atom)
-	v := p.single(&atom, p.atom)
+	v := m.groundAtom(&atom)
 	state := stateOf(in.g.baseState, v)
 	if i := slices.Index(in.atoms, v); i >= 0 {
 		state = in.state(i)
@@ -69,4 +67,14 @@ func (in *Instance) Lookup(atom syntax.Term) (_ Truth, _ Lit, err error) {
 		return True, 0, nil
 	}
 	return Open, state, nil
+}
+
+// groundAtom evaluates an atom that has no variable, interval or pool.
+func (m *machine) groundAtom(atom *syntax.Term) value {
+	if atom.IsAtom() && atom.IsValue() {
+		return m.constantAtom(atom)
+	}
+	p := planner{machine: m}
+	p.predicateOf(atom)
+	return p.single(atom, p.atom)
 }

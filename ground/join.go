@@ -134,6 +134,9 @@ func (w *worker) lookup(ix *index, n *node) int {
 		key[i] = v
 	}
 	_, entry := ix.find(key)
+	if ix.relation.growing && w.watching {
+		w.watch(ix, key, entry)
+	}
 	return entry
 }
 
@@ -149,7 +152,7 @@ func (w *worker) tryMatch(n *node) {
 	}
 	r := ix.relation
 	first, end := w.rows(r, int(n.literal))
-	for ; e != 0; e = int(ix.entries[e+entryNext]) {
+	for ; e != 0 && !w.enough; e = int(ix.entries[e+entryNext]) {
 		row := int(ix.entries[e+entryRow])
 		if row < first {
 			return
@@ -199,7 +202,7 @@ func (w *worker) tryAbsent(n *node) {
 			w.body = append(w.body, -state)
 		}
 	}
-	if ix.relation.growing {
+	if ix.relation.growing && w.dry {
 		w.body = append(w.body, undetermined)
 	}
 	if n.sign == syntax.Doubled {

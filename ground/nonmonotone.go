@@ -35,7 +35,7 @@ func (w *worker) refuseNonMonotoneLoops(rules []Rule, first Lit, atoms int) {
 	needs := make(graph.Graph, atoms+len(rules))
 	link := func(from int, lits []Lit) {
 		for _, l := range lits {
-			if l >= first {
+			if first <= l && l < firstGuard {
 				needs.Link(from, int(l-first))
 			}
 		}

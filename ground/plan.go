@@ -12,6 +12,7 @@ type plan struct {
 	pos   *syntax.Pos
 	root  *node
 	slots int
+	guard Lit // starts every body, unless 0
 }
 
 // planner compiles statements into joins. One analysis of which literal can
@@ -64,7 +65,7 @@ func (p *planner) statement(s *statement, first int) *plan {
 	} else {
 		p.last.onMatch(p.head(s, terms))
 	}
-	return &plan{pos: s.pos, root: root, slots: p.slots}
+	return &plan{pos: s.pos, root: root, slots: p.slots, guard: s.guard}
 }
 
 // outermost plans the body of a whole statement, and returns its lifted terms.
@@ -91,6 +92,9 @@ func (p *planner) head(s *statement, terms []syntax.Term) func(*worker) {
 	atoms := make([]expr, len(terms))
 	for i := range terms {
 		atoms[i] = p.atom(&terms[i])
+	}
+	if s.kind == demandStatement {
+		return func(w *worker) { w.want(w.eval(&atoms[0])) }
 	}
 	if len(atoms) == 1 && len(s.conditioned) == 0 {
 		choice := s.kind == choiceStatement

@@ -92,14 +92,19 @@ func (q *Queries) Ground(ctx context.Context, in *Instance) (_ Program, _ []Cost
 	w := q.g.borrow()
 	defer w.catch(&err)
 	w.start(ctx, math.MaxInt64, &in.Program)
-	whole := q.planWhole(&w.machine)
 	w.load(in)
-	w.totals = grow.ToLength(w.totals[:0], q.Len())
-	w.run(whole)
+	costs := q.ground(w)
 	program := w.program(&in.Program)
-	costs := w.byQuery(w.totals)
 	q.g.release(w)
 	return program, costs, nil
+}
+
+// ground returns the cost of each query on the atoms of w, which holds no other costs.
+func (q *Queries) ground(w *worker) []Cost {
+	whole := q.planWhole(&w.machine)
+	w.totals = grow.Zeroed(w.totals, q.Len())
+	w.run(whole)
+	return w.byQuery(w.totals)
 }
 
 func (q *Queries) planWhole(m *machine) *plan {

@@ -62,6 +62,7 @@ type truthValues struct {
 
 func (k truthValues) of(l Lit) Lit {
 	switch {
+	case l >= firstGuard:
 	case l >= k.first:
 		return k.truths[l-k.first]
 	case -l >= k.first:

@@ -12,6 +12,7 @@ const (
 	ruleStatement   statementKind = iota // terms and conditioned form a disjunction
 	choiceStatement                      // the one term may be chosen
 	weakStatement                        // terms are the level, the weight and the tuple
+	demandStatement                      // the one term is a fact if the body can hold
 )
 
 // statement is a rule in the few forms that grounding knows, without pools in
@@ -25,6 +26,9 @@ type statement struct {
 	defines []functor
 	reads   []read
 	plan    *plan
+
+	guard  Lit     // in every body, if the statement comes from a candidate
+	family *family // if set, the statement only stands for it in the order of grounding
 }
 
 // read is a statement's use of a predicate.

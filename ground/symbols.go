@@ -88,6 +88,13 @@ func (s *symbols) functor(info functorInfo) functor {
 	return f
 }
 
+// opposite returns f with the other classical sign.
+func (s *symbols) opposite(f functor) functor {
+	info := s.info(f)
+	info.negated = !info.negated
+	return s.functor(info)
+}
+
 func (s *symbols) functorOf(t *syntax.Term) functor {
 	return s.functor(functorInfo{name: t.Name, arity: len(t.Args), kind: t.Kind, negated: t.Negated})
 }

@@ -30,6 +30,15 @@ func (t *tupleMap) reset() {
 
 func (t *tupleMap) tuple(offset uint32) []value { return t.words[offset+2:][:t.words[offset+1]] }
 
+// all yields each tuple with its number, in the order they were added.
+func (t *tupleMap) all(yield func(tuple []value, n int) bool) {
+	for offset := uint32(0); int(offset) < len(t.words); offset += 2 + uint32(t.words[offset+1]) {
+		if !yield(t.tuple(offset), int(int32(t.words[offset]))) {
+			return
+		}
+	}
+}
+
 func (t *tupleMap) find(tuple []value) *tupleSlot {
 	mask := uint32(len(t.slots) - 1)
 	for i := hash(0, tuple); ; i++ {

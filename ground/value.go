@@ -40,12 +40,10 @@ func (s *symbols) integer(v value) (int64, bool) {
 // complement returns -v for a function term, and undefined for any other that is not small.
 func (m *machine) complement(v value) value {
 	f, args := m.split(v)
-	info := m.info(f)
-	if info.kind != syntax.Function {
+	if m.info(f).kind != syntax.Function {
 		return undefined
 	}
-	info.negated = !info.negated
-	return m.intern(m.ctx, m.functor(info), args)
+	return m.intern(m.ctx, m.opposite(f), args)
 }
 
 // outermost returns v as a term without its arguments, and these.

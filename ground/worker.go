@@ -15,6 +15,11 @@ type worker struct {
 	output
 	aggregates
 	costs
+	walk
+	instances
+	progress
+	watches
+	packing
 
 	facts map[*syntax.Term]value // interned before
 	bytes int                    // charged to this grounding
@@ -71,6 +76,9 @@ func (w *worker) start(ctx context.Context, steps int64, p *Program) {
 	w.output.reset(p)
 	w.aggregates.reset()
 	w.costs.reset()
+	w.yields = w.yields[:0]
+	w.emitted = 0
+	w.firstYield = 0
 }
 
 func (w *worker) charge(bytes int) {
@@ -125,9 +133,7 @@ func (w *worker) excludeComplements() {
 	for _, atom := range w.trail {
 		w.tick(1)
 		f, args := w.split(atom)
-		info := w.info(f)
-		info.negated = !info.negated
-		other, _ := w.store.Load().probe(w.functor(info), args)
+		other, _ := w.store.Load().probe(w.opposite(f), args)
 		if both, ok := undecided([]Lit{w.state[atom/2], stateOf(w.state, other)}); ok {
 			w.emit(Rule{Body: both})
 		}
