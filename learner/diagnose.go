@@ -54,6 +54,9 @@ func listed(ids []string) string {
 // solves several variants of the task; when ctx ends it returns what it has.
 func Diagnose(ctx context.Context, task *Task, opts Options) (*Diagnosis, error) {
 	d := &Diagnosis{}
+	if task.LearnsRules() {
+		return d, nil
+	}
 	if err := d.fill(ctx, task, task.withScoreLimit(opts)); err != nil && !cancel.Only(ctx, err) {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package learner
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -23,14 +22,13 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 	if opts.Strategy == nil {
 		return nil, errNoStrategy
 	}
-	if task.LearnsRules() {
-		return nil, errors.New("only weak constraints can be learned so far; -s lists the other rules")
-	}
 	opts = task.withScoreLimit(opts)
+	if task.LearnsRules() {
+		return learnRules(ctx, task, opts, began)
+	}
 	compiled, err := task.compile(ctx, opts.threads())
 	if cancel.Only(ctx, err) {
-		elapsed := time.Since(began)
-		return &Result{Status: Unknown, Score: Infinite, Strategy: opts.Strategy.Name(), Elapsed: elapsed}, nil
+		return stoppedEarly(opts, began), nil
 	}
 	if err != nil {
 		return nil, err

@@ -20,8 +20,8 @@ const (
 // not share.
 type Result struct {
 	Status     Status
-	Hypothesis Hypothesis // highest level first
-	Rules      []string   // the hypothesis as weak constraints, if it came from a Task
+	Hypothesis Hypothesis // highest level first; nil for a task that learns rules
+	Rules      []string   // the hypothesis as text, if it came from a Task
 	Score      int64      // Length + Penalty, or Infinite with no hypothesis
 	LowerBound int64
 	Length     int64

@@ -26,6 +26,14 @@ func Solve(ctx context.Context, p *Problem, opts Options) (*Result, error) {
 // auditor scores a hypothesis with code that no search uses.
 type auditor func(ctx context.Context, h Hypothesis, threads int) (*Coverage, error)
 
+// job is a search with the means to print and to audit what it offers.
+type job struct {
+	search func(context.Context, *Run) error
+	admits func(Hypothesis) error
+	print  func(Hypothesis) []string
+	audit  auditor
+}
+
 func solve(ctx context.Context, p *Problem, opts Options, began time.Time, audit auditor) (*Result, error) {
 	if opts.Strategy == nil {
 		return nil, errNoStrategy
@@ -33,29 +41,53 @@ func solve(ctx context.Context, p *Problem, opts Options, began time.Time, audit
 	if err := p.admits(opts.Start); err != nil {
 		return nil, fmt.Errorf("starting hypothesis: %w", err)
 	}
-	run := newRun(opts)
-	run.Credit(opts.Strategy)
-	simple, err := p.simplified(ctx, run.Threads)
-	if err != nil && !cancel.Only(ctx, err) {
+	simple, err := p.simplified(ctx, opts.threads())
+	if cancel.Only(ctx, err) {
+		return stoppedEarly(opts, began), nil
+	}
+	if err != nil {
 		return nil, err
 	}
-	var best *audited
-	if err == nil {
-		audits := startAudits(ctx, run, func(ctx context.Context, h Hypothesis, claimed int64) (*audited, error) {
-			return verify(ctx, simple, h, claimed, audit, run.Threads)
-		})
-		defer audits.close()
-		if err := search(ctx, simple, opts, run, began); err != nil {
-			return nil, err
-		}
-		best, err = audits.finish()
-		if err != nil {
-			return nil, fmt.Errorf("strategy %s: %w", opts.Strategy.Name(), err)
-		}
+	j := job{
+		search: func(ctx context.Context, run *Run) error { return startAndSearch(ctx, simple, opts, run) },
+		admits: simple.admits,
+		print:  simple.Rules,
+		audit: func(ctx context.Context, h Hypothesis, threads int) (*Coverage, error) {
+			return audit(ctx, simple.Original(h).Sorted(), threads)
+		},
 	}
-	result, err := conclude(p, run, best)
+	result, err := j.run(ctx, opts, began)
+	if err == nil && result.Found() {
+		result.Hypothesis = simple.Original(result.Hypothesis).Sorted()
+	}
+	return result, err
+}
+
+// stoppedEarly is the result of a run whose context ended before the search.
+func stoppedEarly(opts Options, began time.Time) *Result {
+	return &Result{Status: Unknown, Score: Infinite, Strategy: opts.Strategy.Name(), Elapsed: time.Since(began)}
+}
+
+func (j job) run(ctx context.Context, opts Options, began time.Time) (*Result, error) {
+	run := newRun(opts)
+	run.Credit(opts.Strategy)
+	audits := startAudits(ctx, run, func(ctx context.Context, h Hypothesis, claimed int64) (*audited, error) {
+		return j.verify(ctx, h, claimed, run.Threads)
+	})
+	defer audits.close()
+	if err := j.watchedSearch(ctx, opts, run, began); err != nil {
+		return nil, err
+	}
+	best, err := audits.finish()
 	if err != nil {
 		return nil, fmt.Errorf("strategy %s: %w", opts.Strategy.Name(), err)
+	}
+	result, err := conclude(run, best)
+	if err != nil {
+		return nil, fmt.Errorf("strategy %s: %w", opts.Strategy.Name(), err)
+	}
+	if best != nil {
+		result.Rules = j.print(best.hypothesis)
 	}
 	result.Elapsed = time.Since(began)
 	if opts.Work > 0 {
@@ -64,11 +96,8 @@ func solve(ctx context.Context, p *Problem, opts Options, began time.Time, audit
 	return result, nil
 }
 
-// search runs the strategy on a simplified problem. Stopping early is no error.
-func search(ctx context.Context, p *Problem, opts Options, run *Run, began time.Time) error {
-	if err := opts.Strategy.Accepts(p); err != nil {
-		return fmt.Errorf("strategy %s %w: %w", opts.Strategy.Name(), ErrDeclined, err)
-	}
+// watchedSearch runs the search and reports its progress. Stopping early is no error.
+func (j job) watchedSearch(ctx context.Context, opts Options, run *Run, began time.Time) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	run.onChange = func(best Hypothesis, score, bound int64) {
@@ -79,20 +108,28 @@ func search(ctx context.Context, p *Problem, opts Options, run *Run, began time.
 			return
 		}
 		progress := Progress{Score: Infinite, LowerBound: min(bound, score), Elapsed: time.Since(began)}
-		if best != nil && p.admits(best) == nil {
+		if best != nil && j.admits(best) == nil {
 			progress.Score = score
-			progress.Rules = p.Rules(best)
+			progress.Rules = j.print(best)
 		}
 		opts.OnProgress(progress)
 	}
-	err := startAndSearch(ctx, p, opts, run)
+	err := j.search(ctx, run)
 	if errors.Is(err, ErrOutOfWork) || cancel.Only(ctx, err) {
 		return nil
 	}
 	return err
 }
 
+func declined(s Strategy, reason error) error {
+	return fmt.Errorf("strategy %s %w: %w", s.Name(), ErrDeclined, reason)
+}
+
+// startAndSearch runs the strategy on a simplified problem.
 func startAndSearch(ctx context.Context, p *Problem, opts Options, run *Run) error {
+	if err := opts.Strategy.Accepts(p); err != nil {
+		return declined(opts.Strategy, err)
+	}
 	cycle, err := p.contradiction(ctx)
 	if err != nil {
 		return err
@@ -117,20 +154,17 @@ func startAndSearch(ctx context.Context, p *Problem, opts Options, run *Run) err
 	return opts.Strategy.Search(ctx, p, run)
 }
 
-// verify audits a hypothesis of the simplified problem against the score claimed for it.
-func verify(
-	ctx context.Context, simple *Problem, h Hypothesis, claimed int64, audit auditor, threads int,
-) (*audited, error) {
-	if err := simple.admits(h); err != nil {
+// verify audits a hypothesis against the score claimed for it.
+func (j job) verify(ctx context.Context, h Hypothesis, claimed int64, threads int) (*audited, error) {
+	if err := j.admits(h); err != nil {
 		return nil, fmt.Errorf("its hypothesis is outside the space: %w", err)
 	}
-	h = simple.Original(h).Sorted()
-	coverage, err := audit(ctx, h, threads)
+	coverage, err := j.audit(ctx, h, threads)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("re-scoring its hypothesis: %w", err)
 	case coverage.Score() == Infinite:
-		return nil, fmt.Errorf("it claimed score %d for a hypothesis that fails a hard ordering", claimed)
+		return nil, fmt.Errorf("it claimed score %d for a hypothesis that fails a hard ordering or example", claimed)
 	case coverage.Score() != claimed:
 		return nil, fmt.Errorf("it claimed score %d for a hypothesis that scores %d", claimed, coverage.Score())
 	}
@@ -138,7 +172,7 @@ func verify(
 }
 
 // conclude turns a finished run, and its best audited hypothesis if any, into a result.
-func conclude(p *Problem, run *Run, best *audited) (*Result, error) {
+func conclude(run *Run, best *audited) (*Result, error) {
 	result := &Result{Status: Unknown, Score: Infinite, LowerBound: run.LowerBound(), Strategy: run.credited}
 	offered, claimed := run.incumbent()
 	if offered == nil {
@@ -159,7 +193,6 @@ func conclude(p *Problem, run *Run, best *audited) (*Result, error) {
 		return result, nil
 	}
 	result.Hypothesis = best.hypothesis
-	result.Rules = p.Rules(best.hypothesis)
 	result.Score = best.coverage.Score()
 	result.Length = best.coverage.Length
 	result.Penalty = best.coverage.Penalty

@@ -66,3 +66,37 @@ func (q *Question) findTie(ctx context.Context, budget int64) (Pair, Outcome, er
 	}
 	return q.Ties.Find(ctx, budget, q.First.Costed(), q.Second.Costed())
 }
+
+// Decide is Answer with no budget.
+func (q *Question) Decide(ctx context.Context) (pair Pair, found bool, err error) {
+	outcome := Undecided
+	for budget := range Budgets(Unlimited) {
+		pair, outcome, err = q.Answer(ctx, budget)
+		if outcome != Undecided || err != nil {
+			break
+		}
+	}
+	return pair, outcome == Satisfiable, err
+}
+
+// Operand returns the operand for answer sets of the loaded program. It keeps its
+// Minimizers, so a Question can take it up again.
+func (s *Solver) Operand(costed Costed) Operand {
+	least := make([]*Objective, len(costed.Levels))
+	greatest := make([]*Objective, len(costed.Levels))
+	for level, costs := range costed.Levels {
+		least[level] = s.NewObjective(costs...)
+		greatest[level] = least[level].Negated()
+	}
+	keeping := func(objectives []*Objective) Side {
+		side := s.Side(objectives, costed.Assumed...)
+		kept := make([]*Minimizer, len(objectives))
+		return func(level int, above *Minimizer) *Minimizer {
+			if kept[level] == nil {
+				kept[level] = side(level, above)
+			}
+			return kept[level]
+		}
+	}
+	return Operand{Least: keeping(least), Greatest: keeping(greatest), Costed: func() Costed { return costed }}
+}

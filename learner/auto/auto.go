@@ -5,11 +5,13 @@ import (
 	"context"
 
 	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/rules"
 	"github.com/loas/loas/learner/strategy/bnb"
 	"github.com/loas/loas/learner/strategy/cuts"
 	"github.com/loas/loas/learner/strategy/deepen"
 	"github.com/loas/loas/learner/strategy/local"
 	"github.com/loas/loas/learner/strategy/maxsat"
+	"github.com/loas/loas/learner/strategy/refine"
 	"github.com/loas/loas/learner/strategy/sums"
 )
 
@@ -50,6 +52,12 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	}
 	run.Credit(lists)
 	return lists.Search(ctx, p, run)
+}
+
+// SearchRules makes it a learner.RuleStrategy.
+func (Strategy) SearchRules(ctx context.Context, p *rules.Problem, run *learner.RuleRun) error {
+	run.Credit(refine.Strategy{})
+	return refine.Strategy{}.SearchRules(ctx, p, run)
 }
 
 // QuickSums makes it a learner.SumFinder.

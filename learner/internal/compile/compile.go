@@ -65,15 +65,6 @@ func Task(ctx context.Context, task *examples.Task, candidates []space.Candidate
 	return r, err
 }
 
-var relations = [...]costmodel.Relation{
-	syntax.Less:         costmodel.Less,
-	syntax.LessEqual:    costmodel.Less | costmodel.Equal,
-	syntax.Equal:        costmodel.Equal,
-	syntax.Greater:      costmodel.Greater,
-	syntax.GreaterEqual: costmodel.Greater | costmodel.Equal,
-	syntax.NotEqual:     costmodel.Less | costmodel.Greater,
-}
-
 // addOrderings numbers the ordered examples that have answer sets, and returns
 // them. Whatever is lost or won in advance becomes an ordering on one more
 // example, which is nil and costs nothing.
@@ -101,7 +92,7 @@ func (r *Result) addOrderings(task *examples.Task) []*examples.Example {
 		o := costmodel.Ordering{ID: written.Name(), Cautious: written.Cautious, Penalty: int64(written.Penalty)}
 		first, second := task.Solved[written.Examples[0]], task.Solved[written.Examples[1]]
 		if first.Satisfiable && second.Satisfiable {
-			o.Accept = relations[written.Relation]
+			o.Accept = costmodel.RelationOf(written.Relation)
 			add(o, first, second)
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/ground"
+	"github.com/loas/loas/ground/syntax"
 )
 
 // Relation is a set of the ways in which two lists of costs can compare, from
@@ -21,6 +22,18 @@ const (
 
 	Always = Less | Equal | Greater
 )
+
+// RelationOf returns the outcomes that an operator accepts.
+func RelationOf(operator syntax.Relation) Relation {
+	return [...]Relation{
+		syntax.Less:         Less,
+		syntax.LessEqual:    Less | Equal,
+		syntax.Equal:        Equal,
+		syntax.Greater:      Greater,
+		syntax.GreaterEqual: Greater | Equal,
+		syntax.NotEqual:     Less | Greater,
+	}[operator]
+}
 
 // Relate returns how cost a compares with cost b.
 func Relate(a, b int64) Relation {

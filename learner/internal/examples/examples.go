@@ -39,7 +39,7 @@ type Example struct {
 	Assumed []ground.Lit   // the inclusions and exclusions, and all that follows with no search
 	Hints   *costmodel.Hints
 
-	statement *syntax.Example
+	Statement *syntax.Example // the first of them
 }
 
 // Open reports whether e is Ordered and may have several answer sets.
@@ -50,10 +50,10 @@ const contextWork = 2000
 
 // Solve grounds each distinct context, and finds up to two answer sets of each distinct example.
 func Solve(ctx context.Context, task *resolve.Task, threads int) (*Task, error) {
-	t := merge(task)
+	t := Merge(task)
 	contexts := make([]syntax.Program, len(t.ByContext))
 	for i, group := range t.ByContext {
-		contexts[i] = group[0].statement.Context
+		contexts[i] = group[0].Statement.Context
 	}
 	var err error
 	t.Grounder, err = ground.Compile(ctx, task.Background, contexts...)
@@ -81,8 +81,8 @@ func Solve(ctx context.Context, task *resolve.Task, threads int) (*Task, error) 
 	return t, err
 }
 
-// merge gives equal statements one Example, which is not solved yet.
-func merge(task *resolve.Task) *Task {
+// Merge gives equal statements one Example, which is not solved yet.
+func Merge(task *resolve.Task) *Task {
 	type key struct {
 		context int
 		atoms   string
@@ -99,7 +99,7 @@ func merge(task *resolve.Task) *Task {
 			k.atoms = fmt.Sprint(statement.Inclusions, statement.Exclusions)
 		}
 		if distinct[k] == nil {
-			distinct[k] = &Example{Number: t.Distinct, statement: statement}
+			distinct[k] = &Example{Number: t.Distinct, Statement: statement}
 			t.Distinct++
 			t.ByContext[k.context] = append(t.ByContext[k.context], distinct[k])
 		}

@@ -22,7 +22,7 @@ type modelFinder struct {
 // solve fills in the answer sets of e.
 func (f *modelFinder) solve(ctx context.Context, e *Example) error {
 	e.Instance = f.instance
-	assumed, possible, err := f.assumptions(e.statement)
+	assumed, possible, err := f.assumptions(e.Statement)
 	if err != nil || !possible || f.instance.Inconsistent() {
 		return err
 	}

@@ -1,0 +1,198 @@
+package learner
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/cancel"
+	"github.com/loas/loas/learner/internal/theory"
+	"github.com/loas/loas/learner/rules"
+	"github.com/loas/loas/learner/space"
+)
+
+// RuleProblem returns the problem of a task that learns rules, with all its candidates.
+func (t *Task) RuleProblem(ctx context.Context) (*rules.Problem, error) {
+	l, err := newRuleLearner(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	return l.upTo(ctx, math.MaxInt)
+}
+
+// ruleLearner searches ever longer rules.
+type ruleLearner struct {
+	task  *Task
+	rules *space.Rules
+	weaks *space.Space
+
+	// problem has the rules so far. They keep their places, so it serves for every hypothesis.
+	problem atomic.Pointer[rules.Problem]
+}
+
+func newRuleLearner(ctx context.Context, t *Task) (*ruleLearner, error) {
+	weaks, err := t.space(ctx, !t.SharesLevels())
+	if err != nil {
+		return nil, err
+	}
+	generator, err := space.NewRules(ctx, &t.Task, t.spaceOptions())
+	if err != nil {
+		return nil, err
+	}
+	p, err := cancel.Await(ctx, func() (*rules.Problem, error) { return rules.New(&t.Task) })
+	if err != nil {
+		return nil, err
+	}
+	l := &ruleLearner{task: t, rules: generator, weaks: weaks}
+	l.problem.Store(p)
+	return l, nil
+}
+
+func (l *ruleLearner) upTo(ctx context.Context, length int) (*rules.Problem, error) {
+	listed, err := l.rules.UpTo(ctx, length)
+	if err != nil {
+		return nil, err
+	}
+	p := l.problem.Load().WithSpace(rules.Space{Rules: listed, Weaks: l.weaks.Candidates, MultiWC: l.task.SharesLevels()})
+	l.problem.Store(p)
+	return p, nil
+}
+
+func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) (*Result, error) {
+	strategy, ok := opts.Strategy.(RuleStrategy)
+	if !ok {
+		return nil, declined(opts.Strategy, errors.New("it learns only weak constraints"))
+	}
+	l, err := newRuleLearner(ctx, task)
+	if cancel.Only(ctx, err) {
+		return stoppedEarly(opts, began), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	j := job{
+		search: func(ctx context.Context, run *Run) error { return l.search(ctx, strategy, run) },
+		admits: func(h Hypothesis) error { return l.problem.Load().Admits(unpacked(h)) },
+		print:  l.print,
+		audit:  l.audit,
+	}
+	result, err := j.run(ctx, opts, began)
+	if err != nil {
+		return nil, err
+	}
+	result.Hypothesis = nil
+	result.Notes = append(result.Notes, task.ignoredLimitNotes()...)
+	slips, err := l.rules.Notes(ctx)
+	if err != nil && !cancel.Only(ctx, err) {
+		return nil, err
+	}
+	for _, note := range slices.Concat(task.Notes, l.problem.Load().Notes, l.weaks.Notes, slips) {
+		result.Notes = append(result.Notes, note.String())
+	}
+	if why := l.rules.WhyEmpty(); why != "" {
+		result.Notes = append(result.Notes, "the space has no rules but weak constraints: "+why)
+	}
+	return result, nil
+}
+
+// A space is first searched without its longer rules once it has fewRules, and again
+// each time that it has grown by the factor.
+const (
+	fewRules    = 200
+	ruleGrowth  = 4
+	workPerRule = 20_000
+	leastWork   = 5_000_000
+)
+
+func (l *ruleLearner) search(ctx context.Context, strategy RuleStrategy, run *Run) error {
+	tried := fewRules / ruleGrowth
+	for length := 0; !run.Closed(); {
+		p, err := l.upTo(ctx, length)
+		if err != nil {
+			return err
+		}
+		longer, isLeft := l.rules.NextLength()
+		if !isLeft || int64(longer) >= run.Target() {
+			return strategy.SearchRules(ctx, p, &RuleRun{run})
+		}
+		if len(p.Rules) >= ruleGrowth*tried {
+			tried = len(p.Rules)
+			if err := tryShortRules(ctx, strategy, p, run, int64(longer)); err != nil {
+				return err
+			}
+		}
+		length = longer
+	}
+	return nil
+}
+
+// tryShortRules looks briefly for a hypothesis so good that no longer rule could be part of a better one.
+func tryShortRules(ctx context.Context, strategy RuleStrategy, p *rules.Problem, run *Run, longer int64) error {
+	short := run.Fork(run.Spend)
+	short.Threads = run.Threads
+	short.workLeft.Store(min(run.WorkLeft(), leastWork+workPerRule*int64(len(p.Rules))))
+	if short.target > longer+1 {
+		short.target = longer + 1
+		short.best = nil
+	}
+	short.onChange = func(best Hypothesis, score, bound int64) {
+		if best != nil {
+			run.Offer(best, score)
+		}
+		run.Prove(min(bound, longer))
+	}
+	err := strategy.SearchRules(ctx, p, &RuleRun{short})
+	if short.credited != "" {
+		run.credited = short.credited
+	}
+	if errors.Is(err, ErrOutOfWork) && run.WorkLeft() > 0 {
+		return nil
+	}
+	return err
+}
+
+// print gives the rules, and then the weak constraints from the highest level down.
+func (l *ruleLearner) print(all Hypothesis) []string {
+	p := l.problem.Load()
+	h := unpacked(all.Sorted())
+	var texts []string
+	for _, r := range h.Rules {
+		texts = append(texts, space.PrintRule(p.Rules[r].Rule))
+	}
+	var weaks []syntax.Weak
+	for _, w := range slices.Backward(h.Weaks) {
+		weaks = append(weaks, p.Weaks[w.Candidate].At(w.Level))
+	}
+	return append(texts, theory.Print(weaks, l.task.Background.Weaks)...)
+}
+
+// audit scores a hypothesis from its printed text, as an ordinary part of the background.
+func (l *ruleLearner) audit(ctx context.Context, h Hypothesis, threads int) (*Coverage, error) {
+	program, err := syntax.ParseProgram(ctx, "the learned theory", strings.Join(l.print(h), "\n"))
+	if err != nil {
+		return nil, err
+	}
+	solved, err := l.task.withRules(program).solveExamples(ctx, threads)
+	if err != nil {
+		return nil, err
+	}
+	coverage, err := auditTheory(ctx, solved, program.Weaks, threads)
+	if err != nil {
+		return nil, err
+	}
+	coverage.Length = l.problem.Load().Length(unpacked(h))
+	return coverage, nil
+}
+
+// withRules returns the task with the facts and rules of a program in its background.
+func (t *Task) withRules(program syntax.Program) *Task {
+	next := *t
+	next.Background.Facts = slices.Concat(t.Background.Facts, program.Facts)
+	next.Background.Rules = slices.Concat(t.Background.Rules, program.Rules)
+	return &next
+}
