@@ -2,12 +2,14 @@ package sums
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/internal/problemtest"
+	"github.com/loas/loas/learner/strategy/sums/internal/feasible"
 )
 
 // method is one way to search a level, with no annealing to hide what it misses.
@@ -166,5 +168,32 @@ func TestADirectionWithTooManyWeightsIsSplit(t *testing.T) {
 	p.Orderings = []learner.Ordering{{First: 0, Second: 1, Accept: learner.Equal}}
 	if got := optimum(t, p, learner.Options{Strategy: Strategy{}}); got != 4 {
 		t.Errorf("the optimum is %d, want 4", got)
+	}
+}
+
+// A faulty linear program could offer any rows as a core. Two that only ask for a tie are not one.
+func TestRowsThatMayTieAreNoCore(t *testing.T) {
+	for wants, isCore := range map[demand]bool{negative: true, notPositive: false, notZero: false} {
+		s := &shared{
+			model: &model{
+				rows:       []row{{wants: wants, penalty: 1}, {wants: notPositive, penalty: 1}},
+				directions: []direction{{gaps: []int64{2, -3}, multiples: []multiple{{factor: 1}, {factor: -1}}}},
+			},
+			meter: &learner.Meter{Batch: learner.Infinite},
+		}
+		c := s.newCone()
+		for r := range c.lp.Rows {
+			c.lp.Rows[r] = feasible.Bounds{Low: math.Inf(-1), High: -1}
+		}
+		if s.solveLP(c.lp) != feasible.Infeasible {
+			t.Fatal("opposite gaps are both negative")
+		}
+		var rows []int32
+		for _, m := range c.lp.Certificate() {
+			rows = append(rows, int32(m.Row))
+		}
+		if got := c.refutes(rows); got != isCore {
+			t.Errorf("with demand %d, refutes is %t", wants, got)
+		}
 	}
 }

@@ -1,7 +1,7 @@
 package sums
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/loas/loas/learner"
@@ -31,21 +31,35 @@ type priceClass struct {
 
 func newTerms(variables []variable, rows int, meter *learner.Meter) *terms {
 	t := &terms{ofVariable: make([][]int32, len(variables))}
-	for v, variable := range variables {
+	// Wide ranges of weights give millions of terms but few prices, so they are sorted by counting.
+	next := map[int64]int{} // by price: first the count of terms, then where the next one goes
+	for _, variable := range variables {
 		for i, value := range variable.values {
 			if i != variable.zero {
-				t.all = append(t.all, term{variable: v, value: i, weight: value.weight, price: value.price})
+				next[value.price]++
 			}
 		}
 	}
-	slices.SortStableFunc(t.all, func(a, b term) int { return cmp.Compare(a.price, b.price) })
-	for i, term := range t.all {
-		t.ofVariable[term.variable] = append(t.ofVariable[term.variable], int32(i))
-		if i+1 == len(t.all) || t.all[i+1].price > term.price {
-			t.classes = append(t.classes, priceClass{price: term.price, end: i + 1})
+	end := 0
+	for _, price := range slices.Sorted(maps.Keys(next)) {
+		start := end
+		end += next[price]
+		next[price] = start
+		t.classes = append(t.classes, priceClass{price: price, end: end})
+	}
+	t.all = make([]term, end)
+	for v, variable := range variables {
+		for i, value := range variable.values {
+			if i != variable.zero {
+				t.all[next[value.price]] = term{variable: v, value: i, weight: value.weight, price: value.price}
+				next[value.price]++
+			}
 		}
 	}
-	meter.Spend(int64(100 * len(t.all)))
+	for i, term := range t.all {
+		t.ofVariable[term.variable] = append(t.ofVariable[term.variable], int32(i))
+	}
+	meter.Spend(int64(60 * len(t.all)))
 	t.lowering = make([]bitset.Set, rows)
 	t.moving = make([]bitset.Set, rows)
 	return t
