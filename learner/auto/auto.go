@@ -3,6 +3,7 @@ package auto
 
 import (
 	"context"
+	"slices"
 
 	"github.com/loas/loas/learner"
 	"github.com/loas/loas/learner/rules"
@@ -37,6 +38,11 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 			}
 		}
 		if (sums.Strategy{}).Accepts(p) == nil {
+			if wideAndExact(p) {
+				if err := searchBriefly(ctx, p, run, deepen.Strategy{}, headStart); err != nil {
+					return err
+				}
+			}
 			return searchPortfolio(ctx, p, run, turnWork, sumsPortfolio(p))
 		}
 		return searchPortfolio(ctx, p, run, turnWork, []member{
@@ -47,7 +53,7 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	case len(p.Levels) >= manyLevels && (cuts.Strategy{}).Accepts(p) == nil:
 		return searchPortfolio(ctx, p, run, turnWork, []member{
 			{strategy: lists, share: 2},
-			{strategy: cuts.Strategy{}, share: 2, firstRound: 1},
+			{strategy: cuts.Strategy{}, share: 3, firstRound: 1},
 		})
 	}
 	run.Credit(lists)
@@ -75,6 +81,17 @@ func largeAndNoisy(p *learner.Problem) bool {
 	}
 	return soft*len(p.Candidates) > largeMatrix
 }
+
+// wideAndExact reports whether p has many candidates and only hard orderings. If a few rules
+// solve such a problem, deepen has proven them before sums is well under way.
+func wideAndExact(p *learner.Problem) bool {
+	const manyCandidates = 500
+	isSoft := func(o learner.Ordering) bool { return !o.Hard() }
+	return len(p.Candidates) >= manyCandidates && !slices.ContainsFunc(p.Orderings, isSoft)
+}
+
+// headStart is about a tenth of a second.
+const headStart = 100_000_000
 
 // manyLevels is where cuts, whose work does not grow with the levels, begins to overtake bnb.
 const manyLevels = 7

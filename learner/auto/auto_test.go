@@ -19,6 +19,9 @@ func TestMatchesExhaustiveSearch(t *testing.T) {
 type shortTurns struct{ Strategy }
 
 func (shortTurns) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
+	if err := searchBriefly(ctx, p, run, deepen.Strategy{}, 500); err != nil {
+		return err
+	}
 	return searchPortfolio(ctx, p, run, 500, []member{
 		{strategy: maxsat.Strategy{Sliced: true}, share: 8},
 		{strategy: local.Strategy{}, share: 1, firstRound: 1},

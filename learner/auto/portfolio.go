@@ -56,6 +56,13 @@ func searchPortfolio(ctx context.Context, p *learner.Problem, run *learner.Run, 
 	return nil
 }
 
+// searchBriefly gives a strategy one turn of so much work, and keeps what it has found.
+func searchBriefly(ctx context.Context, p *learner.Problem, run *learner.Run, s learner.Strategy, work int64) error {
+	m := &member{strategy: s, allowance: min(work, run.WorkLeft())}
+	defer m.start(ctx, p, run)()
+	return m.takeTurn()
+}
+
 // start readies m for its first turn, and returns a function that ends its search.
 func (m *member) start(ctx context.Context, p *learner.Problem, run *learner.Run) (end func()) {
 	ctx, cancel := context.WithCancel(ctx)
