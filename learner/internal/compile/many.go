@@ -70,14 +70,36 @@ type openProgram struct {
 	visible []ground.Atom
 	solver  *solver.Solver
 	loaded  bool
+	found   []ground.Model // the latest answer sets that the solver has given, for any of the examples
+}
+
+// keptAnswerSets limits openProgram.found, which is read for every example.
+const keptAnswerSets = 16
+
+// differ reports whether two models differ in a visible atom that both have.
+func (p *openProgram) differ(a, b ground.Model) bool {
+	return slices.ContainsFunc(p.visible, func(atom ground.Atom) bool { return int(atom) < len(a) && a[atom] != b[atom] })
+}
+
+// foundPair returns two answer sets found earlier that differ and meet the assumptions, or nil.
+func (p *openProgram) foundPair(assumed []ground.Lit) []ground.Model {
+	var first ground.Model
+	for _, model := range p.found {
+		switch {
+		case !model.HoldsAll(assumed):
+		case first == nil:
+			first = model
+		case p.differ(first, model):
+			return []ground.Model{first, model}
+		}
+	}
+	return nil
 }
 
 // answerSets returns nil if no cost can tell those of e apart.
 func (p *openProgram) answerSets(ctx context.Context, e *examples.Example) (*costmodel.AnswerSets, error) {
 	sets := &costmodel.AnswerSets{CostedProgram: p.CostedProgram, Assumed: e.Assumed, Hints: e.Hints}
-	other := e.Samples[len(e.Samples)-1]
-	differs := func(a ground.Atom) bool { return int(a) < len(e.Model) && e.Model[a] != other[a] }
-	if slices.ContainsFunc(p.visible, differs) {
+	if p.differ(e.Model, e.Samples[len(e.Samples)-1]) {
 		if p.Program.Atoms == e.Instance.Program.Atoms { // else they lack the atoms of aggregates in candidates
 			sets.Samples = e.Samples
 		}
@@ -86,6 +108,9 @@ func (p *openProgram) answerSets(ctx context.Context, e *examples.Example) (*cos
 	if len(p.visible) == 0 {
 		return nil, nil
 	}
+	if sets.Samples = p.foundPair(sets.Assumed); sets.Samples != nil {
+		return sets, nil
+	}
 	if !p.loaded {
 		if err := p.solver.Load(ctx, p.Program); err != nil {
 			return nil, err
@@ -93,6 +118,8 @@ func (p *openProgram) answerSets(ctx context.Context, e *examples.Example) (*cos
 		p.loaded = true
 	}
 	samples, several, err := examples.FirstTwo(p.solver, p.solver.Projections(ctx, p.visible, sets.Assumed...))
+	p.found = append(p.found, samples...)
+	p.found = p.found[max(0, len(p.found)-keptAnswerSets):]
 	if !several {
 		return nil, err
 	}
