@@ -47,8 +47,8 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 		}
 		return searchPortfolio(ctx, p, run, turnWork, []member{
 			{strategy: deepen.Strategy{}, share: 2},
-			{strategy: local.Strategy{}, share: 2, firstRound: 2},
-			{strategy: maxsat.Strategy{Sliced: true}, share: 1, firstRound: 4},
+			{strategy: maxsat.Strategy{Sliced: true}, share: 2, firstRound: 4},
+			{strategy: local.Strategy{}, share: 2, firstRound: 2, heuristic: true},
 		})
 	case len(p.Levels) >= manyLevels && (cuts.Strategy{}).Accepts(p) == nil:
 		return searchPortfolio(ctx, p, run, turnWork, []member{

@@ -24,7 +24,7 @@ func (shortTurns) Search(ctx context.Context, p *learner.Problem, run *learner.R
 	}
 	return searchPortfolio(ctx, p, run, 500, []member{
 		{strategy: maxsat.Strategy{Sliced: true}, share: 8},
-		{strategy: local.Strategy{}, share: 1, firstRound: 1},
+		{strategy: local.Strategy{}, share: 1, firstRound: 1, heuristic: true},
 		{strategy: deepen.Strategy{}, share: 1, firstRound: 2},
 	})
 }

@@ -13,11 +13,14 @@ type member struct {
 	strategy   learner.Strategy
 	share      int64 // turns of work in a round
 	firstRound int   // it waits till then, since an easy problem is over before it would be ready
+	heuristic  bool  // it proves nothing, so it keeps its whole share only while it finds hypotheses
 
 	run       *learner.Run
 	resume    func() (struct{}, bool)
 	allowance int64 // work that it may do before it pauses
 	spent     int64 // in this round
+	rounds    int   // that it has taken part in
+	lastFind  int   // the count of rounds when it last improved the hypothesis
 	ended     bool
 	err       error
 }
@@ -37,7 +40,7 @@ func searchPortfolio(ctx context.Context, p *learner.Problem, run *learner.Run, 
 			if m.run == nil {
 				waiting = true
 			} else if !m.ended {
-				m.allowance += min(m.share*turn, run.WorkLeft()/int64(len(portfolio))+1)
+				m.allowance += min(m.nextShare(turn), run.WorkLeft()/int64(len(portfolio))+1)
 				shareResults(m.run, run)
 				active = append(active, m)
 			}
@@ -90,6 +93,17 @@ func (m *member) start(ctx context.Context, p *learner.Problem, run *learner.Run
 	}
 }
 
+// nextShare returns m's work in a new round. A heuristic gets an eighth once it has searched
+// in vain for as long as it took to make its last find.
+func (m *member) nextShare(turn int64) int64 {
+	const firstRounds, staleDivisor = 2, 8
+	m.rounds++
+	if m.heuristic && m.rounds > 2*m.lastFind+firstRounds {
+		return m.share * turn / staleDivisor
+	}
+	return m.share * turn
+}
+
 func (m *member) takeTurn() error {
 	if m.allowance > 0 {
 		_, paused := m.resume()
@@ -106,6 +120,9 @@ func (m *member) report(run *learner.Run) {
 		return
 	}
 	improved := shareResults(run, m.run)
+	if improved {
+		m.lastFind = m.rounds
+	}
 	if improved || run.Closed() {
 		run.Credit(m.strategy)
 	}
