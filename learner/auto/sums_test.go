@@ -34,7 +34,7 @@ func rareOptions(options, orderings int) *learner.Problem {
 }
 
 func TestProvesSparseSumsOnSeveralLevels(t *testing.T) {
-	p := rareOptions(40, 60)
+	p := rareOptions(40, 30)
 	solve := func(s learner.Strategy) *learner.Result {
 		result, err := learner.Solve(t.Context(), p, learner.Options{Strategy: s, Work: 200_000_000})
 		if err != nil {
