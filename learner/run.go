@@ -115,7 +115,7 @@ func (r *Run) Closed() bool {
 }
 
 // Spend charges work to the budget in Options.Work and reports whether any is
-// left. A unit is about one operation on a machine word. A search that is told
+// left. A unit is about a nanosecond of searching. A search that is told
 // false returns nil.
 func (r *Run) Spend(work int64) bool {
 	left := r.workLeft.Add(-work) > 0

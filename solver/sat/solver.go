@@ -12,7 +12,7 @@ import (
 type Solver struct {
 	Formula
 
-	// Meter, if set, is told of the work done, in rough word operations. The calls
+	// Meter, if set, is told of the work done, in rough nanoseconds. The calls
 	// repeat exactly. It may block, and an error from it ends the query.
 	Meter func(work int64) error
 
