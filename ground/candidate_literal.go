@@ -17,7 +17,6 @@ type bodyLiteral struct {
 	binds      variableSet // those to which it gives values by itself
 	reads      []functor
 	exotic     bool // no tree can take it
-	repeats    bool // one binding of its variables may match several times
 
 	// A positive atom is its template with these constants.
 	template  *template
@@ -69,12 +68,10 @@ func (t *literalTable) describe(l *bodyLiteral) {
 	l.inner = t.variablesIn(l.Elements())
 	l.reads = t.moves.appendReads(nil, l.Literal)
 	l.exotic = (l.own|l.inner)&manyVariables != 0 || isNegatedChain(l.Literal) || anyContains(terms, syntax.Pool)
-	l.repeats = anyContains(terms, syntax.Interval)
-	eachVariable(terms, func(name string) { l.repeats = l.repeats || name == anonymous && l.IsPositiveAtom() })
 	general := l.Literal
 	switch {
 	case l.exotic || isNested(l.Literal):
-	case l.IsPositiveAtom() && !l.repeats && !anyContains(terms, syntax.Unary) && !anyContains(terms, syntax.Binary):
+	case l.IsPositiveAtom() && isPattern(l.Atom):
 		l.binds = l.own
 		general = t.withoutConstants(l)
 	case l.IsPositiveAtom() && t.moves.step(t.moves.empty, l) != nil:
@@ -87,6 +84,16 @@ func (t *literalTable) describe(l *bodyLiteral) {
 		l.template = &template{Literal: general, number: len(t.templates)}
 		t.templates[string(t.key)] = l.template
 	}
+}
+
+// isPattern reports whether t has only values, functions and named variables.
+func isPattern(t *syntax.Term) bool {
+	for i := range t.Args {
+		if t.Kind != syntax.Function || !isPattern(&t.Args[i]) {
+			return false
+		}
+	}
+	return t.Kind != syntax.Variable || t.Name != anonymous
 }
 
 // withoutConstants moves the constants of a positive atom to l.constants.

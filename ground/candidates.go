@@ -20,6 +20,7 @@ type Candidates struct {
 	groups    groups
 	dependent map[functor]bool // the predicates whose atoms may depend on the candidates
 	demand    demand
+	sample    *Instance
 }
 
 // Guarded is the ground program of one context under all candidates at once.
@@ -62,6 +63,7 @@ func CompileCandidates(ctx context.Context, background syntax.Program, rules []s
 	if c.queries, err = c.g.Queries(ctx, weaks); err != nil {
 		return nil, err
 	}
+	c.sample = c.groundSample(ctx, contexts)
 	m := c.g.newMachine()
 	defer m.catch(&err)
 	m.begin(ctx, math.MaxInt64)

@@ -144,7 +144,7 @@ func (w *worker) concludeAll(conclusions []conclusion) {
 	for _, c := range conclusions {
 		switch c.head.kind {
 		case normalHead:
-			w.addInstance(normalHead, w.deriveHead(w.eval(&c.head.atoms[0]), c), body, c.group)
+			w.concludeAtom(c, body)
 		case noHead:
 			w.addInstance(noHead, 0, body, c.group)
 		case disjunctiveHead:
@@ -153,6 +153,26 @@ func (w *worker) concludeAll(conclusions []conclusion) {
 			w.concludeChoice(c, body)
 		}
 	}
+}
+
+// derivedHead is the latest instance of a normal head.
+type derivedHead struct {
+	clock    int64
+	head     Lit
+	body     conjunction
+	instance int32
+}
+
+func (w *worker) concludeAtom(c conclusion, body conjunction) {
+	d := &w.derived[c.head.number]
+	if d.clock < w.boundAt[c.head.reads] {
+		*d = derivedHead{clock: w.clock, head: w.deriveHead(w.eval(&c.head.atoms[0]), c), body: impossible}
+	}
+	if d.body != body {
+		d.body = body
+		d.instance = w.instanceOf(normalHead, d.head, body)
+	}
+	w.addYield(d.instance, c.group)
 }
 
 // deriveHead makes an atom possible, and returns its literal. That of an undefined one is always.
@@ -171,17 +191,30 @@ func (w *worker) deriveHead(atom value, c conclusion) Lit {
 	return w.derive(atom)
 }
 
-// addInstance takes an atom as the head, or for a disjunction the conjunction of its atoms.
-func (w *worker) addInstance(kind headKind, head Lit, body conjunction, group int32) {
+// noInstance stands for a ground rule that says nothing.
+const noInstance = -1
+
+// instanceOf takes an atom as the head, or for a disjunction the conjunction of its atoms.
+func (w *worker) instanceOf(kind headKind, head Lit, body conjunction) int32 {
 	if w.dry || head == always || body == impossible {
-		return
+		return noInstance
 	}
 	if kind != disjunctiveHead && body != certain && slices.Contains(w.conjunctions.tuple(uint32(body)), value(head)) {
-		return // it can only derive what already holds
+		return noInstance // it can only derive what already holds
 	}
 	instance, _ := w.distinct.add([]value{value(kind), value(head), value(body)}, w.emitted+w.distinct.count)
-	w.charge(yieldBytes)
-	w.yields = append(grow.Doubling(w.yields, 1), yield{int32(instance), group})
+	return int32(instance)
+}
+
+func (w *worker) addYield(instance, group int32) {
+	if instance != noInstance {
+		w.charge(yieldBytes)
+		w.yields = append(grow.Doubling(w.yields, 1), yield{instance, group})
+	}
+}
+
+func (w *worker) addInstance(kind headKind, head Lit, body conjunction, group int32) {
+	w.addYield(w.instanceOf(kind, head, body), group)
 }
 
 func (w *worker) concludeDisjunction(c conclusion, body conjunction) {

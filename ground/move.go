@@ -2,6 +2,7 @@ package ground
 
 import (
 	"encoding/binary"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,13 +18,34 @@ type move struct {
 	steps  *node // a chain, whose end goes on with the branch in hand
 	slots  int   // the most in use at once
 
-	// The move of the literal's template, which finds its constants in the slots from end on.
+	from, to int32 // the slots that it binds for the moves after it
+
+	// A move that binds nothing is a test. Its result lasts until one of the first few slots is bound anew.
+	reads int32
+	alone *branch // makes a part of just this move; nil unless it is a test
+
+	// The move of the literal's template, which finds its constants in the slots from its own to on.
 	general   *move
 	constants []value
-	end       int32
 
 	part      *part
-	arguments []int32 // the slots that the part takes; its own start at end
+	arguments []int32 // the slots that the part takes; its own start at to
+}
+
+// makeTest marks a move as a test of some variables of a scope.
+func (m *movePlanner) makeTest(test *move, s *scope, variables variableSet) {
+	test.reads = m.slotsThrough(s, variables)
+	test.alone = &branch{kind: partBranch, move: test}
+}
+
+// slotsThrough returns how many slots of a scope it takes to hold those of some variables.
+func (m *movePlanner) slotsThrough(s *scope, variables variableSet) (slots int32) {
+	for i, name := range s.names {
+		if !strings.Contains(name, hiddenMark) && m.variables.bit(name)&variables != 0 {
+			slots = int32(i + 1)
+		}
+	}
+	return slots
 }
 
 // scope is the variables that a join has bound, with what can come next.
@@ -49,10 +71,12 @@ type nextStep struct {
 type movePlanner struct {
 	*planner
 	variables *variableNames
+	sample    *worker // with the atoms of a typical context, or nil
 	empty     *scope
 	scopes    map[string]*scope
 	byBound   map[variableSet]*scope
 	moves     map[string]*move
+	heads     int32 // how many have been planned
 }
 
 func newMovePlanner(p *planner, variables *variableNames) *movePlanner {
@@ -154,9 +178,19 @@ func (m *movePlanner) planStep(s *scope, l *bodyLiteral, newest bool) *nextStep 
 	if !ready {
 		return step
 	}
-	step.scope = m.scopeNamed(m.scope)
+	step.scope = s
+	test := l.own&^s.bound == 0 && !newest
+	if !test {
+		step.scope = m.scopeNamed(m.scope)
+	}
 	var added bool
-	step.move, added = m.internMove(root, l.Literal, len(s.names))
+	step.move, added = m.internMove("literal", root, l.Literal, len(s.names), len(step.scope.names))
+	if m.sample != nil && !test && !l.dependent {
+		step.matches = m.sample.meanMatches(root, step.matches)
+	}
+	if added && test {
+		m.makeTest(step.move, s, l.own|l.inner)
+	}
 	if added && len(l.constants) > 0 && !newest {
 		step.move.constants = l.constants
 		step.move.general = m.templateMove(s, l)
@@ -175,26 +209,26 @@ func (m *movePlanner) templateMove(s *scope, l *bodyLiteral) *move {
 		n.to = int32(len(m.scope))
 		root.children = []*node{n}
 		m.last = n
-		// Which of the columns are constants is part of its identity.
-		general, _ := m.internMove(root, l.template.Literal, -1-end)
-		general.end = int32(end)
-		s.templates[l.template] = general
+		s.templates[l.template], _ = m.internMove("template", root, l.template.Literal, end, end)
 	}
 	return s.templates[l.template]
 }
 
-// internMove returns the one move with the steps just planned and the given tag.
-func (m *movePlanner) internMove(root *node, l syntax.Literal, tag int) (_ *move, added bool) {
-	key := binary.AppendVarint(nil, int64(tag))
+// internMove returns the one move with the steps just planned that binds the given slots.
+func (m *movePlanner) internMove(kind string, root *node, l syntax.Literal, from, to int) (_ *move, added bool) {
+	key := binary.AppendUvarint([]byte(kind), uint64(to-from))
 	for n := root; n != m.last; {
 		n = n.children[0]
-		key = append(append(key, byte(n.literal), byte(n.from), byte(n.to)), m.stepKey(n, l)...)
+		key = append(append(key, byte(n.literal)), m.stepKey(n, l)...)
+		if n.from < n.to {
+			key = fmt.Append(key, n.from, n.to, to)
+		}
 	}
 	if known, ok := m.moves[string(key)]; ok {
 		return known, false
 	}
 	m.last.onMatch((*worker).proceed)
-	return m.addMove(key, &move{steps: root, slots: m.slots}), true
+	return m.addMove(key, &move{steps: root, slots: m.slots, from: int32(from), to: int32(to)}), true
 }
 
 func (m *movePlanner) addMove(key []byte, added *move) *move {
@@ -238,6 +272,8 @@ type headPlan struct {
 	atoms      []expr
 	conditions []*node // joins that each add to w.choices
 	slots      int
+	number     int32
+	reads      int32 // how many slots decide its atoms
 }
 
 // head returns the plan of a head in a scope, or nil if it is unsafe there.
@@ -246,6 +282,11 @@ func (m *movePlanner) head(s *scope, head *candidateHead) *headPlan {
 	if !known {
 		m.enter(s)
 		m.attempt(func() { plan = m.planHead(head) })
+		if plan != nil {
+			plan.number = m.heads
+			plan.reads = m.slotsThrough(s, head.variables)
+			m.heads++
+		}
 		s.heads[head] = plan
 	}
 	return plan

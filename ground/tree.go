@@ -13,7 +13,7 @@ type tree struct {
 	root     branch
 	dispatch tupleMap // a dispatching branch and some constants, to the place of a child
 
-	branches, depth, slots int
+	branches, moves, heads, depth, slots int
 }
 
 type branchKind uint8
@@ -32,6 +32,7 @@ type branch struct {
 	number      int32
 	depth       int16
 	anchor      int16 // the depth below which no move changes the heads of the conclusions
+	lastAnchor  int16 // the deepest anchor here or further on
 	kind        branchKind
 }
 
@@ -54,9 +55,13 @@ type walk struct {
 	branch *branch // whose move is in hand
 	enough bool    // more matches of that move would add nothing
 
-	clock     int64   // counts the branches entered
-	path      []entry // by depth
-	settledAt []int64 // by branch: when it last concluded with nothing undecided below its anchor
+	clock int64   // counts the branches entered
+	path  []entry // by depth
+	marks []marks // by branch
+
+	boundAt []int64       // by number of slots: when the last of them was bound
+	tested  []testResult  // by move
+	derived []derivedHead // by head plan
 
 	partResults  tupleMap // a part and its arguments, to a conjunction
 	alternatives []value  // a stack of the conjunctions under which parts hold
@@ -68,11 +73,27 @@ type entry struct {
 	undecided int // literals in the body
 }
 
+// marks say when a branch was last settled and finished. Each lasts until the anchor in question is entered again.
+//
+// A branch is settled once it has concluded with nothing undecided below its
+// anchor: any further match would give the same rules with longer bodies. It is
+// finished once it and all that follow it are settled.
+type marks struct{ settled, finished int64 }
+
+type testResult struct {
+	clock int64
+	holds conjunction
+}
+
 func (w *worker) walkTree(t *tree) {
 	w.tree = t
 	w.slots = grow.ToLength(w.slots, t.slots)
 	w.path = grow.ToLength(w.path, t.depth+1)
-	w.settledAt = grow.ToLength(w.settledAt, t.branches)
+	w.marks = grow.ToLength(w.marks, t.branches)
+	w.tested = grow.ToLength(w.tested, t.moves)
+	w.derived = grow.ToLength(w.derived, t.heads)
+	w.boundAt = grow.ToLength(w.boundAt, t.slots+1)
+	w.boundAt[0] = w.clock + 1
 	if len(t.family.rules) > 0 {
 		w.at = &t.family.c.rules[t.family.rules[0].first].Pos
 	}
@@ -108,30 +129,62 @@ func (w *worker) proceed() {
 func (w *worker) enter(b *branch) {
 	w.clock++
 	w.path[b.depth] = entry{w.clock, len(w.body)}
-	if len(b.conclusions) > 0 && !w.settled(b) {
+	for slot := b.move.from; slot < b.move.to; slot++ {
+		w.boundAt[slot+1] = w.clock
+	}
+	w.tick(len(b.children))
+	finished := b.lastAnchor < b.depth
+	if len(b.conclusions) > 0 && w.marks[b.number].settled < w.path[b.anchor].clock {
 		w.concludeAll(b.conclusions)
 		if w.dry || len(w.body) == w.path[b.anchor].undecided {
-			w.settledAt[b.number] = w.clock
+			w.marks[b.number].settled = w.clock
+		} else {
+			finished = false
 		}
 	}
 	for i := range b.children {
-		if child := &b.children[i]; !w.finished(child) {
-			w.take(child)
+		child := &b.children[i]
+		if w.finished(child) {
+			continue
 		}
+		if m := child.move; m.alone == nil {
+			w.take(child)
+		} else if holds := w.test(m); holds != impossible {
+			undecided := len(w.body)
+			if holds != certain {
+				w.body = w.appendConjunction(w.body, holds)
+			}
+			w.enter(child)
+			w.body = w.body[:undecided]
+			w.enough = false
+		}
+		finished = finished && w.finished(child)
 	}
-	w.enough = w.finished(b)
+	if finished {
+		w.marks[b.number].finished = w.clock
+	}
+	w.enough = finished
 }
 
-// settled reports whether the conclusions of b already have rules that make those of any further match redundant.
-func (w *worker) settled(b *branch) bool { return w.settledAt[b.number] >= w.path[b.anchor].clock }
-
 func (w *worker) finished(b *branch) bool {
-	return len(b.children) == 0 && b.anchor < b.depth && w.settled(b)
+	return b.lastAnchor < b.depth && w.marks[b.number].finished >= w.path[b.lastAnchor].clock
+}
+
+func (w *worker) test(m *move) conjunction {
+	result := &w.tested[m.number]
+	if result.clock < w.boundAt[m.reads] {
+		w.retest(m, result)
+	}
+	return result.holds
+}
+
+func (w *worker) retest(m *move, result *testResult) {
+	*result = testResult{w.clock, w.holdsWhen(m.alone)}
 }
 
 func (w *worker) dispatch(b *branch) {
 	from := len(w.stack)
-	w.stack = append(append(w.stack, value(b.number)), w.slots[b.move.end:b.move.slots]...)
+	w.stack = append(append(w.stack, value(b.number)), w.slots[b.move.to:b.move.slots]...)
 	if i, ok := w.tree.dispatch.get(w.pop(from)); ok {
 		w.enter(&b.children[i])
 		w.enough = false
@@ -169,14 +222,22 @@ func (w *worker) partKey(m *move) []value {
 
 // joinPart returns the conjunction under which a part holds.
 func (w *worker) joinPart(m *move) conjunction {
-	slots, inner, from := w.slots, w.inner, len(w.alternatives)
-	w.slots = slots[m.end:]
+	slots := w.slots
+	w.slots = slots[m.to:]
 	for i, slot := range m.arguments {
 		w.slots[i] = slots[slot]
 	}
+	holds := w.holdsWhen(&m.part.chain[0])
+	w.slots = slots
+	return holds
+}
+
+// holdsWhen returns the conjunction under which a chain of branches has a match.
+func (w *worker) holdsWhen(chain *branch) conjunction {
+	inner, from := w.inner, len(w.alternatives)
 	w.inner = len(w.body)
-	w.take(&m.part.chain[0])
-	w.slots, w.inner = slots, inner
+	w.take(chain)
+	w.inner = inner
 	alternatives := w.alternatives[from:]
 	w.alternatives = w.alternatives[:from]
 	if w.satisfied {

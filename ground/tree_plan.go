@@ -67,9 +67,12 @@ func planTree(f *family, m *machine, from origin) *tree {
 	p.budget = math.MaxInt // reading the candidates has bounded their size
 	t := &treePlanner{
 		movePlanner: newMovePlanner(p, &f.literals.variables), f: f, tree: &tree{family: f},
-		drafts: make([]draft, 1, len(f.rules)+1), endings: make([]ending, 0, len(f.rules)),
+		drafts: append(make([]draft, 0, len(f.rules)+1), draft{move: new(move)}), endings: make([]ending, 0, len(f.rules)),
 		parts: map[string]*part{}, partMoves: map[partKey]*move{},
 	}
+	t.sample = f.c.g.borrow()
+	t.sample.start(m.ctx, math.MaxInt64, new(Program))
+	t.sample.load(f.c.sample)
 	newest := map[*bodyLiteral]*nextStep{}
 	for i := range f.rules {
 		v := &f.rules[i]
@@ -94,6 +97,7 @@ func planTree(f *family, m *machine, from origin) *tree {
 			t.add(v, nil, all)
 		}
 	}
+	f.c.g.release(t.sample)
 	t.finish()
 	return t.tree
 }
@@ -141,7 +145,7 @@ func (t *treePlanner) join(lead *nextStep, literals literalSet, needed variableS
 	if lead != nil {
 		s = t.take(lead)
 	}
-	s, anchor := t.order(s, literals, needed, false)
+	s, anchor := t.order(s, literals, needed)
 	at := 0
 	for _, m := range t.moves {
 		next, added := t.edges.add([]value{value(at), value(m.number)}, len(t.drafts))
@@ -166,19 +170,14 @@ func (t *treePlanner) take(step *nextStep) *scope {
 
 // order appends to t.moves a join of the literals that are left. It returns the
 // scope at the end, and how many moves come before those that only look for a witness.
-func (t *treePlanner) order(s *scope, left literalSet, needed variableSet, inPart bool) (_ *scope, anchor int) {
+func (t *treePlanner) order(s *scope, left literalSet, needed variableSet) (_ *scope, anchor int) {
 	anchor = math.MaxInt
 	for {
 		for rest := left; rest != 0; rest = rest.rest() {
-			switch i := rest.first(); {
-			case t.variables[i]&^s.bound != 0:
-				continue
-			case t.literals[i].repeats && !inPart:
-				t.takePart(s, 1<<i)
-			default:
-				s = t.take(t.step(s, t.literals[i]))
+			if i := rest.first(); t.variables[i]&^s.bound == 0 {
+				t.take(t.step(s, t.literals[i]))
+				left &^= 1 << i
 			}
-			left &^= 1 << rest.first()
 		}
 		var next literalSet
 		if needed&^s.bound != 0 {
@@ -272,7 +271,7 @@ func (t *treePlanner) takePart(s *scope, literals literalSet) {
 	takes := t.variablesOf(literals) & s.bound
 	inner := t.scopeOf(takes)
 	from := len(t.moves)
-	t.order(inner, literals, 0, true)
+	t.order(inner, literals, 0)
 	key := partKey{s, t.internPart(t.moves[from:]), takes}
 	m, ok := t.partMoves[key]
 	if !ok {
@@ -300,9 +299,9 @@ func (t *treePlanner) internPart(moves []*move) *part {
 }
 
 func (t *treePlanner) partMove(s *scope, p *part, inner *scope) *move {
-	m := &move{part: p, end: int32(len(s.names)), slots: len(s.names) + p.slots}
+	m := &move{part: p, to: int32(len(s.names)), slots: len(s.names) + p.slots}
 	key := binary.AppendUvarint([]byte("part"), uint64(p.number))
-	key = binary.AppendUvarint(key, uint64(m.end))
+	key = binary.AppendUvarint(key, uint64(m.to))
 	for _, name := range inner.names {
 		slot := slices.Index(s.names, name)
 		m.arguments = append(m.arguments, int32(slot))
@@ -311,6 +310,8 @@ func (t *treePlanner) partMove(s *scope, p *part, inner *scope) *move {
 	if known, ok := t.movePlanner.moves[string(key)]; ok {
 		return known
 	}
+	m.from = m.to
+	t.makeTest(m, s, inner.bound)
 	return t.addMove(key, m)
 }
 
@@ -334,6 +335,8 @@ func (t *treePlanner) finish() {
 	var branches arena[branch]
 	conclusions := make([]conclusion, 0, len(t.endings))
 	t.tree.branches = len(t.drafts)
+	t.tree.moves = len(t.movePlanner.moves)
+	t.tree.heads = int(t.heads)
 	var layOut func(b *branch, number int32, depth int16)
 	layOut = func(b *branch, number int32, depth int16) {
 		t.machine.tick(1)
@@ -343,15 +346,18 @@ func (t *treePlanner) finish() {
 		}
 		d := t.drafts[number]
 		*b = branch{move: d.move, number: number, depth: depth, anchor: int16(d.anchor), conclusions: conclusions[from:]}
+		b.lastAnchor = b.anchor
 		plain, dispatched := t.splitByTemplate(children.Of(number))
 		b.children = branches.take(len(plain) + len(dispatched))
 		for i, child := range plain {
 			layOut(&b.children[i], child, depth+1)
+			b.lastAnchor = max(b.lastAnchor, b.children[i].lastAnchor)
 		}
 		for i, alike := range dispatched {
 			general := t.drafts[alike[0]].move.general
 			fork := &b.children[len(plain)+i]
 			*fork = branch{kind: dispatchBranch, move: general, number: alike[0], children: branches.take(len(alike))}
+			b.lastAnchor = math.MaxInt16 // some constants will have no match, so it never finishes
 			t.tree.slots = max(t.tree.slots, general.slots)
 			for j, child := range alike {
 				t.tree.dispatch.add(append([]value{value(fork.number)}, t.drafts[child].move.constants...), j)
