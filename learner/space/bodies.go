@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+
+	"github.com/loas/loas/internal/grow"
 )
 
 // use is a template with a variable in each gap.
@@ -50,7 +52,8 @@ type generator struct {
 
 	// found gets each new draft with its canonical form, which it must clone to
 	// keep, and the key of that form. Unless types are strict, the key has none.
-	found func(d draft, form body, key []byte) error
+	// It reports whether the draft is worth growing.
+	found func(d draft, form body, key []byte) (bool, error)
 
 	ctx      context.Context
 	length   int // of the drafts
@@ -64,6 +67,10 @@ type generator struct {
 	current  draft // reuses its memory, as do the rest
 	literals []filled
 	key      []byte
+
+	keptUses      grow.Slab[use]
+	keptVariables grow.Slab[uint8]
+	keptTypes     grow.Slab[string]
 }
 
 // exhausted reports whether there is no longer body.
@@ -167,11 +174,11 @@ func (g *generator) assign(u *use, safe uint64) error {
 	}
 	for v := range len(types) + 1 {
 		switch {
+		case !t.takes(u.variables, v):
+			continue
 		case v == len(types) && mayBeNew:
 			g.current.types = append(g.current.types, t.types[at])
 		case v == len(types) || types[v] != t.types[at]:
-			continue
-		case t.distinct && at == 1 && int(u.variables[0]) == v:
 			continue
 		}
 		nextSafe := safe
@@ -206,21 +213,35 @@ func (g *generator) consider(d draft) error {
 	form, steps := g.numberer.number(g.ctx, g.literals, d.types, weighted)
 	key := form.appendKey(g.key[:0])
 	g.key = form.appendTypes(key)
-	if g.drafted[string(g.key)] {
-		return g.attempt(steps)
-	}
-	g.drafted[string(g.key)] = true
-	g.total++
-	if g.length < g.maxLength {
-		g.drafts = append(g.drafts, d.clone())
+	if d.repeatsTemplate() { // or else the rising order leaves one way to build it
+		if g.drafted[string(g.key)] {
+			return g.attempt(steps)
+		}
+		g.drafted[string(g.key)] = true
 	}
 	if g.strictTypes {
 		key = g.key // the types are part of the rule
 	}
-	if err := g.found(d, form, key); err != nil {
+	grows, err := g.found(d, form, key)
+	if err != nil {
 		return err
 	}
+	if grows {
+		g.total++
+	}
+	if grows && g.length < g.maxLength {
+		g.drafts = append(grow.Doubling(g.drafts, 1), g.keep(d))
+	}
 	return g.attempt(steps)
+}
+
+func (d draft) repeatsTemplate() bool {
+	for i := 1; i < len(d.uses); i++ {
+		if d.uses[i].template == d.uses[i-1].template {
+			return true
+		}
+	}
+	return false
 }
 
 // lastClashes reports whether the last literal repeats another, or contradicts one where none may.
@@ -235,12 +256,12 @@ func (g *generator) lastClashes(literals []filled) bool {
 	return false
 }
 
-// clone copies what the generator is still changing.
-func (d draft) clone() draft {
-	d.uses = slices.Clone(d.uses)
+// keep copies what the generator is still changing.
+func (g *generator) keep(d draft) draft {
+	d.uses = g.keptUses.Copy(d.uses...)
 	last := &d.uses[len(d.uses)-1]
-	last.variables = slices.Clone(last.variables)
-	d.types = slices.Clone(d.types)
+	last.variables = g.keptVariables.Copy(last.variables...)
+	d.types = g.keptTypes.Copy(d.types...)
 	return d
 }
 

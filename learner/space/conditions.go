@@ -25,7 +25,7 @@ func (m *ruleMaker) addConditions() error {
 // of elements and then of literals. The body has room for some of them.
 func (m *ruleMaker) chooseConditions(literals []*renderedLiteral, element, from, missing, room int) error {
 	if missing == 0 {
-		if !m.conditionsFit() {
+		if !m.findGlobals() || !m.conditionsFit() {
 			return nil
 		}
 		return m.offer()
@@ -57,37 +57,46 @@ func (m *ruleMaker) chooseConditions(literals []*renderedLiteral, element, from,
 	return nil
 }
 
-// conditionsFit reports whether the rule uses all the variables of its typing and is
-// safe, with each local variable in one element and no condition that the body repeats.
-func (m *ruleMaker) conditionsFit() bool {
-	var global, bound uint64
+// findGlobals sets the global variables of a rule with conditions, and reports whether they are safe.
+// With strict types, a type makes a variable of an element global and safe unless its conditions bind it.
+func (m *ruleMaker) findGlobals() (safe bool) {
+	var bound uint64
+	m.global = 0
 	for i, conditions := range m.conditions {
-		if len(conditions) > 0 {
-			continue
+		variables := m.element(i).variables
+		for _, condition := range conditions {
+			variables &^= condition.bound
 		}
-		global |= m.element(i).variables
-		if i >= len(m.head) {
+		if len(conditions) == 0 || m.strictTypes {
+			m.global |= variables
+		}
+		if len(conditions) == 0 && i >= len(m.head) {
 			bound |= m.element(i).bound
 		}
 	}
-	if m.strictTypes {
-		bound = m.allVariables()
-	}
-	if global&^bound != 0 {
-		return false
-	}
-	var taken uint64
+	return m.strictTypes || m.global&^bound == 0
+}
+
+// conditionsFit reports whether the rule uses all the variables of its typing, has each local
+// variable in one element and binds it there, and has no condition that the body repeats.
+func (m *ruleMaker) conditionsFit() bool {
+	var taken, inConditions uint64
 	for i, conditions := range m.conditions {
 		variables := m.element(i).variables
-		safe := bound
+		safe := m.global
 		for _, condition := range conditions {
 			variables |= condition.variables
+			inConditions |= condition.variables
 			safe |= condition.bound
 		}
-		if variables&^safe != 0 || variables&taken&^bound != 0 || slices.ContainsFunc(conditions, m.bodyRequires) {
+		if variables&^safe != 0 || variables&taken&^m.global != 0 || slices.ContainsFunc(conditions, m.bodyRequires) {
 			return false
 		}
 		taken |= variables
+	}
+	// ILASP loses a rule that has a local variable, unless every global one is in a condition.
+	if m.opts.AsILASP && m.global&^inConditions != 0 && taken != m.global {
+		return false
 	}
 	return taken == m.allVariables()
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/loas/loas/internal/grow"
 )
 
 // copyFinder recognises a renaming of an earlier rule with the same body.
@@ -29,22 +31,26 @@ func (c *copyFinder) forget() {
 // isCopy also returns the steps that numbering the variables took.
 func (c *copyFinder) isCopy(ctx context.Context, p *plan, strictTypes bool) (_ bool, steps int) {
 	laterVariables := len(p.typing.types) - bits.Len64(p.body.variables)
-	c.key = binary.AppendUvarint(c.key[:0], uint64(p.form.kind))
-	switch {
-	case p.body.maps.symmetric || laterVariables > 1:
+	if !p.body.maps.symmetric && laterVariables == 0 && len(p.body.typings) == 1 {
+		return false, 0
+	}
+	c.types = grow.Zeroed(c.types, len(p.typing.types))
+	for v, name := range p.typing.types {
+		if strictTypes && p.global&(1<<v) != 0 { // or else its type is no part of the rule
+			c.types[v] = name
+		}
+	}
+	c.key = p.bounds.appendKey(append(c.key[:0], byte(p.form.kind), byte(laterVariables)))
+	if p.body.maps.symmetric || laterVariables > 1 {
 		var form body
 		form, steps = c.number(ctx, p)
-		c.key = form.appendKey(p.bounds.appendKey(append(c.key, 'n')))
-		if strictTypes {
-			c.key = form.appendTypes(c.key)
-		}
-	case len(p.body.typings) > 1 || laterVariables > 0 && !strictTypes: // the same text may come from other types
-		c.key = p.appendHeadKey(append(c.key, 't'))
+		c.key = form.appendTypes(form.appendKey(c.key))
+	} else { // only the same text, from other types, can be a copy
+		c.key = appendIDs(c.key, p.head)
 		for _, conditions := range p.conditions {
 			c.key = appendIDs(c.key, conditions)
 		}
-	default:
-		return false, 0
+		c.key = body{types: c.types}.appendTypes(c.key)
 	}
 	if c.seen[string(c.key)] {
 		return true, steps
@@ -57,7 +63,6 @@ func (c *copyFinder) isCopy(ctx context.Context, p *plan, strictTypes bool) (_ b
 // shapes, and one more variable for each element ties its conditions to it.
 func (c *copyFinder) number(ctx context.Context, p *plan) (body, int) {
 	c.literals = c.literals[:0]
-	c.types = append(c.types[:0], p.typing.types...)
 	for i := range len(p.head) + len(p.body.literals) {
 		if len(p.conditions) == 0 {
 			c.literals = append(c.literals, p.element(i).filled)
@@ -71,9 +76,6 @@ func (c *copyFinder) number(ctx context.Context, p *plan) (body, int) {
 	}
 	return c.numberer.number(ctx, c.literals, c.types, 0)
 }
-
-// appendHeadKey identifies the atoms and bounds of the head.
-func (p *plan) appendHeadKey(key []byte) []byte { return appendIDs(p.bounds.appendKey(key), p.head) }
 
 func (b bounds) appendKey(key []byte) []byte {
 	return binary.AppendUvarint(binary.AppendUvarint(key, uint64(b.lower)), uint64(b.upper))

@@ -46,7 +46,7 @@ func (f *headForm) modeKind() syntax.ModeKind {
 func headForms(task *syntax.Task, opts Options) ([]headForm, error) {
 	var forms []headForm
 	add := func(kind ruleKind, atoms int) { forms = append(forms, headForm{kind, atoms, atoms, []bounds{{}}}) }
-	if !opts.NoConstraints {
+	if allowsConstraints(task, opts) {
 		add(constraintRule, 0)
 	}
 	if len(task.HeadModes) > 0 {
@@ -90,6 +90,11 @@ func choiceForms(atoms, maxHL int) (forms []headForm) {
 		}
 	}
 	return forms
+}
+
+// allowsConstraints follows ILASP, where #minhl(0) allows a head of no atoms in spite of -nc.
+func allowsConstraints(task *syntax.Task, opts Options) bool {
+	return !opts.NoConstraints || opts.AsILASP && !opts.NoAggregates && valueOr(task.MinHL, defaultMinHL) == 0
 }
 
 func allowsDisjunction(bias syntax.Program) bool {

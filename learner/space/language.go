@@ -21,10 +21,22 @@ type shape struct {
 
 // template is a shape with a type for each gap.
 type template struct {
-	shape    int
-	types    []string
-	distinct bool  // its two variables must differ
-	modes    []int // the declarations whose recall it uses up
+	shape     int
+	types     []string
+	distinct  bool  // its two variables must differ
+	reflexive bool  // its two variables must be the same
+	modes     []int // the declarations whose recall it uses up
+}
+
+// takes reports whether the next gap may hold a variable of its type, given those in the earlier gaps.
+func (t *template) takes(earlier []uint8, v int) bool {
+	if len(earlier) != 1 {
+		return true
+	}
+	if int(earlier[0]) == v {
+		return !t.distinct
+	}
+	return !t.reflexive
 }
 
 // language is everything that the declarations let a rule contain.
@@ -75,8 +87,22 @@ func newLanguage(ctx context.Context, task *syntax.Task, kinds ...syntax.ModeKin
 			}
 		}
 	}
+	l.splitReflexive()
 	l.sort()
 	return l, nil
+}
+
+// splitReflexive gives p(V,V) a template of its own where it would use up the recall of an anti_reflexive #modeb.
+func (l *language) splitReflexive() {
+	isDistinct := func(mode int) bool { return l.modes[mode].distinct }
+	for i, t := range l.templates {
+		if l.shapes[t.shape].kind == syntax.BodyMode && !t.distinct && slices.ContainsFunc(t.modes, isDistinct) {
+			l.templates[i].distinct = true
+			t.reflexive = true
+			t.modes = slices.DeleteFunc(slices.Clone(t.modes), isDistinct)
+			l.templates = append(l.templates, t)
+		}
+	}
 }
 
 func (l *language) templatesOf(kind syntax.ModeKind) []template {

@@ -1,6 +1,7 @@
 package space
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/bits"
@@ -23,6 +24,7 @@ type plan struct {
 	bounds bounds
 	body   *ruleBody
 	typing *typing // of the body's variables, then those that only the head or a condition has
+	global uint64  // the variables that are not local to an element with conditions
 
 	// The conditions of each atom of the head and then of each literal of the body. Empty if there are none.
 	conditions [][]*renderedLiteral
@@ -83,6 +85,10 @@ func newRuleMaker(ctx context.Context, task *syntax.Task, l *language, opts Opti
 	}
 	m.typings = &typings{renderer: m.renderer, byKey: map[string]*typing{}}
 	m.bodies = newRuleBodies(m.renderer, m.typings, opts, m.maxVariables, m.hasConditions)
+	m.bodies.bias, err = newDraftBias(ctx, task.Bias)
+	if err != nil {
+		return nil, err
+	}
 	for _, mode := range l.modes {
 		if mode.kind == syntax.ConditionMode || mode.kind != syntax.BodyMode && opts.StrictTypes {
 			m.laterTypes = append(m.laterTypes, mode.varTypes...)
@@ -124,7 +130,8 @@ func (m *ruleMaker) appendRules(ctx context.Context, rules []Rule, length int) (
 	m.limit = len(rules) + MaxRules - m.count
 	stepsBefore := m.steps
 	for size := 0; size <= min(length, m.bodies.mostLiterals()); size++ {
-		if err := m.addBodiesOfSize(size); err != nil {
+		// A numberer cuts its work short once ctx has ended, so no rule found since then can be trusted.
+		if err := cmp.Or(m.addBodiesOfSize(size), ctx.Err()); err != nil {
 			m.steps = stepsBefore
 			return nil, err
 		}
@@ -224,7 +231,7 @@ func (m *ruleMaker) addHeadAtoms(atoms []*renderedLiteral, variables uint64) err
 	for i := 0; i+missing <= len(atoms); i++ {
 		atom := atoms[i]
 		with := variables | atom.variables
-		if m.oneHeadVariable && m.form.kind == choiceRule && bits.OnesCount64(with) > 1 || m.body.mentions(atom) {
+		if m.oneHeadVariable && m.form.kind != normalRule && bits.OnesCount64(with) > 1 || m.body.mentions(atom) {
 			continue
 		}
 		m.head = append(m.head, atom)
@@ -247,10 +254,9 @@ func (m *ruleMaker) finishHead(variables uint64) error {
 	}
 	m.conditions = m.conditions[:0]
 	all := m.allVariables()
+	m.global = all
 	isSafe := m.strictTypes || m.body.bound == all
-	// A #bias may refuse the shorter rule.
-	isRedundant := m.bias == nil && m.body.maps.shrinkWithout(variables&m.body.variables)
-	if variables|m.body.variables != all || !isSafe || isRedundant {
+	if variables|m.body.variables != all || !isSafe {
 		return nil
 	}
 	return m.offer()
@@ -258,27 +264,14 @@ func (m *ruleMaker) finishHead(variables uint64) error {
 
 func (m *ruleMaker) allVariables() uint64 { return 1<<len(m.typing.types) - 1 }
 
-// offer adds the planned rule with each pair of bounds, unless the #bias refuses it or it is a copy.
+// offer adds the planned rule with each pair of bounds with which it belongs in the space.
 func (m *ruleMaker) offer() error {
 	for _, m.bounds = range m.form.bounds {
-		if m.bias != nil {
-			ok, steps, err := m.bias.admits(m.ctx, &m.plan)
-			if err == nil {
-				err = m.step(steps)
-			}
-			if err != nil {
-				return err
-			}
-			if !ok {
-				m.refusedByBias = true
-				continue
-			}
-		}
-		isCopy, steps := m.copies.isCopy(m.ctx, &m.plan, m.strictTypes)
-		if err := m.step(1 + steps*costlyStep); err != nil {
+		ok, err := m.belongs()
+		if err != nil {
 			return err
 		}
-		if isCopy {
+		if !ok {
 			continue
 		}
 		if len(m.rules) == m.limit {
@@ -287,6 +280,52 @@ func (m *ruleMaker) offer() error {
 		m.rules = append(grow.Doubling(m.rules, 1), Rule{m.length, m.rule(&m.plan)})
 	}
 	return nil
+}
+
+func (m *ruleMaker) belongs() (bool, error) {
+	admitted, err := m.admits(m.allVariables())
+	if err != nil || !admitted {
+		m.refusedByBias = true
+		return false, err
+	}
+	if redundant, err := m.isRedundant(); err != nil || redundant {
+		return false, err
+	}
+	isCopy, steps := m.copies.isCopy(m.ctx, &m.plan, m.strictTypes)
+	return !isCopy, m.step(1 + steps*costlyStep)
+}
+
+// admits asks the #bias about the planned rule, cut down to the literals that have only these variables.
+func (m *ruleMaker) admits(variables uint64) (bool, error) {
+	if m.bias == nil {
+		return true, nil
+	}
+	ok, steps, err := m.bias.admits(m.ctx, &m.plan, variables)
+	if err != nil {
+		return false, err
+	}
+	return ok, m.step(steps)
+}
+
+// isRedundant reports whether the space has a shorter rule that means the same.
+func (m *ruleMaker) isRedundant() (bool, error) {
+	// The shorter rule numbers its variables in its own way.
+	if len(m.body.maps.shrinking) == 0 || len(m.conditions) > 0 || m.bias != nil && m.bias.seesNumbers {
+		return false, nil
+	}
+	var inHead uint64
+	for _, atom := range m.head {
+		inHead |= atom.variables
+	}
+	for _, s := range m.body.maps.shrinking {
+		if inHead&m.body.variables&^s.fixed != 0 {
+			continue
+		}
+		if ok, err := m.admits(s.reached | inHead); err != nil || ok {
+			return ok, err
+		}
+	}
+	return false, m.step(len(m.body.maps.shrinking))
 }
 
 // largestMode estimates which declaration multiplies the space most: its
@@ -302,10 +341,10 @@ func (m *ruleMaker) largestMode() declaration {
 	for i := range m.forms {
 		form := &m.forms[i]
 		if form.cost <= m.length {
+			atoms[syntax.BodyMode] = max(atoms[syntax.BodyMode], min(m.length-form.cost, m.bodies.maxLength))
 			atoms[form.modeKind()] = max(atoms[form.modeKind()], form.atoms)
 		}
 	}
-	atoms[syntax.BodyMode] = min(m.bodies.maxLength, m.length)
 	atoms[syntax.ConditionMode] = m.length - 1
 	sizes := make([]float64, len(m.modes))
 	for i, mode := range m.modes {

@@ -16,6 +16,7 @@ type declaration struct {
 	recall               int // 0 means no cap
 	varTypes, constTypes []string
 	binds                bool          // it can be a positive atom
+	distinct             bool          // it has two variables, which must differ
 	whySkipped           func() string // set if it has no literal
 }
 
@@ -76,6 +77,7 @@ func (l *language) declare(ctx context.Context, kind syntax.ModeKind, mode synta
 	// ILASP applies anti_reflexive to any two placeholders, and always to a comparison's.
 	distinct := len(fillers) == 2 && (mode.AntiReflexive || !isAtom)
 	distinctConstants := distinct && len(d.varTypes) == 0
+	d.distinct = distinct && len(d.varTypes) == 2
 	d.whySkipped = l.whySkipped(mode, d)
 	if distinctConstants && count == 1 && syntax.Compare(fillers[0][0], fillers[1][0]) == 0 {
 		d.whySkipped = saying("its two constants must differ, and there is only one")
@@ -88,7 +90,7 @@ func (l *language) declare(ctx context.Context, kind syntax.ModeKind, mode synta
 		return syntax.Errorf(mode.Pos, "with %s, the modes make more than the limit of %d literals",
 			d.name(), MaxLiterals)
 	}
-	t := template{types: d.varTypes, distinct: distinct && len(d.varTypes) == 2}
+	t := template{types: d.varTypes, distinct: d.distinct}
 	chosen := make([]syntax.Term, len(fillers))
 	for n := range count {
 		if err := ctx.Err(); err != nil {

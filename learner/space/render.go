@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/grow"
 )
 
 // renderer turns bodies into syntax, sharing each distinct literal.
@@ -17,6 +18,8 @@ type renderer struct {
 	rendered    map[string]*renderedLiteral
 	atoms       map[string]*syntax.Term
 	choices     map[string]*syntax.Aggregate
+	typeAtoms   map[typedVariable]*syntax.Term
+	keptBodies  grow.Slab[syntax.Literal]
 	lastBody    []syntax.Literal
 	key         []byte
 }
@@ -38,6 +41,7 @@ func newRenderer(l *language, strictTypes bool) *renderer {
 	return &renderer{
 		language: l, strictTypes: strictTypes, rendered: map[string]*renderedLiteral{},
 		atoms: map[string]*syntax.Term{}, choices: map[string]*syntax.Aggregate{},
+		typeAtoms: map[typedVariable]*syntax.Term{},
 	}
 }
 

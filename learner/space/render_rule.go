@@ -23,7 +23,7 @@ func (r *renderer) rule(p *plan) syntax.Rule {
 }
 
 func (r *renderer) choice(p *plan) *syntax.Aggregate {
-	r.key = p.appendHeadKey(r.key[:0])
+	r.key = appendIDs(p.bounds.appendKey(r.key[:0]), p.head)
 	for _, conditions := range p.conditions[:min(len(p.head), len(p.conditions))] {
 		r.key = appendIDs(r.key, conditions)
 	}
@@ -58,7 +58,7 @@ func (p *plan) conditional(i int) syntax.Element {
 }
 
 func (r *renderer) ruleBody(p *plan) []syntax.Literal {
-	isPlain := !r.strictTypes || len(p.typing.types) == bits.Len64(p.body.variables)
+	isPlain := !r.strictTypes || p.global == p.body.variables
 	for i := len(p.head); i < len(p.conditions); i++ {
 		isPlain = isPlain && len(p.conditions[i]) == 0
 	}
@@ -76,7 +76,11 @@ func (r *renderer) ruleBody(p *plan) []syntax.Literal {
 }
 
 func (r *renderer) newRuleBody(p *plan) []syntax.Literal {
-	literals := slices.Grow([]syntax.Literal(nil), len(p.body.literals))
+	size := len(p.body.literals)
+	if r.strictTypes {
+		size += bits.OnesCount64(p.global)
+	}
+	literals := r.keptBodies.Make(size)[:0]
 	for i, l := range p.body.literals {
 		literal := l.literal
 		if at := len(p.head) + i; at < len(p.conditions) && len(p.conditions[at]) > 0 {
@@ -86,8 +90,25 @@ func (r *renderer) newRuleBody(p *plan) []syntax.Literal {
 	}
 	if r.strictTypes {
 		for v, typeName := range p.typing.types {
-			literals = append(literals, syntax.Literal{Atom: r.atom(syntax.Fun(typeName, r.variable(v)))})
+			if p.global&(1<<v) != 0 {
+				literals = append(literals, syntax.Literal{Atom: r.typeAtom(typeName, v)})
+			}
 		}
 	}
-	return slices.Clip(literals)
+	return literals
+}
+
+// typedVariable identifies an atom of --strict-types.
+type typedVariable struct {
+	typeName string
+	variable int
+}
+
+func (r *renderer) typeAtom(typeName string, v int) *syntax.Term {
+	atom := r.typeAtoms[typedVariable{typeName, v}]
+	if atom == nil {
+		atom = r.atom(syntax.Fun(typeName, r.variable(v)))
+		r.typeAtoms[typedVariable{typeName, v}] = atom
+	}
+	return atom
 }

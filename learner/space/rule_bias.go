@@ -86,16 +86,19 @@ func seesNumbers(bias syntax.Program) bool {
 	return sees
 }
 
-// admits also returns the steps that it took. The facts that change least often come first.
-func (b *ruleBias) admits(ctx context.Context, p *plan) (ok bool, steps int, err error) {
+// admits describes the part of a rule that has only the given variables, with the facts that
+// change least often first. It also returns the steps that it took.
+func (b *ruleBias) admits(ctx context.Context, p *plan, variables uint64) (ok bool, steps int, err error) {
 	if b.seesNumbers {
 		b.numberHeadFirst(p)
 	}
 	b.facts = b.facts[:0]
 	for _, l := range p.body.literals {
-		b.addLiteral(l, asBody)
+		if l.variables&^variables == 0 {
+			b.addLiteral(l, asBody)
+		}
 	}
-	b.addTypes(p.typing)
+	b.addTypes(p.typing, variables)
 	if b.kinds[p.form.kind] == nil {
 		b.kinds[p.form.kind] = b.fact(syntax.Fun(kindNames[p.form.kind]))
 	}
@@ -134,9 +137,17 @@ const (
 	asBody place = iota
 	asHead
 	asPartOfHead
+	inDraft // as in a body, but for the filter of a draftBias
 )
 
-var placeNames = [...]string{asBody: oldBodyName, asHead: headName, asPartOfHead: inHeadName}
+var placeNames = [...]string{asBody: oldBodyName, asHead: headName, asPartOfHead: inHeadName, inDraft: oldBodyName}
+
+func (f *biasFilter) literalFact(l *renderedLiteral, at place) *biasFact {
+	if l.facts[at] == nil {
+		l.facts[at] = f.fact(syntax.Fun(placeNames[at], describe(l.literal, namedOperation)))
+	}
+	return l.facts[at]
+}
 
 func (b *ruleBias) addLiteral(l *renderedLiteral, at place) {
 	if b.seesNumbers {
@@ -146,13 +157,10 @@ func (b *ruleBias) addLiteral(l *renderedLiteral, at place) {
 		}
 		l = b.renderer.literal(renamed)
 	}
-	if l.facts[at] == nil {
-		l.facts[at] = b.fact(syntax.Fun(placeNames[at], describe(l.literal, namedOperation)))
-	}
-	b.add(l.facts[at])
+	b.add(b.literalFact(l, at))
 }
 
-func (b *ruleBias) addTypes(t *typing) {
+func (b *ruleBias) addTypes(t *typing, variables uint64) {
 	if !b.tests(syntax.Signature{Name: varName, Arity: 2}) {
 		return
 	}
@@ -165,8 +173,10 @@ func (b *ruleBias) addTypes(t *typing) {
 			t.facts = append(t.facts, b.fact(syntax.Fun(varName, quotedVariable(v+1), syntax.Fun(name))))
 		}
 	}
-	for _, f := range t.facts {
-		b.add(f)
+	for v, f := range t.facts {
+		if variables&(1<<v) != 0 {
+			b.add(f)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/grow"
 )
 
 // ruleBody is the body of some rules, short of any conditions.
@@ -23,10 +24,17 @@ type ruleBodies struct {
 	renderer *renderer
 	typings  *typings
 	mapper   selfMapper
+	bias     *draftBias // or nil
+
+	templateCounts []int // by shape; a body has other typings only if one of its shapes has several
 
 	byLength [][]*ruleBody
 	longest  []*ruleBody          // of the length being built
 	index    map[string]*ruleBody // by canonical form; nil for a body that was dropped
+
+	keptBodies   grow.Slab[ruleBody]
+	keptTypings  grow.Slab[*typing]
+	keptLiterals grow.Slab[*renderedLiteral]
 }
 
 func newRuleBodies(r *renderer, t *typings, opts Options, maxVariables int, conditions bool) *ruleBodies {
@@ -37,6 +45,10 @@ func newRuleBodies(r *renderer, t *typings, opts Options, maxVariables int, cond
 		mayBeUnsafe: conditions, consistent: true, found: b.add,
 	}
 	b.mapper = selfMapper{sameTypes: opts.StrictTypes && !opts.AsILASP, firstOnly: opts.AsILASP}
+	b.templateCounts = make([]int, len(r.shapes))
+	for _, t := range b.templates {
+		b.templateCounts[t.shape]++
+	}
 	b.byLength = [][]*ruleBody{{{typings: []*typing{t.of(nil)}}}}
 	return b
 }
@@ -65,15 +77,23 @@ func (b *ruleBodies) ofLength(ctx context.Context, length int) ([]*ruleBody, err
 	return b.byLength[length], nil
 }
 
-func (b *ruleBodies) add(d draft, form body, key []byte) error {
-	if !d.isSafe() && !b.mayBeUnsafe {
-		return nil
-	}
-	if known, ok := b.index[string(key)]; ok {
-		if known != nil {
-			known.typings = append(known.typings, b.typings.of(form.types))
+func (b *ruleBodies) add(d draft, form body, key []byte) (grows bool, err error) {
+	if b.bias != nil {
+		if ok, err := b.bias.admits(b.ctx, b.renderer, form.literals); !ok {
+			return false, err
 		}
-		return nil
+	}
+	if !d.isSafe() && !b.mayBeUnsafe {
+		return true, nil
+	}
+	mayComeAgain := slices.ContainsFunc(form.literals, func(f filled) bool { return b.templateCounts[f.shape] > 1 })
+	if mayComeAgain {
+		if known, ok := b.index[string(key)]; ok {
+			if known != nil {
+				known.typings = append(known.typings, b.typings.of(form.types))
+			}
+			return true, nil
+		}
 	}
 	maps, steps := b.mapper.search(form)
 	var kept *ruleBody
@@ -81,13 +101,17 @@ func (b *ruleBodies) add(d draft, form body, key []byte) error {
 		kept = b.newBody(form, maps)
 		b.longest = append(b.longest, kept)
 	}
-	b.index[string(key)] = kept
-	return b.attempt(steps / deadEndsPerAttempt)
+	if mayComeAgain {
+		b.index[string(key)] = kept
+	}
+	return true, b.attempt(steps / deadEndsPerAttempt)
 }
 
 func (b *ruleBodies) newBody(form body, maps selfMaps) *ruleBody {
-	kept := &ruleBody{maps: maps, typings: []*typing{b.typings.of(form.types)}}
-	kept.literals = make([]*renderedLiteral, len(form.literals))
+	kept := &b.keptBodies.Make(1)[0]
+	kept.maps = maps
+	kept.typings = b.keptTypings.Copy(b.typings.of(form.types))
+	kept.literals = b.keptLiterals.Make(len(form.literals))
 	for i, f := range form.literals {
 		literal := b.renderer.literal(f)
 		kept.literals[i] = literal

@@ -50,7 +50,7 @@ func LearnsRules(task *syntax.Task, opts Options) bool {
 func generatesRules(task *syntax.Task, opts Options) bool {
 	return len(task.HeadModes) > 0 ||
 		len(task.ChoiceModes) > 0 && !opts.NoAggregates ||
-		len(task.BodyModes) > 0 && !opts.NoConstraints
+		len(task.BodyModes) > 0 && allowsConstraints(task, opts)
 }
 
 // Rules is the part of a hypothesis space that is not weak constraints. It
@@ -164,7 +164,7 @@ func (r *Rules) WhyEmpty() string {
 		return ""
 	case r.maker == nil:
 		return "the task has no #modeh and no explicit rule, and no other mode that its flags allow"
-	case r.maker.refusedByBias:
+	case r.maker.refusedByBias || r.maker.bodies.bias != nil && r.maker.bodies.bias.refused:
 		return "#bias rules out every candidate"
 	}
 	return fmt.Sprintf("the modes give no safe rule within #maxv(%d), -ml=%d and --max-rule-length=%d: "+

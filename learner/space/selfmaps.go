@@ -8,19 +8,16 @@ import (
 // selfMaps describes the substitutions of variables for variables, other than
 // the identity, that send each literal of a body to one of its literals.
 type selfMaps struct {
-	symmetric bool     // one of them only renames
-	shrinking []uint64 // for those that merge variables, the variables that they leave in place
+	symmetric bool // one of them only renames
+	shrinking []shrinking
 }
 
 func (s selfMaps) exist() bool { return s.symmetric || len(s.shrinking) > 0 }
 
-// shrinkWithout reports whether a substitution that leaves these variables in
-// place makes the body a proper subset of itself. If they are all that the head
-// has, the rule and that shorter one are each an instance or an extension of the
-// other, so they mean the same in any program.
-func (s selfMaps) shrinkWithout(variables uint64) bool {
-	return slices.ContainsFunc(s.shrinking, func(fixed uint64) bool { return variables&^fixed == 0 })
-}
+// shrinking is a substitution that merges variables, and so sends the body into its literals that
+// have only the reached ones. If it fixes the variables of the head, the rule with just those literals
+// is part of the whole rule and holds an instance of it, so the two mean the same in any program.
+type shrinking struct{ fixed, reached uint64 }
 
 // selfMapper searches for selfMaps.
 type selfMapper struct {
@@ -93,8 +90,10 @@ func (m *selfMapper) record() {
 	case bits.OnesCount64(reached):
 		m.found.symmetric = true
 	default:
-		if !m.found.shrinkWithout(fixed) {
-			m.found.shrinking = append(m.found.shrinking, fixed)
+		m.steps += len(m.found.shrinking) / deadEndsPerAttempt
+		covers := func(s shrinking) bool { return s.reached == reached && fixed&^s.fixed == 0 }
+		if !slices.ContainsFunc(m.found.shrinking, covers) {
+			m.found.shrinking = append(m.found.shrinking, shrinking{fixed, reached})
 		}
 	}
 }

@@ -115,12 +115,19 @@ func plainSpace(modes []plainMode) map[string]bool {
 	return rules
 }
 
-func allowed(body []string, modes []plainMode, byMode [][]string) bool {
+func withinRecalls(body []string, modes []plainMode, byMode [][]string) bool {
 	for i, m := range modes {
 		matching := slices.DeleteFunc(slices.Clone(body), func(l string) bool { return !slices.Contains(byMode[i], l) })
 		if m.recall > 0 && len(matching) > m.recall {
 			return false
 		}
+	}
+	return true
+}
+
+func allowed(body []string, modes []plainMode, byMode [][]string) bool {
+	if !withinRecalls(body, modes, byMode) {
+		return false
 	}
 	positive := slices.DeleteFunc(slices.Clone(body), func(l string) bool {
 		return strings.HasPrefix(l, "not ") || strings.Contains(l, "<")

@@ -47,8 +47,7 @@ func (t *typings) literals(of *typing, kind syntax.ModeKind) ([]*renderedLiteral
 			return
 		}
 		for v, name := range of.types {
-			repeats := tpl.distinct && at == 1 && int(variables[0]) == v
-			if name == tpl.types[at] && !repeats && !t.tooLarge(list) {
+			if name == tpl.types[at] && tpl.takes(variables, v) && !t.tooLarge(list) {
 				fill(tpl, append(variables, uint8(v)))
 			}
 		}

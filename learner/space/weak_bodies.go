@@ -37,18 +37,18 @@ func (l *language) bodies(ctx context.Context, opts Options, maxVariables int) (
 }
 
 // add joins bodies that differ only in their variables' types, and so perhaps in weights.
-func (w *weakBodies) add(d draft, form body, key []byte) error {
+func (w *weakBodies) add(d draft, form body, key []byte) (bool, error) {
 	if !d.isSafe() {
-		return nil
+		return true, nil
 	}
 	w.recordUse(d, len(w.weights) > 0 || form.weighted != 0)
 	if at, known := w.index[string(key)]; known {
 		w.list[at].weighted |= form.weighted
-		return nil
+		return true, nil
 	}
 	w.index[string(key)] = len(w.list)
 	w.list = append(w.list, form.clone())
-	return nil
+	return true, nil
 }
 
 func (w *weakBodies) recordUse(d draft, hasWeight bool) {
