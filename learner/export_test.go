@@ -2,6 +2,7 @@ package learner
 
 import (
 	"context"
+	"testing"
 	"time"
 )
 
@@ -23,4 +24,12 @@ func SolveAfter(ctx context.Context, p *Problem, opts Options, before func(conte
 		}
 		return p.coverage(ctx, h, threads)
 	})
+}
+
+// AlwaysTryShortRules makes Learn search even the smallest spaces without their longer rules first.
+// The test must not be parallel.
+func AlwaysTryShortRules(t *testing.T) {
+	usual := fewRules
+	fewRules = 0
+	t.Cleanup(func() { fewRules = usual })
 }

@@ -101,9 +101,10 @@ func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) 
 }
 
 // A space is first searched without its longer rules once it has fewRules, and again
-// each time that it has grown by the factor.
+// each time that it has grown by the factor. Tests lower it.
+var fewRules = 200
+
 const (
-	fewRules    = 200
 	ruleGrowth  = 4
 	workPerRule = 20_000
 	leastWork   = 5_000_000

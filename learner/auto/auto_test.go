@@ -15,6 +15,10 @@ func TestMatchesExhaustiveSearch(t *testing.T) {
 	strategytest.Check(t, Strategy{}, strategytest.Config{Tasks: 800})
 }
 
+func TestRulesAgainstExhaustiveSearch(t *testing.T) {
+	strategytest.CheckRules(t, Strategy{}, strategytest.Config{Tasks: 200, Seed: 2})
+}
+
 // shortTurns makes the members of a portfolio meet even on a tiny task.
 type shortTurns struct{ Strategy }
 

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	"github.com/loas/loas/learner"
@@ -18,30 +18,47 @@ var errHangs = errors.New("the search did not return")
 type auditor struct {
 	strategy learner.Strategy
 	Config
+	heuristicWork int64
+}
+
+// testTask is a task that exhaustive search can solve.
+type testTask interface {
+	fmt.Stringer
+	solve(ctx context.Context) (solvedTask, error)
+	simplifications() iter.Seq[testTask]
 }
 
 // solvedTask is a task with what is true of it.
 type solvedTask struct {
-	*scorer
-	problem  *learner.Problem
-	least    int64 // the optimum, or infinite if no score is admitted
+	search  search
+	scoreOf func(*learner.Result) (int64, error) // by the definitions
+	least   int64                                // the optimum, or infinite if no score is admitted
+
+	opts     learner.Options
+	work     int64 // the budget of the run that is cut short
 	patience time.Duration
 }
 
+// search is learner.Solve on one problem, or learner.Learn on one task.
+type search func(context.Context, learner.Options) (*learner.Result, error)
+
+func searchOf(p *learner.Problem) search {
+	return func(ctx context.Context, opts learner.Options) (*learner.Result, error) {
+		return learner.Solve(ctx, p, opts)
+	}
+}
+
 // audit checks the strategy on one task. If thorough, it also stops it early.
-func (a auditor) audit(ctx context.Context, t *task, thorough bool) (solved bool, err error) {
-	problem, err := t.problem(ctx)
+func (a auditor) audit(ctx context.Context, t testTask, thorough bool) (solved bool, err error) {
+	st, err := t.solve(ctx)
 	if err != nil {
 		return false, fmt.Errorf("building the problem: %w", err)
 	}
-	st := solvedTask{scorer: newScorer(t), problem: problem, patience: a.Patience}
-	st.least = st.optimum()
-	if t.scoreBelow > 0 && st.least >= t.scoreBelow {
-		st.least = infinite
-	}
-	opts := t.options(a.strategy)
+	st.patience = a.Patience
+	opts := st.opts
+	opts.Strategy = a.strategy
 	if a.Heuristic {
-		opts.Work = heuristicWork
+		opts.Work = a.heuristicWork
 	}
 	result, err := st.repeat(ctx, opts, thorough)
 	if err != nil {
@@ -53,12 +70,12 @@ func (a auditor) audit(ctx context.Context, t *task, thorough bool) (solved bool
 			result.Status, number(result.Score), number(result.LowerBound), number(st.least))
 	}
 	if thorough {
-		if _, err := st.run(ctx, opts, int(t.seed)+1); err != nil {
-			return false, fmt.Errorf("when cancelled at progress report %d: %w", t.seed+1, err)
+		if _, err := st.run(ctx, opts, int(opts.Seed)+1); err != nil {
+			return false, fmt.Errorf("when cancelled at progress report %d: %w", opts.Seed+1, err)
 		}
-		opts.Work = t.work
+		opts.Work = st.work
 		if _, err := st.repeat(ctx, opts, false); err != nil {
-			return false, fmt.Errorf("with Options.Work = %d: %w", t.work, err)
+			return false, fmt.Errorf("with Options.Work = %d: %w", st.work, err)
 		}
 	}
 	return result.Score == st.least, nil
@@ -79,9 +96,9 @@ func (st solvedTask) repeat(ctx context.Context, opts learner.Options, thorough 
 		if err != nil {
 			return nil, fmt.Errorf("on %d threads: %w", opts.Threads, err)
 		}
-		if again.Score != first.Score || !slices.Equal(again.Hypothesis, first.Hypothesis) {
+		if again.Score != first.Score || theoryOf(again) != theoryOf(first) {
 			return nil, fmt.Errorf("it does not repeat: it gave %v (score %s) on one thread, then %v (score %s) on %d",
-				first.Hypothesis, number(first.Score), again.Hypothesis, number(again.Score), opts.Threads)
+				theoryOf(first), number(first.Score), theoryOf(again), number(again.Score), opts.Threads)
 		}
 	}
 	return first, nil
@@ -100,7 +117,7 @@ func (st solvedTask) run(ctx context.Context, opts learner.Options, cancelAt int
 			cancel()
 		}
 	}
-	result, err := solveGuarded(ctx, st.problem, opts, st.patience)
+	result, err := st.search.guarded(ctx, opts, st.patience)
 	switch {
 	case err != nil:
 		return nil, err
@@ -132,15 +149,22 @@ func (st solvedTask) checkResult(result *learner.Result) error {
 			result.Status, number(result.Score), number(st.least))
 	}
 	if result.Found() {
-		hypothesis, err := st.placements(result)
+		score, err := st.scoreOf(result)
 		if err != nil {
 			return err
 		}
-		if score := st.scoreOf(hypothesis); score != result.Score {
-			return fmt.Errorf("it claimed score %d for %v, which scores %s", result.Score, hypothesis, number(score))
+		if score != result.Score {
+			return fmt.Errorf("it claimed score %d for %v, which scores %s", result.Score, theoryOf(result), number(score))
 		}
 	}
 	return st.checkClaims(result.Score, result.LowerBound)
+}
+
+func theoryOf(result *learner.Result) string {
+	if len(result.Rules) > 0 {
+		return fmt.Sprintf("%q", result.Rules)
+	}
+	return fmt.Sprint(result.Hypothesis)
 }
 
 func proven(result *learner.Result) bool {
@@ -149,11 +173,9 @@ func proven(result *learner.Result) bool {
 
 func number(score int64) string { return either(score >= infinite, "infinite", fmt.Sprint(score)) }
 
-// solveGuarded turns a panic into an error, and abandons a search that outlasts
+// guarded turns a panic into an error, and abandons a search that outlasts
 // its context by more than patience.
-func solveGuarded(
-	ctx context.Context, p *learner.Problem, opts learner.Options, patience time.Duration,
-) (*learner.Result, error) {
+func (s search) guarded(ctx context.Context, opts learner.Options, patience time.Duration) (*learner.Result, error) {
 	var result *learner.Result
 	done := make(chan error, 1)
 	go func() {
@@ -164,7 +186,7 @@ func solveGuarded(
 			}
 			done <- err
 		}()
-		result, err = learner.Solve(ctx, p, opts)
+		result, err = s(ctx, opts)
 	}()
 	select {
 	case err := <-done:

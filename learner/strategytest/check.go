@@ -2,6 +2,7 @@
 //
 // [Check] runs it on seeded random tasks and holds every claim that it makes
 // against an exhaustive search, which shares no code with the learner.
+// [CheckRules] does so for a [learner.RuleStrategy].
 package strategytest
 
 import (
@@ -34,7 +35,8 @@ const (
 	defaultPatience = 5 * time.Second
 
 	// heuristicWork is ample for tasks that exhaustive search ends at once.
-	heuristicWork = 200_000
+	heuristicWork     = 200_000
+	heuristicRuleWork = 20_000_000
 
 	// searchLimit tells a search that hangs from one that is only slow.
 	searchLimit = time.Minute
@@ -58,6 +60,18 @@ func (f *Failure) Error() string { return f.Fault + "\n\n" + f.Task }
 func Check(t testing.TB, s learner.Strategy, config Config) {
 	t.Helper()
 	tally, err := Verify(t.Context(), s, config)
+	report(t, s, tally, err)
+}
+
+// CheckRules fails the test if [VerifyRules] finds a fault.
+func CheckRules(t testing.TB, s learner.RuleStrategy, config Config) {
+	t.Helper()
+	tally, err := VerifyRules(t.Context(), s, config)
+	report(t, s, tally, err)
+}
+
+func report(t testing.TB, s learner.Strategy, tally Tally, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatalf("strategy %s: %v", s.Name(), err)
 	}
@@ -74,11 +88,43 @@ func Check(t testing.TB, s learner.Strategy, config Config) {
 //   - gives the same theory on every run and at any thread count;
 //   - returns soon after its context ends.
 func Verify(ctx context.Context, s learner.Strategy, config Config) (Tally, error) {
-	config.Patience = cmp.Or(config.Patience, defaultPatience)
-	a := auditor{s, config}
-	var tally Tally
-	for n := range cmp.Or(config.Tasks, defaultTasks) {
+	a := newAuditor(s, config, heuristicWork)
+	tally, err := a.auditAll(ctx, func(n int) (testTask, string, error) {
 		t := randomTask(config.Seed, n)
+		return t, either(t.asText, "text", "Go values"), nil
+	})
+	if err != nil {
+		return tally, err
+	}
+	if err := a.auditCancellation(ctx); err != nil {
+		return tally, err
+	}
+	return tally, cmp.Or(a.auditThreads(ctx, false), a.auditThreads(ctx, true))
+}
+
+// VerifyRules is [Verify] on tasks that learn rules, many of them with weak constraints too. They have
+// explicit or generated candidates of every kind, recursion, invented predicates, and noise.
+func VerifyRules(ctx context.Context, s learner.RuleStrategy, config Config) (Tally, error) {
+	a := newAuditor(s, config, heuristicRuleWork)
+	return a.auditAll(ctx, func(n int) (testTask, string, error) {
+		t, err := randomRuleTask(ctx, config.Seed, n)
+		return t, "text", err
+	})
+}
+
+func newAuditor(s learner.Strategy, config Config, heuristicWork int64) auditor {
+	config.Patience = cmp.Or(config.Patience, defaultPatience)
+	return auditor{s, config, heuristicWork}
+}
+
+// auditAll checks the strategy on the tasks that draw gives by number, each with what it is built from.
+func (a auditor) auditAll(ctx context.Context, draw func(n int) (testTask, string, error)) (Tally, error) {
+	var tally Tally
+	for n := range cmp.Or(a.Tasks, defaultTasks) {
+		t, source, err := draw(n)
+		if err != nil {
+			return tally, fmt.Errorf("drawing task %d of seed %d: %w", n, a.Seed, err)
+		}
 		solved, err := a.audit(ctx, t, n%4 == 1 || n%64 == 15)
 		switch {
 		case ctx.Err() != nil:
@@ -88,8 +134,7 @@ func Verify(ctx context.Context, s learner.Strategy, config Config) (Tally, erro
 			continue
 		case err != nil:
 			t, err = a.shrink(ctx, t, err)
-			return tally, &Failure{fmt.Sprintf("on task %d of seed %d, built from %s: %v",
-				n, config.Seed, either(t.asText, "text", "Go values"), err), t.String()}
+			return tally, &Failure{fmt.Sprintf("on task %d of seed %d, built from %s: %v", n, a.Seed, source, err), t.String()}
 		case solved:
 			tally.Solved++
 		}
@@ -98,8 +143,5 @@ func Verify(ctx context.Context, s learner.Strategy, config Config) (Tally, erro
 	if tally.Accepted == 0 {
 		return tally, &Failure{Fault: "it declined every task"}
 	}
-	if err := a.auditCancellation(ctx); err != nil {
-		return tally, err
-	}
-	return tally, cmp.Or(a.auditThreads(ctx, false), a.auditThreads(ctx, true))
+	return tally, nil
 }

@@ -31,7 +31,7 @@ func (a auditor) auditThreads(ctx context.Context, multiWC bool) error {
 		var results []*learner.Result
 		for _, opts.Threads = range []int{1, 4} {
 			limited, cancel := context.WithTimeout(ctx, quick*time.Duration(opts.Threads))
-			result, err := solveGuarded(limited, problem, opts, a.Patience)
+			result, err := searchOf(problem).guarded(limited, opts, a.Patience)
 			stopped := limited.Err() != nil
 			cancel()
 			switch {
@@ -79,7 +79,7 @@ func (a auditor) auditCancellation(ctx context.Context) error {
 		ctx, cancel := context.WithCancel(ctx)
 		opts := t.options(interrupter{a.strategy, cancel})
 		opts.Threads = 2
-		_, err := solveGuarded(ctx, t.fromValues(), opts, a.Patience)
+		_, err := searchOf(t.fromValues()).guarded(ctx, opts, a.Patience)
 		cancel()
 		if err != nil && !errors.Is(err, learner.ErrDeclined) {
 			return &Failure{Fault: fmt.Sprintf(

@@ -10,6 +10,23 @@ import (
 	"github.com/loas/loas/learner"
 )
 
+func (t *task) solve(ctx context.Context) (solvedTask, error) {
+	problem, err := t.problem(ctx)
+	if err != nil {
+		return solvedTask{}, err
+	}
+	s := newScorer(t)
+	st := solvedTask{search: searchOf(problem), least: s.optimum(), opts: t.options(nil), work: t.work}
+	if t.scoreBelow > 0 && st.least >= t.scoreBelow {
+		st.least = infinite
+	}
+	st.scoreOf = func(result *learner.Result) (int64, error) {
+		hypothesis, err := t.placements(result)
+		return s.scoreOf(hypothesis), err
+	}
+	return st, nil
+}
+
 func (t *task) problem(ctx context.Context) (*learner.Problem, error) {
 	if !t.asText {
 		return t.fromValues(), nil

@@ -6,11 +6,12 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/learner"
 )
 
 // shrink simplifies a failing task for as long as it goes on failing.
-func (a auditor) shrink(ctx context.Context, t *task, fault error) (*task, error) {
+func (a auditor) shrink(ctx context.Context, t testTask, fault error) (testTask, error) {
 	for shrunk := true; shrunk && !errors.Is(fault, errHangs); {
 		shrunk = false
 		for smaller := range t.simplifications() {
@@ -18,7 +19,7 @@ func (a auditor) shrink(ctx context.Context, t *task, fault error) (*task, error
 			if ctx.Err() != nil {
 				return t, fault
 			}
-			if err != nil && !errors.Is(err, learner.ErrDeclined) {
+			if err != nil && !errors.Is(err, learner.ErrDeclined) && !errors.Is(err, errTooLarge) {
 				t = smaller
 				fault = err
 				shrunk = true
@@ -30,7 +31,7 @@ func (a auditor) shrink(ctx context.Context, t *task, fault error) (*task, error
 }
 
 // simplifications yields tasks that are each one step simpler, boldest first.
-func (t *task) simplifications() iter.Seq[*task] {
+func (t *task) simplifications() iter.Seq[testTask] {
 	var edits []func(*task)
 	edits = removals(edits, t, func(t *task) *[]ordering { return &t.orderings })
 	edits = removals(edits, t, func(t *task) *[]weak { return &t.candidates })
@@ -73,7 +74,7 @@ func (t *task) simplifications() iter.Seq[*task] {
 			edits = append(edits, func(t *task) { t.orderings[i].penalty /= 2 })
 		}
 	}
-	return func(yield func(*task) bool) {
+	return func(yield func(testTask) bool) {
 		for _, edit := range edits {
 			smaller := t.clone()
 			edit(smaller)
@@ -84,12 +85,18 @@ func (t *task) simplifications() iter.Seq[*task] {
 	}
 }
 
+// part is what the lists of a task hold.
+type part interface {
+	ordering | weak | rule | *syntax.Term | syntax.Term | syntax.Rule | syntax.Weak |
+		syntax.Example | syntax.Ordering | syntax.Mode | syntax.Candidate | syntax.RuleCandidate
+}
+
 // removals adds edits that cut runs out of a list: long ones, then ever shorter.
-func removals[E ordering | weak | rule](edits []func(*task), t *task, list func(*task) *[]E) []func(*task) {
+func removals[T task | ruleTask, E part](edits []func(*T), t *T, list func(*T) *[]E) []func(*T) {
 	all := *list(t)
 	for size := len(all); size > 0; size /= 2 {
 		for from := 0; from+size <= len(all); from += size {
-			edits = append(edits, func(t *task) { *list(t) = slices.Concat(all[:from], all[from+size:]) })
+			edits = append(edits, func(t *T) { *list(t) = slices.Concat(all[:from], all[from+size:]) })
 		}
 	}
 	return edits

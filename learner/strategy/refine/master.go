@@ -33,8 +33,8 @@ type master struct {
 	linked  []atomState   // by guard: its state when it was last linked
 }
 
-// fewOptions is a number that is quicker to load once than to thin out again and again.
-const fewOptions = 200
+// fewOptions is a number that is quicker to load once than to thin out again and again. Tests lower it.
+var fewOptions = 200
 
 func newMaster(e *encoder) *master {
 	count := len(e.options.lengths)

@@ -1,0 +1,14 @@
+package learner_test
+
+import (
+	"testing"
+
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/auto"
+	"github.com/loas/loas/learner/strategytest"
+)
+
+func TestShortRulesFirstAgainstExhaustiveSearch(t *testing.T) {
+	learner.AlwaysTryShortRules(t)
+	strategytest.CheckRules(t, auto.Strategy{}, strategytest.Config{Tasks: 400, Seed: 3})
+}
