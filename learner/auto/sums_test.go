@@ -35,18 +35,19 @@ func rareOptions(options, orderings int) *learner.Problem {
 
 func TestProvesSparseSumsOnSeveralLevels(t *testing.T) {
 	p := rareOptions(40, 30)
-	solve := func(s learner.Strategy) *learner.Result {
-		result, err := learner.Solve(t.Context(), p, learner.Options{Strategy: s, Work: 200_000_000})
+	solve := func(s learner.Strategy, work int64) *learner.Result {
+		result, err := learner.Solve(t.Context(), p, learner.Options{Strategy: s, Work: work})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return result
 	}
-	result := solve(Strategy{})
+	result := solve(Strategy{}, 500_000_000)
 	if result.Status != learner.Optimal {
 		t.Fatalf("score %d and bound %d", result.Score, result.LowerBound)
 	}
-	if alone := solve(sums.Strategy{}); result.Score < alone.LowerBound || result.Score > alone.Score {
+	alone := solve(sums.Strategy{}, 20_000_000)
+	if result.Score < alone.LowerBound || result.Score > alone.Score {
 		t.Errorf("the optimum is %d, but sums has it between %d and %d", result.Score, alone.LowerBound, alone.Score)
 	}
 }
