@@ -78,7 +78,8 @@ const keptAnswerSets = 16
 
 // differ reports whether two models differ in a visible atom that both have.
 func (p *openProgram) differ(a, b ground.Model) bool {
-	return slices.ContainsFunc(p.visible, func(atom ground.Atom) bool { return int(atom) < len(a) && a[atom] != b[atom] })
+	differs := func(atom ground.Atom) bool { return int(atom) < len(a) && a[atom] != b[atom] }
+	return slices.ContainsFunc(p.visible, differs)
 }
 
 // foundPair returns two answer sets found earlier that differ and meet the assumptions, or nil.

@@ -27,6 +27,9 @@ func newFormulation(p *learner.Problem) *formulation {
 		f.outcomes = p.Outcomes(0)
 	}
 	for c, outcome := range f.outcomes {
+		wrong := outcome.Wrong.Count()
+		f.wrongOn[c] = make([]int32, 0, wrong)
+		f.rightOn[c] = make([]int32, 0, outcome.Decided.Count()-wrong)
 		for o := range outcome.Decided.All() {
 			if outcome.Wrong.Has(o) {
 				f.wrongOn[c] = append(f.wrongOn[c], int32(o))

@@ -83,7 +83,8 @@ func (s *steps) addOrdering(i int, outcomes []learner.Outcome) {
 func (s *steps) countRules(outcomes []learner.Outcome) {
 	var groups [][]sat.Lit
 	for c, used := range s.used() {
-		first := slices.IndexFunc(outcomes, func(o learner.Outcome) bool { return o.Decided.Equal(outcomes[c].Decided) })
+		decidesTheSame := func(o learner.Outcome) bool { return o.Decided.Equal(outcomes[c].Decided) }
+		first := slices.IndexFunc(outcomes, decidesTheSame)
 		groups = append(groups, nil)
 		groups[first] = append(groups[first], used)
 	}
