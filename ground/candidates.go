@@ -67,6 +67,7 @@ func CompileCandidates(ctx context.Context, background syntax.Program, rules []s
 	m := c.g.newMachine()
 	defer m.catch(&err)
 	m.begin(ctx, math.MaxInt64)
+	m.candidateRules = rules
 	for _, f := range c.families {
 		f.tree(&m, fromDemand)
 	}
@@ -77,6 +78,7 @@ func CompileCandidates(ctx context.Context, background syntax.Program, rules []s
 // and adds to open the predicates that Ground will give atoms.
 func (c *Candidates) addTo(p *planner, background []*statement, weaks []syntax.Weak,
 	open map[functor]bool) []*statement {
+	p.candidateRules = c.rules
 	p.budget += sizePerQuery * len(c.rules)
 	r := newCandidateReader(p, c)
 	r.read()
@@ -97,6 +99,7 @@ func (c *Candidates) Ground(ctx context.Context, context syntax.Program, observe
 	w := g.borrow()
 	defer w.catch(&err)
 	w.start(ctx, MaxSteps, &g.base.Program)
+	w.candidateRules = c.rules
 	statements := g.addContext(w, context)
 	w.origin = fromBody
 	if c.demand.holdsWith(w, statements) {

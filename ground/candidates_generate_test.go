@@ -2,6 +2,7 @@ package ground_test
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -38,7 +39,22 @@ func (b bias) fill(pattern string, argument func() string) string {
 	for strings.Contains(pattern, "$") {
 		pattern = strings.Replace(pattern, "$", argument(), 1)
 	}
-	return strings.ReplaceAll(pattern, "@", b.pick("1", "2", "3", "4", "5", "f(1)"))
+	return pattern
+}
+
+// withConstants returns rules for several values of the first @ in their body, which is ground by an index.
+func (b bias) withConstants(rules string) (all string) {
+	constants := strings.Fields("1 2 3 4 5 f(1)")
+	b.Shuffle(len(constants), reflect.Swapper(constants))
+	if !strings.Contains(rules, "@") || b.IntN(2) == 0 {
+		return strings.ReplaceAll(rules, "@", constants[0])
+	}
+	for _, constant := range constants[1:] {
+		for rule := range strings.Lines(rules) {
+			all += strings.ReplaceAll(strings.Replace(rule, "@", constant, 1), "@", constants[0])
+		}
+	}
+	return all
 }
 
 func (b bias) body() (literals, bound []string) {
@@ -60,11 +76,11 @@ func (b bias) body() (literals, bound []string) {
 	literals = append(literals, limits...)
 	for range b.IntN(3) {
 		atom := b.pick(b.predicates...)
-		pattern := b.pick("not "+atom, "not "+atom, "not "+atom, "not "+atom, "$ != $", "$ < $", "not not "+atom,
+		pattern := b.pick(atom, atom, "not "+atom, "not "+atom, "not "+atom, "not "+atom, "$ != $", "$ < $", "not not "+atom,
 			atom+" : e($,L), not o(L)", "1 { h(L) : e($,L) }", "#count { L : d(L), not h(L) } < 2")
 		literals = append(literals, b.fill(pattern, func() string { return b.simple(bound) }))
 	}
-	b.Shuffle(len(literals), func(i, j int) { literals[i], literals[j] = literals[j], literals[i] })
+	b.Shuffle(len(literals), reflect.Swapper(literals))
 	return literals, bound
 }
 
@@ -95,8 +111,8 @@ func (b bias) rules(kinds int) string {
 func biasedCandidates(t testing.TB, g *generator) (c candidateTask) {
 	b := bias{g, []string{"d($)", "e($,$)", "e($,$)", "o($)", "m($)", "c(@,$)", "c(@,$)", "h($)", "k($,$)"}}
 	b.predicates = b.predicates[:3+g.IntN(7)]
-	if g.IntN(6) == 0 {
-		b.predicates = []string{"c(@,$)", "c($,@)"}
+	if g.IntN(4) == 0 {
+		b.predicates = []string{"c(@,$)", "e($,$)", "d($)"}
 	}
 	var parts [2]string
 	for _, fact := range strings.Fields("d(1) d(2) d(3) e(1,1) e(1,2) e(2,1) e(2,3) e(3,2) c(1,1) c(1,2) c(2,2) " +
@@ -112,9 +128,9 @@ func biasedCandidates(t testing.TB, g *generator) (c candidateTask) {
 	c.context = parse(t, parts[1])
 	c.weaks = parse(t, g.pick("", "", "", ":~ k(X,Y).[1, X]", ":~ 2 { o(X) }.[1]")).Weaks
 	kinds := []int{1, 1, 4, 7}[g.IntN(4)]
-	c.rules = parse(t, b.several(3, 24, "", func() string { return b.rules(kinds) })).Rules
+	c.rules = parse(t, b.several(3, 24, "", func() string { return b.withConstants(b.rules(kinds)) })).Rules
 	for i := 1; i < len(c.rules); i++ {
-		if body := (syntax.Rule{Body: c.rules[i].Body}); body.String() == (syntax.Rule{Body: c.rules[i-1].Body}).String() {
+		if reflect.DeepEqual(c.rules[i].Body, c.rules[i-1].Body) {
 			c.rules[i].Body = c.rules[i-1].Body
 		}
 	}

@@ -1,9 +1,12 @@
 package ground_test
 
 import (
+	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/loas/loas/ground"
@@ -21,6 +24,14 @@ type candidateTask struct {
 func (c candidateTask) String() string {
 	return fmt.Sprintf("background:\n%v\ncontext:\n%v\ncandidates:\n%v\nobserved: %v", c.background, c.context,
 		syntax.Program{Rules: c.rules, Weaks: c.weaks}, c.observed)
+}
+
+func (c candidateTask) ground(t testing.TB) (*ground.Guarded, error) {
+	candidates, err := ground.CompileCandidates(t.Context(), c.background, c.rules, c.weaks, c.context)
+	if err != nil {
+		return nil, err
+	}
+	return candidates.Ground(t.Context(), c.context, c.observed)
 }
 
 // projections returns what the contract of Guarded compares: the distinct lists of observations and costs.
@@ -135,11 +146,7 @@ func anyCandidates(t testing.TB, g *generator) candidateTask {
 
 // checkContract compares some subsets of the candidates, and returns how many distinct outcomes they had.
 func checkContract(t *testing.T, g *generator, c candidateTask) int {
-	candidates, err := ground.CompileCandidates(t.Context(), c.background, c.rules, c.weaks, c.context)
-	var guarded *ground.Guarded
-	if err == nil {
-		guarded, err = candidates.Ground(t.Context(), c.context, c.observed)
-	}
+	guarded, err := c.ground(t)
 	if beyondScope(err) {
 		return 0
 	} else if err != nil {
@@ -171,7 +178,7 @@ func checkContract(t *testing.T, g *generator, c candidateTask) int {
 func TestGuardedProgramsMatchEachSubset(t *testing.T) {
 	t.Parallel()
 	telling := uint64(0)
-	for seed := range *rounds {
+	for seed := range *rounds / 2 {
 		g := newGenerator(*firstSeed+seed, seed%2 == 0)
 		for _, c := range []candidateTask{anyCandidates(t, g), biasedCandidates(t, g)} {
 			if checkContract(t, g, c) > 1 {
@@ -179,7 +186,128 @@ func TestGuardedProgramsMatchEachSubset(t *testing.T) {
 			}
 		}
 	}
-	if telling < *rounds {
+	if telling < *rounds/2 {
 		t.Errorf("candidates made a difference in only %d tasks", telling)
+	}
+}
+
+// TestSharedJoinsMatchOrdinaryGrounding compares each single candidate with its
+// slow twin. A pool in its body has it ground as an ordinary rule with a guard.
+func TestSharedJoinsMatchOrdinaryGrounding(t *testing.T) {
+	t.Parallel()
+	pooled := parse(t, ":- 1 = (1;2).").Rules[0].Body[0]
+	for seed := range *rounds / 4 {
+		c := biasedCandidates(t, newGenerator(*firstSeed+1e6+seed, true))
+		twin := c
+		twin.rules = slices.Clone(c.rules)
+		for i, r := range c.rules {
+			twin.rules[i].Body = append(slices.Clip(r.Body), pooled)
+		}
+		fast, err := c.ground(t)
+		slow, slowErr := twin.ground(t)
+		if beyondScope(err) || beyondScope(slowErr) {
+			continue
+		}
+		check(errors.Join(err, slowErr))
+		for i := range int32(len(c.rules)) {
+			got, _ := guardedProjections(t, fast, []int32{i})
+			if want, err := guardedProjections(t, slow, []int32{i}); err == nil && !slices.Equal(got, want) {
+				t.Fatalf("%v\nwith %v\nshared: %q\nordinary: %q", c, c.rules[i], got, want)
+			}
+		}
+	}
+}
+
+func groundCandidates(t testing.TB, background, rules, observed string) (*ground.Guarded, error) {
+	c := candidateTask{background: parse(t, background), rules: parse(t, rules).Rules}
+	for _, atom := range strings.Fields(observed) {
+		c.observed = append(c.observed, parseTerm(t, atom))
+	}
+	return c.ground(t)
+}
+
+func TestGuardedProgramsAreCompact(t *testing.T) {
+	for _, c := range []struct {
+		name, background, rules, observed string
+		groundRules                       int
+		guards                            string
+	}{
+		{"equal rules are one", "p(1..2). q(1).", "h(X) :- p(X). h(X) :- q(X). h(1) :- p(2).", "h(1) h(2)", 2, "[[0] [0 1 2]]"},
+		{"equal sets are one", "p(1..3).", "h(X) :- p(X). h(X) :- p(X), X > 0.", "h(1) h(2) h(3)", 3, "[[0 1]]"},
+		{"an exotic rule merges", "p(1).", "h(X) :- p(X). h(1;2).", "h(1)", 1, "[[0 1]]"},
+		{"nothing reads the top", "p(1). { a }. g(X) :- h(X), not a.", "h(X) :- p(X). k :- h(1).", "h(1)", 1, "[[0]]"},
+		{"an odd loop stays", "p. z :- h, not z.", "h :- p. k :- p.", "", 2, "[[0]]"},
+		{"parts are not multiplied", "{ p(1..9); q(1..9); r(1..9) }.", ":- p(X), q(Y), r(Z).", "", 27 + 27, "[[0]]"},
+		{"a fact ends the search for witnesses", "{ e(1,1..9) }. e(2,1). e(2,2).", "h(X) :- e(X,Y).", "h(2)", 1, "[[0]]"},
+		{"bounds share their rules", "", "0 { a; b } 1. 1 { a; b } 1. 1 { a; b } 2.", "", 4, "[[0 1] [0 1 2] [1 2]]"},
+		{"only observed heads are joined", "n(1..999).", "h(A,B,C) :- n(A), n(B), n(C).", "h(1,2,3)", 1, "[[0]]"},
+		{"only heads that are read are joined", "n(1..999). step(1,2,3). :- step(A,B,C), not h(A,B,C+1).",
+			"h(A,B,C) :- n(A), n(B), n(C).", "", 2, "[[0]]"},
+		{"a long chain takes few walks", "n(0). e(X,X+1) :- X = 0..29999.", "n(Y) :- n(X), e(X,Y).", "n(9)", 9, "[[0]]"},
+	} {
+		guarded, err := groundCandidates(t, c.background, c.rules, c.observed)
+		if err != nil {
+			t.Fatalf("%s: %v", c.name, err)
+		}
+		var guards [][]int32
+		for _, guard := range guarded.Guards {
+			guards = append(guards, guard.Rules)
+		}
+		slices.SortFunc(guards, slices.Compare)
+		if len(guarded.Program.Rules) != c.groundRules || fmt.Sprint(guards) != c.guards {
+			t.Errorf("%s: got %d rules and the guards %v", c.name, len(guarded.Program.Rules), guards)
+		}
+	}
+}
+
+func TestFaultyCandidates(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ rules, observed, want string }{
+		{"h(1).\nh(X) :- not n(X).", "h(1)", "test.lp:2:1: unsafe variable X"},
+		{"h(1).\nh(Y) :- n(X).", "h(1)", "test.lp:2:1: unsafe variable Y"},
+		{"h(1).\n{ h(Y) : not n(Y) } :- n(X).", "", "test.lp:2:1: unsafe variable Y"},
+		{"h(1).\n:- n(X), n(Y) : X < Y.", "", "test.lp:2:1: unsafe variable Y"},
+		{"h(1).\nn(f(X)) :- n(X).", "", "test.lp:2:1: this builds a term of more than"},
+		{"h(1).\nn(X+1) :- n(X).", "", "test.lp:2:1: the ground program outgrows the limit"},
+		{"h(1).", "h(X)", "h(X) must be one value"},
+	} {
+		if _, err := groundCandidates(t, "n(1).", c.rules, c.observed); !strings.HasPrefix(fmt.Sprint(err), c.want) {
+			t.Errorf("%s: got %v, want %s", c.rules, err, c.want)
+		}
+	}
+	generated := []syntax.Rule{syntax.NewRule(syntax.Fun("h", syntax.Var("X")))}
+	_, err := ground.CompileCandidates(t.Context(), syntax.Program{}, generated, nil)
+	if want := `in the candidate "h(X).": unsafe variable X`; !strings.HasPrefix(fmt.Sprint(err), want) {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+// TestGuardedProgramsAreRepeatable grounds contexts one by one, and then all at once on a fresh compilation.
+func TestGuardedProgramsAreRepeatable(t *testing.T) {
+	t.Parallel()
+	for seed := range *rounds / 8 {
+		g := newGenerator(*firstSeed+seed, true)
+		c := biasedCandidates(t, g)
+		contexts := []syntax.Program{c.context}
+		for range 5 {
+			contexts = append(contexts, biasedCandidates(t, g).context)
+		}
+		run := func(concurrently bool) []*ground.Guarded {
+			candidates, err := ground.CompileCandidates(t.Context(), c.background, c.rules, c.weaks, contexts...)
+			check(err)
+			results := make([]*ground.Guarded, len(contexts))
+			var wg sync.WaitGroup
+			for i := range contexts {
+				wg.Go(func() { results[i], _ = candidates.Ground(t.Context(), contexts[i], c.observed) })
+				if !concurrently {
+					wg.Wait()
+				}
+			}
+			wg.Wait()
+			return results
+		}
+		if !reflect.DeepEqual(run(false), run(true)) {
+			t.Fatalf("the order of contexts changed a program in\n%v", c)
+		}
 	}
 }

@@ -183,8 +183,9 @@ func (w *worker) deriveHead(atom value, c conclusion) Lit {
 	if state := stateOf(w.state, atom); state != 0 {
 		return state
 	}
-	f := w.tree.family
+	f := w.family
 	w.at = &f.c.rules[c.first].Pos
+	w.charge(ruleBytes) // now, so that a dry run without end meets the limit early
 	if w.watching && f.reads[w.predicate(atom)] != 0 {
 		w.abandonWalk()
 	}

@@ -209,6 +209,7 @@ func (w *worker) followChains(families []*family) {
 	if w.walks < maxPlainWalks {
 		return
 	}
+	w.chasing = true
 	w.delta = 0
 	w.aggregates.reset()
 	w.partResults.reset()
@@ -228,6 +229,7 @@ func (w *worker) walkFamilies(families []*family) {
 
 // emitFamilies emits the rules of the families of a component, once its atoms are all known.
 func (w *worker) emitFamilies(families []*family) {
+	w.chasing = false
 	if !w.complete {
 		w.walkFamilies(families)
 	}

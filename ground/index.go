@@ -61,6 +61,9 @@ func (w *worker) updateIndex(s *shape) *index {
 	}
 	for ; ix.rows < len(ix.relation.atoms); ix.rows++ {
 		w.tick(1)
+		if !w.store.Load().mayMatch(&s.pattern, ix.relation.atoms[ix.rows]) {
+			continue
+		}
 		e := len(ix.entries)
 		ix.entries = grow.ToLength(ix.entries, e+ix.width)
 		if !w.match(&s.pattern, ix.relation.atoms[ix.rows], ix.entries[e+entryColumns:]) {
@@ -79,6 +82,19 @@ func (w *worker) updateIndex(s *shape) *index {
 		w.charge(ix.width * wordBytes)
 	}
 	return ix
+}
+
+// mayMatch compares only the functors of the arguments. Where one predicate
+// holds many kinds of term, as holds/2 does, that rejects most atoms.
+func (t *store) mayMatch(pattern *expr, atom value) bool {
+	for i := range pattern.args {
+		if arg := &pattern.args[i]; arg.kind == functionExpr {
+			if v := t.words[int(atom)+headerWords+i]; v.small() || functor(t.words[v]) != arg.functor {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // find returns the slot of a key, and the newest entry there or 0.

@@ -14,11 +14,13 @@ type machine struct {
 	slots  []value // the bound variables, in the order they were bound
 	stack  []value
 
-	ctx        context.Context
-	at         *syntax.Pos  // the statement in hand
-	fact       *syntax.Term // or the fact, which has no position
-	untilCheck int          // steps until the next look at ctx
-	stepsLeft  int64
+	ctx            context.Context
+	at             *syntax.Pos   // the statement in hand
+	fact           *syntax.Term  // or the fact, which has no position
+	candidateRules []syntax.Rule // of which that statement may be one
+	untilCheck     int           // steps until the next look at ctx
+	stepsLeft      int64
+	chasing        bool // candidates keep deriving atoms from each other's
 }
 
 // A refusal or an abort unwinds a join, so that its inner loops need no error
@@ -37,6 +39,7 @@ func (m *machine) catch(err *error) {
 		failure := &syntax.Error{Message: string(r)}
 		if m.at != nil {
 			failure.Pos = *m.at
+			failure.Message = nameUnplaced(m.candidateRules, m.at) + failure.Message
 		} else if m.fact != nil {
 			failure.Message = fmt.Sprintf("in the fact %.60s: %s", *m.fact, r)
 		}
@@ -46,6 +49,16 @@ func (m *machine) catch(err *error) {
 	default:
 		panic(r)
 	}
+}
+
+// nameUnplaced returns the start of a message about a generated rule, which has no position to go by, or else "".
+func nameUnplaced(rules []syntax.Rule, at *syntax.Pos) string {
+	for i := range rules {
+		if &rules[i].Pos == at && *at == (syntax.Pos{}) {
+			return fmt.Sprintf("in the candidate \"%.200s\": ", rules[i])
+		}
+	}
+	return ""
 }
 
 // stepsPerCheck takes well under a millisecond of joining.
@@ -79,7 +92,9 @@ func abortIfEnded(ctx context.Context) {
 func (m *machine) checkLimits() {
 	m.checkContext()
 	m.stepsLeft -= int64(stepsPerCheck - m.untilCheck)
-	if m.stepsLeft < 0 {
+	if m.stepsLeft < 0 && m.chasing {
+		refuse("grounding takes more than %d million steps: does a rule derive atoms without end?", MaxSteps/1_000_000)
+	} else if m.stepsLeft < 0 {
 		refuse("grounding takes more than %d million steps: this rule joins too many combinations", MaxSteps/1_000_000)
 	}
 	m.untilCheck = stepsPerCheck

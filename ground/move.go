@@ -183,8 +183,12 @@ func (m *movePlanner) planStep(s *scope, l *bodyLiteral, newest bool) *nextStep 
 	if !test {
 		step.scope = m.scopeNamed(m.scope)
 	}
+	kind := "literal"
+	if len(l.constants) > 0 {
+		kind += strconv.Itoa(len(s.names)) // its template binds the slots after these, even in a test
+	}
 	var added bool
-	step.move, added = m.internMove("literal", root, l.Literal, len(s.names), len(step.scope.names))
+	step.move, added = m.internMove(kind, root, l.Literal, len(s.names), len(step.scope.names))
 	if m.sample != nil && !test && !l.dependent {
 		step.matches = m.sample.meanMatches(root, step.matches)
 	}

@@ -2,6 +2,7 @@ package ground
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/loas/loas/internal/grow"
 )
@@ -9,9 +10,8 @@ import (
 // tree is the joins of a family, in which bodies that begin alike share branches.
 // It has a branch for nearly every candidate, so these are small: the steps are in the moves.
 type tree struct {
-	family   *family
-	root     branch
-	dispatch tupleMap // a dispatching branch and some constants, to the place of a child
+	family *family
+	root   branch
 
 	branches, moves, heads, depth, slots int
 }
@@ -20,7 +20,7 @@ type branchKind uint8
 
 const (
 	plainBranch    branchKind = iota
-	dispatchBranch            // its move matches a template, and the constants pick one child
+	dispatchBranch            // its move matches a template, and the constants pick one of its children, sorted by these
 	partBranch
 )
 
@@ -51,7 +51,7 @@ type part struct {
 // walk is a worker's place in a tree.
 type walk struct {
 	origin origin
-	tree   *tree
+	family *family
 	branch *branch // whose move is in hand
 	enough bool    // more matches of that move would add nothing
 
@@ -86,7 +86,7 @@ type testResult struct {
 }
 
 func (w *worker) walkTree(t *tree) {
-	w.tree = t
+	w.family = t.family
 	w.slots = grow.ToLength(w.slots, t.slots)
 	w.path = grow.ToLength(w.path, t.depth+1)
 	w.marks = grow.ToLength(w.marks, t.branches)
@@ -183,9 +183,11 @@ func (w *worker) retest(m *move, result *testResult) {
 }
 
 func (w *worker) dispatch(b *branch) {
-	from := len(w.stack)
-	w.stack = append(append(w.stack, value(b.number)), w.slots[b.move.to:b.move.slots]...)
-	if i, ok := w.tree.dispatch.get(w.pop(from)); ok {
+	constants := w.slots[b.move.to:b.move.slots]
+	i, found := sort.Find(len(b.children), func(i int) int {
+		return slices.Compare(constants, b.children[i].move.constants)
+	})
+	if found {
 		w.enter(&b.children[i])
 		w.enough = false
 	}

@@ -356,11 +356,10 @@ func (t *treePlanner) finish() {
 		for i, alike := range dispatched {
 			general := t.drafts[alike[0]].move.general
 			fork := &b.children[len(plain)+i]
-			*fork = branch{kind: dispatchBranch, move: general, number: alike[0], children: branches.take(len(alike))}
+			*fork = branch{kind: dispatchBranch, move: general, children: branches.take(len(alike))}
 			b.lastAnchor = math.MaxInt16 // some constants will have no match, so it never finishes
 			t.tree.slots = max(t.tree.slots, general.slots)
 			for j, child := range alike {
-				t.tree.dispatch.add(append([]value{value(fork.number)}, t.drafts[child].move.constants...), j)
 				layOut(&fork.children[j], child, depth+1)
 			}
 		}
@@ -384,7 +383,11 @@ func (t *treePlanner) splitByTemplate(drafts []int32) (plain []int32, dispatched
 	for len(drafts) > 0 {
 		n := leadingRun(drafts, generalOf)
 		if n >= minDispatched && generalOf(drafts[0]) >= 0 {
-			dispatched = append(dispatched, slices.Clone(drafts[:n]))
+			alike := slices.Clone(drafts[:n])
+			slices.SortFunc(alike, func(a, b int32) int {
+				return slices.Compare(t.drafts[a].move.constants, t.drafts[b].move.constants)
+			})
+			dispatched = append(dispatched, alike)
 		} else {
 			plain = append(plain, drafts[:n]...)
 		}

@@ -1,6 +1,10 @@
 package ground
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/loas/loas/internal/grow"
+)
 
 // tupleMap maps tuples of values to numbers. It keeps its memory when emptied,
 // and emptying it takes no time.
@@ -11,7 +15,8 @@ type tupleMap struct {
 	generation uint32 // slots of another generation are free
 }
 
-type tupleSlot struct{ generation, offset uint32 }
+// tupleSlot has the hash, so that a large map seldom has to fetch a tuple.
+type tupleSlot struct{ generation, hash, offset uint32 }
 
 // maxTupleWords keeps one tupleMap, with its slots, within MaxGroundBytes.
 const maxTupleWords = MaxGroundBytes / (3 * wordBytes)
@@ -39,10 +44,11 @@ func (t *tupleMap) all(yield func(tuple []value, n int) bool) {
 	}
 }
 
-func (t *tupleMap) find(tuple []value) *tupleSlot {
+func (t *tupleMap) find(tuple []value, h uint32) *tupleSlot {
 	mask := uint32(len(t.slots) - 1)
-	for i := hash(0, tuple); ; i++ {
-		if slot := &t.slots[i&mask]; slot.generation != t.generation || slices.Equal(t.tuple(slot.offset), tuple) {
+	for i := h; ; i++ {
+		slot := &t.slots[i&mask]
+		if slot.generation != t.generation || slot.hash == h && slices.Equal(t.tuple(slot.offset), tuple) {
 			return slot
 		}
 	}
@@ -51,7 +57,7 @@ func (t *tupleMap) find(tuple []value) *tupleSlot {
 // get returns the number of a tuple, if it has one.
 func (t *tupleMap) get(tuple []value) (int, bool) {
 	if t.count > 0 {
-		if slot := t.find(tuple); slot.generation == t.generation {
+		if slot := t.find(tuple, hash(0, tuple)); slot.generation == t.generation {
 			return int(int32(t.words[slot.offset])), true
 		}
 	}
@@ -61,21 +67,34 @@ func (t *tupleMap) get(tuple []value) (int, bool) {
 // add gives a new tuple the number n. It returns the tuple's number either way.
 func (t *tupleMap) add(tuple []value, n int) (_ int, added bool) {
 	if 2*t.count >= len(t.slots) {
-		t.slots = make([]tupleSlot, max(16, 2*len(t.slots)))
-		t.generation = 1
-		for offset := uint32(0); int(offset) < len(t.words); offset += 2 + uint32(t.words[offset+1]) {
-			*t.find(t.tuple(offset)) = tupleSlot{t.generation, offset}
-		}
+		t.growSlots()
 	}
-	slot := t.find(tuple)
+	h := hash(0, tuple)
+	slot := t.find(tuple, h)
 	if slot.generation == t.generation {
 		return int(int32(t.words[slot.offset])), false
 	}
 	if len(t.words) > maxTupleWords {
 		refuseSize()
 	}
-	*slot = tupleSlot{t.generation, uint32(len(t.words))}
-	t.words = append(append(t.words, value(n), value(len(tuple))), tuple...)
+	*slot = tupleSlot{t.generation, h, uint32(len(t.words))}
+	t.words = append(append(grow.Doubling(t.words, 2+len(tuple)), value(n), value(len(tuple))), tuple...)
 	t.count++
 	return n, true
+}
+
+func (t *tupleMap) growSlots() {
+	slots := make([]tupleSlot, max(16, 2*len(t.slots)))
+	mask := uint32(len(slots) - 1)
+	for _, slot := range t.slots {
+		if slot.generation == t.generation {
+			i := slot.hash
+			for slots[i&mask].generation != 0 {
+				i++
+			}
+			slots[i&mask] = tupleSlot{1, slot.hash, slot.offset}
+		}
+	}
+	t.slots = slots
+	t.generation = 1
 }
