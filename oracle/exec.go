@@ -66,7 +66,7 @@ func openExec(ctx context.Context, line string, config Config) (Model, error) {
 		case answer.Version != protocolVersion:
 			return fmt.Sprintf(`the first answer must have "version": %d`, protocolVersion)
 		case answer.Kind == "pairs":
-			model = r
+			model = closing{labelsOnly{r}, r.Close}
 		case answer.Kind == "items":
 			model = closing{ByScore(r), r.Close}
 		default:
@@ -80,6 +80,9 @@ func openExec(ctx context.Context, line string, config Config) (Model, error) {
 	}
 	return model, nil
 }
+
+// labelsOnly hides the Score method of a child that takes pairs.
+type labelsOnly struct{ Oracle }
 
 func categoriesAsJSON(column Column) [][]byte {
 	codes := column.codes()

@@ -131,7 +131,13 @@ func (t *onnxTable) scorer() (Oracle, error) {
 
 func (s onnxScorer) Score(ctx context.Context, items []Item) ([]float64, error) {
 	scores := make([]float64, 0, len(items))
-	err := s.each(ctx, items, func(output []float64) { scores = append(scores, floats.Dot(output, s.weights)) })
+	err := s.each(ctx, items, func(output []float64) {
+		score := floats.Dot(output, s.weights)
+		if len(output) == 2 && s.Shares {
+			score = (1 + score) / 2 // the good class's probability, with the precision of both
+		}
+		scores = append(scores, score)
+	})
 	return scores, err
 }
 

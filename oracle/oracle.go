@@ -92,8 +92,17 @@ func ByScore(scorer Scorer) Oracle { return byScore{scorer} }
 
 type byScore struct{ scorer Scorer }
 
-func (b byScore) Compare(ctx context.Context, pairs []Pair) ([]Label, error) {
-	items, sides := distinctItems(pairs)
+// ScorerOf returns the scores behind a model's labels, or nil if it gives only labels. An Oracle has
+// scores if it is a Scorer too, as those from [ByScore] are.
+func ScorerOf(model Oracle) Scorer {
+	if c, ok := model.(closing); ok {
+		model = c.Oracle
+	}
+	scorer, _ := model.(Scorer)
+	return scorer
+}
+
+func (b byScore) Score(ctx context.Context, items []Item) ([]float64, error) {
 	scores, err := b.scorer.Score(ctx, items)
 	if err != nil {
 		return nil, err
@@ -105,6 +114,15 @@ func (b byScore) Compare(ctx context.Context, pairs []Pair) ([]Label, error) {
 		if math.IsNaN(score) {
 			return nil, fmt.Errorf("the model's score for the item %v is not a number", items[i])
 		}
+	}
+	return scores, nil
+}
+
+func (b byScore) Compare(ctx context.Context, pairs []Pair) ([]Label, error) {
+	items, sides := distinctItems(pairs)
+	scores, err := b.Score(ctx, items)
+	if err != nil {
+		return nil, err
 	}
 	labels := make([]Label, len(pairs))
 	for i, side := range sides {

@@ -23,9 +23,9 @@ func explainCommand(known strategies) *cli.Command {
 	return &cli.Command{
 		Name:  "explain",
 		Usage: "describe a black-box preference model with a few readable rules",
-		Description: `Asks the model about pairs of items, fits a theory to its answers, and measures
-the theory on other pairs. The model sees the table's columns in their order and
-units, without the ids, and a higher score is preferred.
+		Description: `Asks the model about the items and recombinations of them, fits a theory to its
+answers, and measures that on unseen items. The model sees the table's columns in
+their order and units, without the ids, and a higher score is preferred.
 
 Example:
    loas explain --items examples/hiring/candidates.csv --oracle mlp:examples/hiring/biased.csv --report hiring.html

@@ -12,8 +12,7 @@ import (
 )
 
 const (
-	globalResamples = 10
-	localResamples  = 5
+	usualResamples = 5
 	// The settings of the paper's main experiments.
 	paperComponents = 8
 	paperSigma      = 0.1
@@ -35,10 +34,10 @@ func explainFlags() []cli.Flag {
 		switchFlag("quiet", "print the rules only", "q"),
 		&cli.StringFlag{
 			Name:  "sampling",
-			Value: "random",
-			Usage: "`HOW` to choose training pairs: random, paper or, if not local, balanced or mmd",
+			Value: "recombined",
+			Usage: "`HOW` to choose training pairs: recombined, random, paper or, if not local, balanced or mmd",
 		},
-		&cli.IntFlag{Name: "samples", Base: 10, DefaultText: "as many as help", Usage: "train on `N` pairs"},
+		&cli.IntFlag{Name: "samples", Base: 10, DefaultText: "8,000; 190 for paper, balanced and mmd; 150 if local", Usage: "train on `N` pairs"},
 		&cli.Float64Flag{
 			Name:  "sigma",
 			Value: paperSigma,
@@ -54,7 +53,7 @@ func explainFlags() []cli.Flag {
 		&cli.IntFlag{
 			Name:        "resamples",
 			Base:        10,
-			DefaultText: fmt.Sprintf("%d; %d for one query, 0 for many", globalResamples, localResamples),
+			DefaultText: fmt.Sprintf("%d; 0 for many queries", usualResamples),
 			Usage:       "fit `N` more theories to see which rules are stable",
 		},
 	}
@@ -88,10 +87,7 @@ func readExplainFlags(c *cli.Context, known strategies) (r explainRequest, err e
 	if !manyQueries(c) {
 		opts.Fit.Curve = wantsJSON(c) || c.IsSet("report")
 		if !c.IsSet("resamples") && !c.Bool("quiet") {
-			opts.Resamples = globalResamples
-			if isLocal(c) {
-				opts.Resamples = localResamples
-			}
+			opts.Resamples = usualResamples
 		}
 	}
 	if !c.IsSet("model") {
@@ -99,15 +95,17 @@ func readExplainFlags(c *cli.Context, known strategies) (r explainRequest, err e
 	}
 	name := strings.ToLower(c.String("sampling"))
 	sampling, ok := map[string]explain.Sampling{
-		"random":   explain.Random,
-		"paper":    explain.Clique,
-		"balanced": explain.Balanced,
-		"mmd":      explain.ByMMD,
+		"recombined": explain.Recombined,
+		"random":     explain.Random,
+		"paper":      explain.Clique,
+		"balanced":   explain.Balanced,
+		"mmd":        explain.ByMMD,
 	}[name]
 	if !ok {
-		return r, fmt.Errorf("--sampling is random, paper, balanced or mmd, not %q", name)
+		return r, fmt.Errorf("--sampling is recombined, random, paper, balanced or mmd, not %q", name)
 	}
 	r.global = explain.GlobalOptions{Options: opts, Sampling: sampling, Pairs: c.Int("samples")}
+	r.global.Profiles = c.IsSet("report")
 	r.local = explain.LocalOptions{Options: opts, Pairs: c.Int("samples")}
 	if sampling == explain.Clique || c.IsSet("sigma") {
 		r.local.Sigma = c.Float64("sigma")
@@ -150,7 +148,7 @@ func checkExplainFlags(c *cli.Context, sampling explain.Sampling) error {
 		return errors.New("--oracle-timeout, --sigma and --samples must be above 0")
 	case c.IsSet("sigma") && (!isLocal(c) || c.IsSet("sampling") && sampling != explain.Clique):
 		return errors.New("--sigma is for --local or --queries, with the paper's sampling")
-	case isLocal(c) && sampling != explain.Random && sampling != explain.Clique:
+	case isLocal(c) && (sampling == explain.Balanced || sampling == explain.ByMMD):
 		return fmt.Errorf("--sampling %s is not for a local explanation", c.String("sampling"))
 	}
 	return nil

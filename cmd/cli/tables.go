@@ -129,6 +129,7 @@ func readRows(c *cli.Context, theory *table.Theory, layout sheet.Layout) (sheet.
 		Ignore:      c.StringSlice("ignore"),
 		Decimal:     sheet.Decimal(c.String("decimal")),
 		Dates:       sheet.DateOrder(c.String("dates")),
+		DatesAsText: c.IsSet("oracle"), // a model was trained on the cells as they are written
 		For:         theory,
 	}
 	return readTable(c, c.String("items"), c.String("sheet"), func(name string, r io.Reader) (sheet.Rows, []string, error) {

@@ -40,7 +40,7 @@ func BenchmarkLocal(b *testing.B) {
 // BenchmarkGlobal does the work of the command with its default flags.
 func BenchmarkGlobal(b *testing.B) {
 	e := recipeExplainer(b)
-	opts := GlobalOptions{Options: Options{Fit: table.Options{Curve: true}, Resamples: 10}}
+	opts := GlobalOptions{Options: Options{Fit: table.Options{Curve: true}, Resamples: 5}}
 	b.ReportAllocs()
 	for b.Loop() {
 		b.ReportMetric(must(e.Global(b.Context(), opts)).Confusion.Agreement(), "agreement")

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loas/loas/learner/table"
 	"github.com/loas/loas/oracle"
 )
@@ -71,7 +73,7 @@ func sortedCategories(cells []string) []string {
 
 // decodeColumn undoes Encode for column j of any rows.
 func (e *Explainer) decodeColumn(rows []oracle.Item, j int) table.Column {
-	c := table.Column{Name: e.columns[j].Name}
+	c := table.Column{Name: e.columns[j].Name, Date: e.items.Columns()[j].Date}
 	if names := e.columns[j].Categories; names != nil {
 		c.Categories = make([]string, len(rows))
 		for i, row := range rows {
@@ -102,7 +104,19 @@ func Examples(rows []oracle.Item, pairs []table.Pair) []oracle.Example {
 
 // Reversed prefers what the model rejects. It suits a model whose score is a
 // cost or a risk, or whose classes are in the other order.
-func Reversed(model oracle.Oracle) oracle.Oracle { return reversed{model} }
+func Reversed(model oracle.Oracle) oracle.Oracle {
+	if scorer := oracle.ScorerOf(model); scorer != nil {
+		return oracle.ByScore(negated{scorer})
+	}
+	return reversed{model}
+}
+
+type negated struct{ scorer oracle.Scorer }
+
+func (n negated) Score(ctx context.Context, items []oracle.Item) ([]float64, error) {
+	scores, err := n.scorer.Score(ctx, items)
+	return floats.ScaleTo(make([]float64, len(scores)), -1, scores), err
+}
 
 type reversed struct{ model oracle.Oracle }
 

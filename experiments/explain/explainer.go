@@ -1,7 +1,7 @@
 // Package explain describes a black-box preference model with weak constraints.
 //
 // An [Explainer] asks the model about pairs of items, fits a theory to its
-// answers, and measures the theory on pairs that it was not fitted to.
+// answers or scores, and measures the theory on items that it was not fitted to.
 // [Explainer.Global] describes the model over a whole table, and
 // [Explainer.Local] around one pair. The sampling and the uses of PCA in
 // Fossemò et al. (arXiv:2604.06838) are options. Results depend on the seed,
@@ -26,6 +26,7 @@ import (
 type Explainer struct {
 	items   *table.Items
 	model   oracle.Oracle
+	scorer  oracle.Scorer // nil for a model that gives only labels
 	columns []oracle.Column
 	rows    []oracle.Item
 
@@ -38,7 +39,7 @@ type Explainer struct {
 
 // New returns an explainer of a model that takes items as [Encode] gives them.
 func New(items *table.Items, model oracle.Oracle) *Explainer {
-	e := &Explainer{items: items, model: model}
+	e := &Explainer{items: items, model: model, scorer: oracle.ScorerOf(model)}
 	e.columns, e.rows = Encode(items)
 	e.originals = sync.OnceValue(func() []int { return originals(e.rows) })
 	e.standard = sync.OnceValue(func() pca.Standardiser { return newStandardiser(e.columns, e.rows) })
@@ -58,8 +59,8 @@ type Options struct {
 	// from which to start a local one.
 	Fit      table.Options
 	Features Features
-	// Resamples is how many more theories to fit, each to a random two thirds of
-	// the training pairs, in order to see which rules recur.
+	// Resamples is how many more theories to fit, each to a part of the training
+	// pairs, in order to see which rules recur.
 	Resamples int
 }
 
@@ -75,24 +76,6 @@ func (o Options) check() error {
 
 func (o Options) threads() int { return cmp.Or(o.Fit.Threads, runtime.GOMAXPROCS(0)) }
 
-// Shares of the effort that the learner would spend. A longer search fits the
-// training pairs better, but hardly the test pairs.
-const (
-	globalEffort = 0.5
-	localEffort  = 0.002
-	// briefEffort, of the theory's own, keeps ten further fits cheaper than it.
-	briefEffort = 0.05
-)
-
-// withEffort leaves a lexicographic search its whole budget, since that one ends
-// as soon as it has a proof.
-func withEffort(opts table.Options, share float64) table.Options {
-	if opts.Model != table.Lexicographic {
-		opts.Effort = cmp.Or(opts.Effort, 1) * share
-	}
-	return opts
-}
-
 // random gives the generator for one purpose, so that no draw shifts another.
 func (o Options) random(purpose ...int) *rand.Rand {
 	var stream uint64
@@ -107,6 +90,8 @@ const (
 	forSampling = iota
 	forNeighbours
 	forResampling
+	forTesting
+	forProfiles
 )
 
 // mix folds a word into a hash, with the finaliser of SplitMix64.

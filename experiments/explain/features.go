@@ -55,8 +55,17 @@ type sample struct {
 	rows        []oracle.Item
 	ids         []string
 	train, test []table.Pair
-	local       bool
-	step        float64 // if positive, the theory sees numbers as whole multiples of it
+	probes      []table.Pair // on which to exchange cells, if not the training pairs
+	scores      []float64    // by row, for those of the training pairs and probes; nil if the model has none
+	scales      []Scale      // to try
+
+	// Only a global sample has these. It starts with the rows of the table.
+	parents [][2]int // by row: the first rows of the table that have its cells
+	folds   []fold
+	unseen  bool // no training item has a cell from an item of a test pair
+
+	local bool
+	step  float64 // if positive, the theory sees numbers as whole multiples of it
 }
 
 func (s *sample) varies(column int) bool {
@@ -95,7 +104,7 @@ func (e *Explainer) fit(ctx context.Context, s *sample, opts Options) (*Explanat
 			return direct, err
 		}
 		for k, c := range direct.Components {
-			if direct.rulesOn(c.Name) != "" {
+			if direct.mentions(c.Name) {
 				kept = append(kept, principal.meaning(k)...)
 			}
 		}
@@ -153,18 +162,6 @@ func (e *Explainer) fitComponents(
 		x.Components = described
 	}
 	return x, err
-}
-
-func (s *sample) fit(ctx context.Context, columns []table.Column, opts table.Options) (*Explanation, error) {
-	items, err := table.NewItems(s.ids, columns)
-	if err != nil {
-		return nil, err
-	}
-	fit, err := table.Fit(ctx, items, s.train, opts)
-	if err != nil {
-		return nil, err
-	}
-	return &Explanation{Fit: fit, Items: items, Train: s.train, Test: s.test}, nil
 }
 
 // toIntegers counts all numbers in whole steps above the least of them.

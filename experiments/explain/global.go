@@ -15,23 +15,30 @@ import (
 type GlobalOptions struct {
 	Options
 	Sampling Sampling
-	// Pairs is how many pairs to train on. Zero means as many as help if
-	// Sampling is Random, and otherwise the paper's 190.
+	// Pairs is how many pairs to train on. Zero means 8,000 times the effort if
+	// Sampling is Recombined or Random, and otherwise the paper's 190.
 	Pairs int
 	// Reference is what a sample ByMMD should resemble, such as the pairs that
 	// the model was trained on. By default it is the pairs of the whole table.
 	Reference []Pair
-	// Train and Test, where set, replace the sampled pairs. A test pair that is
+	// Train, where set, replaces the sampled pairs.
+	Train []Pair
+	// Test, where set, replaces the tests on unseen items. A test pair that is
 	// also a training pair, in either direction, is left out.
-	Train, Test []Pair
+	Test []Pair
+	// Profiles asks for Explanation.Profiles.
+	Profiles bool
 }
 
 // Sampling is a way to choose the training pairs of a global explanation.
 type Sampling int
 
 const (
-	// Random draws pairs from the whole table.
-	Random Sampling = iota
+	// Recombined draws pairs of the table's rows and of new items that each take their
+	// cells from two rows. That parts the columns which go together in the table.
+	Recombined Sampling = iota
+	// Random draws pairs of the table's rows.
+	Random
 	// Clique is the paper's: all pairs among a few random items.
 	Clique
 	// Balanced has as many pairs of each label as the model's answers allow.
@@ -45,22 +52,14 @@ const MaxPairs = 1_000_000
 
 const (
 	paperPairs = 190
+	// usualPairs is as many as a search for a scorecard looks at.
+	usualPairs  = 8000
+	fewestPairs = 500
 	// maxMMDPairs bounds a choice whose time grows with the square of its size.
 	maxMMDPairs = 5000
-	// One pair in testShare is held out, up to maxTestPairs, which measure
-	// agreement to within two points.
-	testShare    = 5
-	maxTestPairs = 2000
 	// Balanced and ByMMD choose from poolFactor times as many pairs as they need.
 	poolFactor = 20
 	maxMMDPool = 2 * maxMMDPairs
-
-	// A Random sample starts at firstPairs and doubles, up to mostPairs, while
-	// that raises the agreement on validationPairs others by worthwhileGain.
-	firstPairs      = 5000
-	mostPairs       = 80_000
-	validationPairs = 4000
-	worthwhileGain  = 0.005
 )
 
 // Global explains the model over the whole table. If ctx ends while a theory
@@ -70,9 +69,10 @@ func (e *Explainer) Global(ctx context.Context, opts GlobalOptions) (*Explanatio
 	if err := cmp.Or(opts.check(), e.checkRows(opts.Train, opts.Test, opts.Reference)); err != nil {
 		return nil, err
 	}
-	opts.Fit = withEffort(opts.Fit, globalEffort)
-	sampler := newPairSampler(e.originals(), opts.random(forSampling))
-	s, err := e.drawSample(ctx, sampler, opts)
+	if opts.Pairs == 0 && (opts.Sampling == Recombined || opts.Sampling == Random) {
+		opts.Pairs = int(min(max(usualPairs*cmp.Or(opts.Fit.Effort, 1), fewestPairs), MaxPairs))
+	}
+	s, err := e.drawSample(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -85,8 +85,9 @@ func (e *Explainer) Global(ctx context.Context, opts GlobalOptions) (*Explanatio
 		return nil, err
 	}
 	x.Inconsistent = inconsistent
-	if opts.Train == nil && opts.Sampling == Random && opts.Pairs == 0 {
-		if err := e.grow(ctx, x, sampler, opts.Fit); err != nil && ctx.Err() == nil {
+	if opts.Profiles && x.Components == nil {
+		x.Profiles, err = e.profiles(ctx, x, opts.Options)
+		if err != nil && ctx.Err() == nil {
 			return nil, err
 		}
 	}
@@ -122,7 +123,7 @@ var errNoTestPairs = errors.New("no pair is left to test on: train on fewer")
 
 func (o GlobalOptions) check() error {
 	switch {
-	case o.Sampling < Random || o.Sampling > ByMMD:
+	case o.Sampling < Recombined || o.Sampling > ByMMD:
 		return fmt.Errorf("there is no sampling %d", o.Sampling)
 	case o.Sampling == ByMMD && o.Pairs > maxMMDPairs:
 		return fmt.Errorf("a sample chosen by MMD has at most %d pairs, not %d", maxMMDPairs, o.Pairs)
@@ -133,57 +134,85 @@ func (o GlobalOptions) check() error {
 }
 
 func (e *Explainer) tableSample(train, test []table.Pair) *sample {
-	ids := make([]string, e.items.Len())
-	for i := range ids {
-		ids[i] = e.items.ID(i)
+	s := &sample{rows: slices.Clip(e.rows), train: train, test: test, scales: []Scale{Order}}
+	for row, original := range e.originals() {
+		s.ids = append(s.ids, e.items.ID(row))
+		s.parents = append(s.parents, [2]int{original, original})
 	}
-	return &sample{rows: e.rows, ids: ids, train: train, test: test}
+	return s
 }
 
-func (e *Explainer) drawSample(ctx context.Context, sampler *pairSampler, opts GlobalOptions) (*sample, error) {
+func (e *Explainer) drawSample(ctx context.Context, opts GlobalOptions) (s *sample, err error) {
 	const fewestItems = 3
+	sampler := newPairSampler(e.originals(), opts.random(forSampling))
 	if len(sampler.distinct) < fewestItems {
 		return nil, fmt.Errorf("an explanation needs at least %d different items, and the table has %d",
 			fewestItems, len(sampler.distinct))
 	}
-	testSize := min(max(1, sampler.remaining()/testShare), maxTestPairs)
+	if n := len(sampler.distinct); n >= manyItems && opts.Test == nil {
+		sampler = sampler.among(sampler.shuffled()[min(n/3, maxTestItems):])
+	}
 	fixed := opts.Train
 	if fixed == nil && opts.Sampling == Clique {
 		fixed = sampler.clique(cmp.Or(opts.Pairs, paperPairs))
 	}
-	for some := range slices.Chunk(fixed, firstPairs) {
+	s = e.tableSample(nil, nil)
+	if opts.Test != nil {
+		s.test, err = e.labelGiven(ctx, sampler, fixed, opts.Test)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if fixed != nil {
+		s.train, err = e.label(ctx, e.rows, fixed)
+	} else {
+		s.train, err = e.drawTraining(ctx, s, sampler, opts)
+	}
+	if err == nil && len(s.train) == 0 {
+		err = errors.New("no pair is left to train on")
+	}
+	if err == nil && opts.Test == nil {
+		err = e.planTests(ctx, s, opts.Options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, e.addScores(ctx, s, opts.Fit)
+}
+
+// labelGiven labels the test pairs that are not training pairs, and keeps the sampler from drawing them.
+func (e *Explainer) labelGiven(ctx context.Context, sampler *pairSampler, train, test []Pair) ([]table.Pair, error) {
+	for some := range slices.Chunk(train, usualPairs) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		sampler.remove(some)
 	}
-	held := slices.DeleteFunc(slices.Clone(opts.Test), func(p Pair) bool { return !sampler.available(p) })
-	sampler.remove(held)
-	if opts.Test == nil {
-		held = sampler.draw(ctx, testSize)
-	}
+	held := slices.DeleteFunc(slices.Clone(test), func(p Pair) bool { return !sampler.available(p) })
 	if len(held) == 0 {
-		return nil, cmp.Or(ctx.Err(), errNoTestPairs)
+		return nil, errNoTestPairs
 	}
-	test, err := e.label(ctx, e.rows, held)
-	if err != nil {
-		return nil, err
-	}
-	var train []table.Pair
-	if fixed != nil {
-		train, err = e.label(ctx, e.rows, fixed)
-	} else {
-		train, err = e.drawTraining(ctx, sampler, opts)
-	}
-	if err == nil && len(train) == 0 {
-		err = errors.New("no pair is left to train on")
-	}
-	return e.tableSample(train, test), err
+	sampler.remove(held)
+	return e.label(ctx, e.rows, held)
 }
 
-func (e *Explainer) drawTraining(ctx context.Context, sampler *pairSampler, opts GlobalOptions) ([]table.Pair, error) {
+func (e *Explainer) drawTraining(
+	ctx context.Context, s *sample, sampler *pairSampler, opts GlobalOptions,
+) ([]table.Pair, error) {
 	n := cmp.Or(opts.Pairs, paperPairs)
 	switch opts.Sampling {
+	case Recombined:
+		pairs := e.recombine(ctx, s, sampler, n)
+		if e.scorer != nil {
+			// Recombined items share cells, so a column that only breaks ties would seem to matter often.
+			own := newPairSampler(e.originals(), sampler.random).among(sampler.distinct)
+			var err error
+			s.probes, err = e.label(ctx, e.rows, own.draw(ctx, maxTestPairs))
+			if err != nil {
+				return nil, err
+			}
+		}
+		return e.label(ctx, s.rows, pairs)
 	case Balanced:
 		pool, err := e.label(ctx, e.rows, sampler.draw(ctx, min(n*poolFactor, MaxPairs)))
 		return balance(pool, n), err
@@ -198,10 +227,6 @@ func (e *Explainer) drawTraining(ctx context.Context, sampler *pairSampler, opts
 			return nil, err
 		}
 		return e.label(ctx, e.rows, chosen)
-	}
-	n = cmp.Or(opts.Pairs, firstPairs)
-	if opts.Pairs == 0 && sampler.remaining() <= 2*firstPairs {
-		n = sampler.remaining() // cheaper than a second fit to learn whether the rest would help
 	}
 	return e.label(ctx, e.rows, sampler.draw(ctx, n))
 }
@@ -223,42 +248,12 @@ func balance(pool []table.Pair, n int) []table.Pair {
 	return taken
 }
 
-// grow doubles the training pairs while that helps. It measures on pairs of its
-// own, since a choice made on the test pairs would flatter the result.
-func (e *Explainer) grow(ctx context.Context, x *Explanation, sampler *pairSampler, opts table.Options) error {
-	validation, err := e.label(ctx, e.rows, sampler.draw(ctx, min(validationPairs, sampler.remaining()/testShare)))
-	if err != nil || len(validation) == 0 {
-		return err
-	}
-	before := x.Fit.Ranking.Confusion(validation).Agreement()
-	for len(x.Train) < mostPairs && sampler.remaining() > 0 && before+worthwhileGain <= 1 {
-		more, err := e.label(ctx, e.rows, sampler.draw(ctx, len(x.Train)))
-		if err != nil {
-			return err
-		}
-		train := slices.Concat(x.Train, more)
-		opts.Model = x.Fit.Model
-		opts.Start = x.Fit.Theory
-		fit, err := table.Fit(ctx, x.Items, train, opts)
-		if err != nil {
-			return err
-		}
-		after := fit.Ranking.Confusion(validation).Agreement()
-		if after > before {
-			x.Train = train
-			x.Fit = fit
-		}
-		if after < before+worthwhileGain {
-			break
-		}
-		before = after
-	}
-	return nil
-}
-
 // inconsistent counts the pairs on which the model prefers something else when
 // the two items change places.
 func (e *Explainer) inconsistent(ctx context.Context, pairs []table.Pair) (int, error) {
+	if e.scorer != nil {
+		return 0, nil
+	}
 	mirrors := make([]Pair, len(pairs))
 	for i, p := range pairs {
 		mirrors[i] = Pair{p.Second, p.First}

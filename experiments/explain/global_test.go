@@ -3,6 +3,7 @@ package explain
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -55,20 +56,46 @@ func TestGlobalRecoversALinearModel(t *testing.T) {
 	}
 }
 
-func TestNoTestPairWasTrainedOn(t *testing.T) {
-	for seed := range uint64(5) {
-		// Sixty items of 27 kinds: many are duplicates.
-		e := New(randomItems(seed, 60, 3, 3), weighing(2, 1, -1))
-		for sampling := Random; sampling <= ByMMD; sampling++ {
-			opts := GlobalOptions{Options: paperOptions(All, 0), Sampling: sampling, Pairs: 45}
-			opts.Fit.Seed = seed
-			x := must(e.Global(t.Context(), opts))
-			checkHeldOut(t, x)
-			if len(x.Train) != 45 {
-				t.Errorf("sampling %d gave %d pairs", sampling, len(x.Train))
+// checkUnseen fails if a fit that answers a test pair had a cell of one of its items.
+func checkUnseen(t *testing.T, x *Explanation) {
+	t.Helper()
+	check := func(train, test []table.Pair) {
+		seen := map[string]bool{}
+		for _, p := range train {
+			for _, row := range x.sample.parentsOf(p) {
+				seen[fmt.Sprint(x.sample.rows[row])] = true
+			}
+			seen[fmt.Sprint(x.sample.rows[p.First])] = true
+			seen[fmt.Sprint(x.sample.rows[p.Second])] = true
+		}
+		for _, p := range test {
+			if seen[fmt.Sprint(x.sample.rows[p.First])] || seen[fmt.Sprint(x.sample.rows[p.Second])] {
+				t.Fatalf("an item of the test pair %v was trained on", p)
 			}
 		}
-		checkHeldOut(t, must(e.Global(t.Context(), GlobalOptions{Options: paperOptions(All, 0)})))
+	}
+	if !x.CrossValidated {
+		check(x.Train, x.Test)
+	}
+	for _, f := range x.sample.folds {
+		check(x.sample.trainingWithout(f), f.test)
+	}
+	if x.HeldOut == nil || len(x.Test) == 0 || x.Confusion.Total() != len(x.Test) {
+		t.Errorf("measured on %d of %d test pairs, as %v", x.Confusion.Total(), len(x.Test), x.HeldOut)
+	}
+}
+
+func TestNoTestItemWasTrainedOn(t *testing.T) {
+	// The first table has sixty items of 27 kinds, and the last has items to spare.
+	for i, items := range []*table.Items{randomItems(1, 60, 3, 3), randomItems(2, 60, 3, 9), randomItems(3, 700, 3, 99)} {
+		e := New(items, weighing(2, 1, -1))
+		for sampling := Recombined; sampling <= ByMMD; sampling++ {
+			x := must(e.Global(t.Context(), GlobalOptions{Options: paperOptions(All, 0), Sampling: sampling, Pairs: 45}))
+			checkUnseen(t, x)
+			if len(x.Train) != 45 || i == 2 && x.CrossValidated {
+				t.Errorf("sampling %d gave %d pairs; cross-validated: %v", sampling, len(x.Train), x.CrossValidated)
+			}
+		}
 	}
 }
 
@@ -97,7 +124,7 @@ func TestSamplerDrawsEachPairOnce(t *testing.T) {
 			}
 		}
 		lopsided := n > 10 && (forward < len(drawn)/4 || forward > 3*len(drawn)/4)
-		if len(drawn) != n*(n+1)/2 || len(seen) != len(drawn) || sampler.remaining() != 0 || lopsided {
+		if len(drawn) != n*(n+1)/2 || len(seen) != len(drawn) || lopsided {
 			t.Errorf("%d items: %d pairs drawn, %d different, %d forward", n+1, len(drawn), len(seen), forward)
 		}
 	}
@@ -124,30 +151,6 @@ func TestSamplings(t *testing.T) {
 	random := must(e.MMD(t.Context(), Unlabelled(sample(Random, nil)), reference))
 	if chosen > random/2 {
 		t.Errorf("MMD %v when chosen by it, and %v at random", chosen, random)
-	}
-}
-
-func TestSampleGrowsOnlyWhileItHelps(t *testing.T) {
-	items := randomItems(3, 400, 3, 50)
-	opts := GlobalOptions{Options: paperOptions(All, 0)}
-	if x := must(New(items, weighing(1)).Global(t.Context(), opts)); len(x.Train) != firstPairs {
-		t.Errorf("a perfect theory was fitted to %d pairs", len(x.Train))
-	}
-	// From so few pairs, more must help.
-	e := New(items, weighing(10_000, 100, 1))
-	sampler := newPairSampler(e.originals(), opts.random())
-	opts.Pairs = 4
-	x := must(e.fit(t.Context(), must(e.drawSample(t.Context(), sampler, opts)), opts.Options))
-	before := x.Fit.Ranking.Confusion(x.Test).Agreement()
-	x.Fit = must(table.Fit(t.Context(), x.Items, x.Train[:1], opts.Fit))
-	if err := e.grow(t.Context(), x, sampler, opts.Fit); err != nil {
-		t.Fatal(err)
-	}
-	x.Confusion = x.Fit.Ranking.Confusion(x.Test)
-	checkHeldOut(t, x)
-	after := x.Fit.Ranking.Confusion(x.Test).Agreement()
-	if len(x.Train) <= 4 || len(x.Train) > 1000 || after < max(before, 0.9) {
-		t.Errorf("agreement went from %v to %v on %d pairs", before, after, len(x.Train))
 	}
 }
 
@@ -178,7 +181,7 @@ func TestWarnings(t *testing.T) {
 func TestReversed(t *testing.T) {
 	e := New(randomItems(1, 20, 2, 9), Reversed(weighing(1)))
 	x := must(e.Global(t.Context(), GlobalOptions{Options: paperOptions(All, 0)}))
-	if len(x.Rules) != 1 || x.Rules[0].English != "Prefer items with less x0" {
+	if len(x.Rules) != 1 || x.Rules[0].English != "Prefer items with less x0" || e.scorer == nil {
 		t.Errorf("rules %+v", x.Rules)
 	}
 }
@@ -186,7 +189,7 @@ func TestReversed(t *testing.T) {
 func TestGlobalRefuses(t *testing.T) {
 	e := New(randomItems(1, 10, 3, 100), weighing(1))
 	for want, opts := range map[string]GlobalOptions{
-		"no pair is left to test":   {Sampling: Clique},
+		"no pair is left to test":   {Sampling: Clique, Test: []Pair{{0, 1}}},
 		"rows 0 and 10":             {Train: []Pair{{0, 10}}},
 		"-1 pairs":                  {Pairs: -1},
 		"at most 5000":              {Sampling: ByMMD, Pairs: 5001},

@@ -33,6 +33,8 @@ const DefaultLocalPairs = 150
 
 const (
 	localTestPairs = 100
+	// Items with fewestDifferences have over a hundred pairs of blends.
+	fewestDifferences = 4
 	// maxLocalPairs is lower than MaxPairs because each copy is two more items.
 	maxLocalPairs = 100_000
 	// maxLocalCells keeps the copies of a wide table within about a gigabyte.
@@ -70,10 +72,19 @@ func (e *Explainer) Local(ctx context.Context, query Pair, opts LocalOptions) (*
 		return nil, err
 	}
 	opts.Fit.Model = cmp.Or(opts.Fit.Model, table.Scorecard)
-	// A column of a blend has two values, so thresholds would only fit the noise.
-	opts.Fit.Bias = cmp.Or(opts.Fit.Bias, table.Paper)
-	opts.Fit = withEffort(opts.Fit, localEffort)
-	s, asked, err := e.localSample(ctx, query, opts)
+	opts.Fit.Quick = opts.Fit.Effort <= 1
+	random := opts.random(forNeighbours, query.First, query.Second)
+	around := neighbourhood{Explainer: e, query: query, sigma: opts.Sigma, random: random}
+	// A few scores say as much as many labels, and cells from other rows would blur the proportions.
+	around.blendsOnly = e.scorer != nil && around.differences() >= fewestDifferences
+	if e.scorer == nil || around.blendsOnly || opts.Sigma > 0 {
+		// A column of a blend has two values, so thresholds would only fit the noise.
+		opts.Fit.Bias = cmp.Or(opts.Fit.Bias, table.Paper)
+	}
+	s, asked, err := e.localSample(ctx, around, opts)
+	if err == nil {
+		err = e.addScores(ctx, s, opts.Fit)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +105,7 @@ func (e *Explainer) Local(ctx context.Context, query Pair, opts LocalOptions) (*
 
 // localSample has the query in rows 0 and 1, and each copy in the next two.
 func (e *Explainer) localSample(
-	ctx context.Context, query Pair, opts LocalOptions,
+	ctx context.Context, around neighbourhood, opts LocalOptions,
 ) (s *sample, asked table.Pair, err error) {
 	training := cmp.Or(opts.Pairs, DefaultLocalPairs)
 	testing := localTestPairs
@@ -105,15 +116,13 @@ func (e *Explainer) localSample(
 		return nil, asked, fmt.Errorf("%d copies of a pair with %d columns are more than %d cells",
 			training+testing, len(e.columns), maxLocalCells)
 	}
-	random := opts.random(forNeighbours, query.First, query.Second)
-	around := neighbourhood{Explainer: e, query: query, sigma: opts.Sigma, random: random}
 	rows, distances, err := around.draw(ctx, training+testing)
 	if err != nil {
 		return nil, asked, err
 	}
 	if len(distances) < min(2, training+testing) {
 		return nil, asked, fmt.Errorf("the table has too few different values to make copies of %q and %q",
-			e.items.ID(query.First), e.items.ID(query.Second))
+			e.items.ID(around.query.First), e.items.ID(around.query.Second))
 	}
 	pairs := make([]Pair, len(rows)/2)
 	for i := range pairs {
@@ -126,7 +135,7 @@ func (e *Explainer) localSample(
 	asked, copies := labelled[0], labelled[1:]
 	order := around.random.Perm(len(copies))
 	training = max(1, len(copies)*training/(training+testing))
-	s = &sample{rows: rows, ids: copyIDs(len(rows)), local: true, step: opts.Sigma}
+	s = &sample{rows: rows, ids: copyIDs(len(rows)), scales: []Scale{Order}, local: true, step: opts.Sigma}
 	var trainingDistances []int
 	for _, i := range order[:training] {
 		s.train = append(s.train, copies[i])

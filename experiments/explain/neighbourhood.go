@@ -14,6 +14,8 @@ type neighbourhood struct {
 	query  Pair
 	sigma  float64 // 0 for blends
 	random *rand.Rand
+	// blendsOnly keeps to the cells of the query, even if that gives few copies.
+	blendsOnly bool
 }
 
 const (
@@ -51,10 +53,10 @@ func (nb neighbourhood) draw(ctx context.Context, n int) (rows []oracle.Item, di
 		case nb.sigma > 0:
 			nb.addNoise(pair[0], rows[0])
 			nb.addNoise(pair[1], rows[1])
-		case repeats == 0:
+		case repeats == 0 || nb.blendsOnly:
 			chance := leastBlend + (mostBlend-leastBlend)*nb.random.Float64()
-			nb.blend(pair[0], rows[0], rows[1], chance)
-			nb.blend(pair[1], rows[1], rows[0], chance)
+			blend(pair[0], rows[0], rows[1], chance, nb.random)
+			blend(pair[1], rows[1], rows[0], chance, nb.random)
 		default:
 			// Items that differ in few columns have few blends, so go a step
 			// further: one cell takes its value from anywhere in the table.
@@ -71,10 +73,11 @@ func (nb neighbourhood) draw(ctx context.Context, n int) (rows []oracle.Item, di
 	return rows[:2+2*len(distances)], distances, nil
 }
 
-func (nb neighbourhood) blend(to, own, other oracle.Item, chance float64) {
+// blend takes each cell from the other item with this chance.
+func blend(to, own, other oracle.Item, chance float64, random *rand.Rand) {
 	for j := range to {
 		to[j] = own[j]
-		if nb.random.Float64() < chance {
+		if random.Float64() < chance {
 			to[j] = other[j]
 		}
 	}
@@ -108,4 +111,14 @@ func (nb neighbourhood) distance(altered, original oracle.Item) float64 {
 		}
 	}
 	return math.Sqrt(squares)
+}
+
+// differences counts the columns in which the query's items differ.
+func (nb neighbourhood) differences() (count int) {
+	for j, x := range nb.rows[nb.query.First] {
+		if !sameCell(x, nb.rows[nb.query.Second][j]) {
+			count++
+		}
+	}
+	return count
 }

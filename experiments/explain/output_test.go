@@ -23,7 +23,7 @@ func TestResultsDependOnTheSeedAlone(t *testing.T) {
 	queries := []Pair{{0, 1}, {5, 70}, {33, 2}}
 	run := func(seed uint64, threads int) string {
 		e := recipeExplainer(t)
-		opts := Options{Fit: table.Options{Seed: seed, Threads: threads, Effort: 0.02, Curve: true}, Resamples: 3}
+		opts := Options{Fit: table.Options{Seed: seed, Threads: threads, MaxRules: 3, Curve: true}, Resamples: 2}
 		out := everything(t, must(e.Global(t.Context(), GlobalOptions{Options: opts, Pairs: 300})))
 		i := 0
 		for x, err := range e.Locals(t.Context(), queries, LocalOptions{Options: opts}) {
@@ -83,7 +83,7 @@ func TestPageListsEveryDisagreement(t *testing.T) {
 	x := must(recipeExplainer(t).Global(t.Context(), opts))
 	out := everything(t, x)
 	wrong := x.disagreements()
-	if len(wrong) != len(x.Test)-x.Confusion.Right() || len(wrong) < 2*shownRows || strings.Count(out, "<svg") != 1 {
+	if len(wrong) != len(x.Test)-x.Fit.Ranking.Confusion(x.Test).Right() || len(wrong) < 2*shownRows || strings.Count(out, "<svg") != 1 {
 		t.Fatalf("%d disagreements for the confusion %v", len(wrong), x.Confusion)
 	}
 	for _, p := range wrong {

@@ -9,7 +9,6 @@ import (
 	"github.com/loas/loas/experiments/report"
 	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/table"
-	"github.com/loas/loas/learner/table/rule"
 )
 
 // Page returns the explanation as a report on the model of this name.
@@ -28,6 +27,12 @@ func (x *Explanation) Page(model string) report.Page {
 		page.Sections = append(page.Sections, report.Section{Title: title, Blocks: blocks})
 	}
 	add("The rules", x.ruleBlocks()...)
+	if len(x.Profiles) > 0 {
+		add("What each column does", x.profileBlocks()...)
+	}
+	if x.Query != nil && x.awardsPoints() {
+		add("What makes the difference", x.marginPlot())
+	}
 	if x.Query != nil {
 		add("Where the two items differ", x.queryBlocks()...)
 	}
@@ -50,7 +55,15 @@ func (x *Explanation) headline() report.Stats {
 	c := x.Confusion
 	label, baseline := c.Commonest()
 	low, high := x.Interval()
-	return report.Stats{
+	var unseen report.Stats
+	if h := x.HeldOut; h != nil {
+		unseen = report.Stats{{
+			Label: "In order",
+			Value: english.Percent(h.Agreement.Share),
+			Note:  english.Percent(h.Agreement.Low) + " to " + english.Percent(h.Agreement.High) + " on unseen items; chance gives 50%",
+		}}
+	}
+	return append(unseen, report.Stats{
 		{
 			Label: "Agreement",
 			Value: english.Percent(c.Agreement()),
@@ -62,9 +75,9 @@ func (x *Explanation) headline() report.Stats {
 			Note:  "always answering “" + labelName(label) + "”",
 		},
 		{Label: "Fidelity", Value: english.Percent(c.Fidelity()), Note: "(1 + 2 × agreement) / 3"},
-		{Label: "Precision", Value: english.Percent(c.Precision()), Note: "mean over the three labels"},
-		{Label: "Recall", Value: english.Percent(c.Recall()), Note: "mean over the three labels"},
-	}
+		{Label: "Precision", Value: english.Percent(c.Precision()), Note: "mean over the model's labels"},
+		{Label: "Recall", Value: english.Percent(c.Recall()), Note: "mean over the model's labels"},
+	}...)
 }
 
 func (x *Explanation) ruleBlocks() []report.Block {
@@ -80,10 +93,10 @@ func (x *Explanation) ruleBlocks() []report.Block {
 	}
 	if x.Resamples > 0 {
 		rules.Header = append(rules.Header, "Stability")
-		rules.Caption += " Stability is how many theories, each fitted to a random two thirds " +
+		rules.Caption += " Stability is how many theories, each fitted to a part " +
 			"of the training pairs, have a rule with a column in common and much the same effect."
 	}
-	for i, r := range x.Rules {
+	for i, r := range x.Effects {
 		row := []report.Cell{{Text: strconv.Itoa(i + 1)}, {Text: r.English, Strong: true}}
 		if x.Query != nil {
 			who, margin := x.favours(r)
@@ -128,38 +141,15 @@ func (x *Explanation) queryBlocks() []report.Block {
 	return blocks
 }
 
-// rulesOn lists the numbers of the rules that mention a column.
+// rulesOn lists the numbers of the effects that mention a column.
 func (x *Explanation) rulesOn(column string) string {
 	var numbers []string
-	for i, r := range x.Fit.Theory.Rules {
-		if slices.Contains(r.Columns(), column) {
+	for i, effect := range x.Effects {
+		if slices.Contains(effect.Columns, column) {
 			numbers = append(numbers, "#"+strconv.Itoa(i+1))
 		}
 	}
 	return strings.Join(numbers, ", ")
-}
-
-func (x *Explanation) curvePlot() report.Plot {
-	test, train := report.Series{Name: "test pairs"}, report.Series{Name: "training pairs", Dashed: true}
-	plot := report.Plot{
-		Caption: "Agreement of the best theory found with each number of rules. With no rule, every pair is a tie.",
-		X:       report.Axis{Label: "Number of rules"},
-		Y:       report.Axis{Label: "Agreement (%)", Min: -3, Max: 103},
-	}
-	const mostTicks = 12
-	for i, p := range x.Curve {
-		test.Points = append(test.Points, report.Point{X: float64(p.Rules), Y: 100 * p.Test})
-		train.Points = append(train.Points, report.Point{X: float64(p.Rules), Y: 100 * p.Train})
-		if i%(len(x.Curve)/mostTicks+1) == 0 {
-			plot.X.Ticks = append(plot.X.Ticks, report.Tick{At: float64(p.Rules), Label: strconv.Itoa(p.Rules)})
-		}
-	}
-	_, baseline := x.Confusion.Commonest()
-	commonest := report.Series{Name: "commonest label", Style: report.Reference, Points: []report.Point{
-		{Y: 100 * baseline}, {X: float64(len(x.Curve) - 1), Y: 100 * baseline},
-	}}
-	plot.Series = []report.Series{test, train, commonest}
-	return plot
 }
 
 func (x *Explanation) confusionTable() report.Table {
@@ -172,7 +162,7 @@ func (x *Explanation) confusionTable() report.Table {
 		row := report.Cells("Model:\u00a0" + labelName(model))
 		for _, theory := range table.Labels() {
 			n := x.Confusion.Count(model, theory)
-			share := english.Share(n, len(x.Test))
+			share := english.Share(n, x.Confusion.Total())
 			row = append(row, report.Cell{
 				Text:   strconv.Itoa(n),
 				Note:   english.Percent(share),
@@ -187,22 +177,29 @@ func (x *Explanation) confusionTable() report.Table {
 
 func (x *Explanation) influenceBlocks() []report.Block {
 	influences := report.Table{Header: []string{"Column", "Answers changed", "Pairs tried", "In rules"}}
+	if x.sample.scores != nil {
+		influences.Header = slices.Insert(influences.Header, 2, "Score moved, beside the strongest")
+	}
 	for _, i := range x.byInfluence() {
 		rules := x.rulesOn(i.Column)
 		if i.Negligible() {
 			rules = "left out"
 		}
-		influences.Rows = append(influences.Rows, []report.Cell{
+		row := []report.Cell{
 			{Text: i.Column},
 			{Text: english.Percent(i.Share()), Shade: i.Share()},
 			{Text: strconv.Itoa(i.Pairs)},
 			{Text: rules},
-		})
+		}
+		if i.Shift != nil {
+			row = slices.Insert(row, 2, report.Cell{Text: english.Percent(*i.Shift), Shade: *i.Shift})
+		}
+		influences.Rows = append(influences.Rows, row)
 	}
 	return append([]report.Block{report.Text(
 		"For pairs whose items differ in a column, the two cells were exchanged and the model was asked again. " +
-			"This shows what the model itself reads, even where columns are correlated. A column that changes under " +
-			english.Percent(negligibleShare) + " of the answers is left out of the theory.")},
+			"This shows what the model itself reads, even where columns are correlated. " +
+			"A column is left out of the theory if that " + x.negligible() + ".")},
 		folded(influences, "column")...)
 }
 
@@ -259,16 +256,20 @@ func (x *Explanation) disagreementBlocks() []report.Block {
 	pairs := report.Table{Header: []string{
 		"First", "Second", "Model prefers", "Theory prefers", "Deciding rule, and its cells (first, second)",
 	}}
+	effects := byEffect(x.Fit.Theory)
 	for _, p := range wrong {
 		first, second := x.Items.ID(p.First), x.Items.ID(p.Second)
-		label, rule := x.Fit.Ranking.Decide(p.First, p.Second)
+		label, effect := x.decide(effects, p)
 		why := "the rules give both the same"
-		if rule >= 0 {
-			why = fmt.Sprintf("#%d: %s", rule+1, x.cellsOf(x.Fit.Theory.Rules[rule], p))
+		if effect >= 0 {
+			why = fmt.Sprintf("#%d: %s", effect+1, x.cellsOf(x.Effects[effect], p))
 		}
 		pairs.Add(first, second, winner(p.Label, first, second), winner(label, first, second), why)
 	}
 	text := fmt.Sprintf("They disagree on %d of the %s.", len(wrong), english.Count(len(x.Test), "test pair"))
+	if x.CrossValidated {
+		text += " This is the theory shown above, which was fitted to the whole table."
+	}
 	if q := x.Query; q != nil {
 		text += fmt.Sprintf(" Items a1, a2… are copies of %s, and b1, b2… of %s.", q.FirstID, q.SecondID)
 	}
@@ -276,10 +277,10 @@ func (x *Explanation) disagreementBlocks() []report.Block {
 }
 
 // cellsOf gives the cells of a pair that a rule reads.
-func (x *Explanation) cellsOf(r rule.Rule, p table.Pair) string {
+func (x *Explanation) cellsOf(r Rule, p table.Pair) string {
 	var parts []string
 	for _, c := range x.Items.Columns() {
-		if slices.Contains(r.Columns(), c.Name) {
+		if slices.Contains(r.Columns, c.Name) {
 			parts = append(parts, fmt.Sprintf("%s (%s, %s)", c.Name, cellText(c, p.First), cellText(c, p.Second)))
 		}
 	}

@@ -40,7 +40,7 @@ func twinItems() *table.Items {
 func TestPCAModes(t *testing.T) {
 	e := New(twinItems(), weighing(1))
 	explain := func(choice FeatureChoice, n int) *Explanation {
-		opts := GlobalOptions{Options: paperOptions(choice, n), Pairs: 200}
+		opts := GlobalOptions{Options: paperOptions(choice, n), Sampling: Random, Pairs: 200}
 		opts.Fit.Levels = 1
 		return must(e.Global(t.Context(), opts))
 	}

@@ -39,8 +39,21 @@ func (s *pairSampler) canonical(p Pair) Pair {
 	return Pair{min(a, b), max(a, b)}
 }
 
-// remaining is the number of pairs not taken yet.
-func (s *pairSampler) remaining() int { return max(0, pairsAmong(len(s.distinct))-len(s.taken)) }
+// among returns a sampler of only these rows, which draws no pair that s has taken.
+func (s *pairSampler) among(rows []int) *pairSampler {
+	narrow := *s
+	narrow.distinct = slices.Sorted(slices.Values(rows))
+	narrow.left = pairsAmong(len(rows))
+	narrow.moved = map[int]int{}
+	return &narrow
+}
+
+// shuffled returns the distinct rows in a random order.
+func (s *pairSampler) shuffled() []int {
+	rows := slices.Clone(s.distinct)
+	s.random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	return rows
+}
 
 func (s *pairSampler) remove(pairs []Pair) {
 	for _, p := range pairs {
@@ -84,8 +97,7 @@ func (s *pairSampler) numberAt(position int) int {
 
 // clique returns all pairs among the fewest random items that have n pairs.
 func (s *pairSampler) clique(n int) []Pair {
-	rows := slices.Clone(s.distinct)
-	s.random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	rows := s.shuffled()
 	var pairs []Pair
 	for k := 0; k < len(rows) && len(pairs) < n; k++ {
 		for _, earlier := range rows[:k] {

@@ -11,19 +11,22 @@ import (
 type Summary struct {
 	Query *QuerySummary `json:"query,omitempty"`
 	learner.Summary
-	Model   table.Model   `json:"model"`
-	English []string      `json:"english"`
-	Details []RuleSummary `json:"rule_details"`
-	Theory  string        `json:"theory"` // as a saved file
+	Model   table.Model     `json:"model"`
+	Scale   Scale           `json:"scale"`
+	English []string        `json:"english"`
+	Effects []EffectSummary `json:"effects"`
+	Details []RuleSummary   `json:"rule_details"`
+	Theory  string          `json:"theory"` // as a saved file
 
-	TrainPairs int        `json:"train_pairs"`
-	TestPairs  int        `json:"test_pairs"`
-	Agreement  float64    `json:"agreement"`
-	Interval   [2]float64 `json:"agreement_interval"`
-	Fidelity   float64    `json:"fidelity"`
-	Precision  float64    `json:"precision"`
-	Recall     float64    `json:"recall"`
-	Baseline   float64    `json:"baseline"` // the agreement of the commonest label
+	TrainPairs int            `json:"train_pairs"`
+	TestPairs  int            `json:"test_pairs"`
+	HeldOut    *table.HeldOut `json:"validation,omitempty"`
+	Agreement  float64        `json:"agreement"`
+	Interval   [2]float64     `json:"agreement_interval"`
+	Fidelity   float64        `json:"fidelity"`
+	Precision  float64        `json:"precision"`
+	Recall     float64        `json:"recall"`
+	Baseline   float64        `json:"baseline"` // the agreement of the commonest label
 	// Confusion has a row for each label of the model and a column for each of
 	// the theory, both in the order first, tie, second.
 	Confusion [3][3]int `json:"confusion"`
@@ -44,6 +47,13 @@ type RuleSummary struct {
 	Without   float64  `json:"agreement_without"`
 	Stability *float64 `json:"stability,omitempty"` // the share of the resamples in which it recurs
 	Margin    *int64   `json:"margin,omitempty"`    // for a query
+	Points    *float64 `json:"points,omitempty"`    // the margin in a scorecard's points
+}
+
+// EffectSummary is the JSON form of the rules of one effect.
+type EffectSummary struct {
+	English string `json:"english"`
+	RuleSummary
 }
 
 // QuerySummary is the JSON form of a Query.
@@ -62,7 +72,10 @@ func (x *Explanation) Summary() Summary {
 	s := Summary{
 		Summary:    x.Fit.Summary(),
 		Model:      x.Fit.Model,
+		Scale:      x.Scale,
 		English:    []string{},
+		Effects:    []EffectSummary{},
+		HeldOut:    x.HeldOut,
 		Details:    []RuleSummary{},
 		Theory:     x.Fit.Theory.String(),
 		TrainPairs: len(x.Train),
@@ -90,21 +103,12 @@ func (x *Explanation) Summary() Summary {
 	for i, index := range x.Fit.Uncovered {
 		s.Uncovered[i] = x.Items.ID(x.Train[index].First) + "," + x.Items.ID(x.Train[index].Second)
 	}
-	for i, r := range x.Rules {
-		details := RuleSummary{
-			Columns: x.Fit.Theory.Rules[i].Columns(),
-			Decides: r.Decides,
-			Right:   r.Right,
-			Without: r.Without,
-		}
-		if x.Resamples > 0 {
-			details.Stability = new(english.Share(r.Recurs, x.Resamples))
-		}
-		if x.Query != nil {
-			details.Margin = new(r.Margin)
-		}
+	for _, r := range x.Rules {
 		s.English = append(s.English, r.English)
-		s.Details = append(s.Details, details)
+		s.Details = append(s.Details, x.ruleSummary(r))
+	}
+	for _, r := range x.Effects {
+		s.Effects = append(s.Effects, EffectSummary{r.English, x.ruleSummary(r)})
 	}
 	if q := x.Query; q != nil {
 		s.Query = &QuerySummary{First: q.FirstID, Second: q.SecondID, Model: q.Model, Theory: q.Theory}
@@ -113,4 +117,18 @@ func (x *Explanation) Summary() Summary {
 		}
 	}
 	return s
+}
+
+func (x *Explanation) ruleSummary(r Rule) RuleSummary {
+	details := RuleSummary{Columns: r.Columns, Decides: r.Decides, Right: r.Right, Without: r.Without}
+	if x.Resamples > 0 {
+		details.Stability = new(english.Share(r.Recurs, x.Resamples))
+	}
+	if x.Query != nil {
+		details.Margin = new(r.Margin)
+	}
+	if x.Query != nil && x.awardsPoints() {
+		details.Points = new(r.Points)
+	}
+	return details
 }

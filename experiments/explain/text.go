@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/loas/loas/internal/english"
-	"github.com/loas/loas/learner/table"
 )
 
 // String returns the explanation as an ASP program: the theory as it would be
@@ -20,19 +19,19 @@ func (x *Explanation) String() string {
 	for _, warning := range x.Warnings() {
 		b.WriteString(comment("WARNING: " + warning))
 	}
-	if len(x.Rules) > 1 {
+	if len(x.Rules) > 1 || x.Query != nil && x.awardsPoints() {
 		b.WriteString(comment(x.reading()))
 	}
 	b.WriteString("\n")
 
 	remarks := make([]string, len(x.Rules))
-	for i, r := range x.Rules {
-		remarks[i] = x.record(r)
+	for i, rules := range byEffect(x.Fit.Theory) {
+		remarks[rules[0]] = x.record(x.Effects[i])
 	}
 	b.WriteString(x.Fit.Theory.Annotated(remarks) + "\n")
 
 	for _, c := range x.Components {
-		if x.rulesOn(c.Name) != "" {
+		if x.mentions(c.Name) {
 			b.WriteString(comment(c.English() + "."))
 		}
 	}
@@ -53,17 +52,14 @@ func (x *Explanation) String() string {
 	}
 	c := x.Confusion
 	label, baseline := c.Commonest()
-	low, high := x.Interval()
-	b.WriteString(comment(fmt.Sprintf(
-		"Agreement on the test pairs is %s (95%% interval %s to %s). Always answering %q gives %s.",
-		english.Percent(c.Agreement()), english.Percent(low), english.Percent(high),
-		labelName(label), english.Percent(baseline))))
+	if h := x.HeldOut; h != nil {
+		b.WriteString(comment(fmt.Sprintf("On %d unseen items, %s of the model's preferences are put in order; "+
+			"chance gives 50%%.", h.Units, h.Agreement)))
+	}
+	b.WriteString(comment(fmt.Sprintf("Agreement on the test pairs is %s, with a tie as a third answer. "+
+		"Always answering %q gives %s.", x.Agreement, labelName(label), english.Percent(baseline))))
 	b.WriteString(comment(fmt.Sprintf("Fidelity is %s, precision %s and recall %s.",
 		english.Percent(c.Fidelity()), english.Percent(c.Precision()), english.Percent(c.Recall()))))
-	if c.Count(table.Tie, table.First)+c.Count(table.Tie, table.Tie)+c.Count(table.Tie, table.Second) == 0 {
-		b.WriteString(comment(
-			"The last two are means over three labels, and ties count as 0 since the model gave none."))
-	}
 	return b.String()
 }
 

@@ -48,13 +48,19 @@ func (x *Explanation) favours(r Rule) (who, margin string) {
 	if r.Margin == 0 || !x.awardsPoints() {
 		return who, ""
 	}
-	return who, "by " + english.Count(int(max(r.Margin, -r.Margin)), "point")
+	points := strconv.FormatFloat(math.Abs(r.Points), 'f', -1, 64)
+	if points == "1" {
+		return who, "by 1 point"
+	}
+	return who, "by " + points + " points"
 }
 
 // method says where the theory and its measures come from.
 func (x *Explanation) method() string {
-	pairs := english.Count(len(x.Train), "pair") + " of " + english.Count(x.Items.Len(), "item")
+	pairs := english.Count(len(x.Train), "pair") + " of " + english.Count(x.trainingItems(), "item")
 	switch q := x.Query; {
+	case q == nil && x.recombined():
+		pairs += ", the table's own and recombined ones"
 	case q == nil:
 	case q.Sigma > 0:
 		pairs = fmt.Sprintf("%s made by adding noise of %g to the query", english.Count(len(x.Train), "pair"), q.Sigma)
@@ -65,25 +71,60 @@ func (x *Explanation) method() string {
 	if len(x.Rules) == 0 {
 		theory = "An empty theory, which calls every pair a tie"
 	}
-	text := fmt.Sprintf("%s, fitted to %s and tested on %s.", theory, pairs, english.Count(len(x.Test), "other pair"))
+	if x.Scale != Order {
+		pairs = "the model's scores in " + pairs
+	}
+	text := theory + ", fitted to " + pairs + ". "
+	switch tests := english.Count(len(x.Test), "pair"); {
+	case x.CrossValidated:
+		text += "The fit was repeated without a fifth of the table at a time, and tested on " + tests + " of those items."
+	case x.sample.unseen:
+		text += "It was tested on " + tests + " of other items."
+	case x.untested():
+		text += "It was measured on " + tests + " of the same items."
+	default:
+		text += "It was tested on " + english.Count(len(x.Test), "other pair") + "."
+	}
 	if x.Query != nil && x.Query.Sigma > 0 && x.Components == nil {
 		text += fmt.Sprintf(" Its numbers count steps of %g above the least value.", x.Query.Sigma)
 	}
 	return text
 }
 
+func (x *Explanation) trainingItems() int {
+	items := map[int]bool{}
+	for _, p := range x.Train {
+		items[p.First] = true
+		items[p.Second] = true
+	}
+	return len(items)
+}
+
+func (x *Explanation) recombined() bool {
+	return slices.ContainsFunc(x.sample.parents, func(rows [2]int) bool { return rows[0] != rows[1] })
+}
+
 // reading says how the rules work together.
 func (x *Explanation) reading() string {
 	if x.awardsPoints() {
-		return "The item with more points is preferred, and the rule that adds most to its lead is said to decide."
+		unit := map[Scale]string{
+			Score:   " A point is one unit of the model's score.",
+			LogOdds: " A point is one unit of the log-odds of the model's score.",
+		}[x.Scale]
+		return "The item with more points is preferred, and what adds most to its lead is said to decide." + unit
 	}
 	return "The first rule that tells two items apart decides between them."
 }
 
-func (x *Explanation) awardsPoints() bool { return x.Fit.Model == table.Scorecard && len(x.Rules) > 1 }
+func (x *Explanation) awardsPoints() bool {
+	return x.Fit.Model == table.Scorecard && (len(x.Rules) > 1 || len(x.Rules) == 1 && x.Scale != Order)
+}
 
 // inconsistentShare of inconsistent answers is more than rounding near ties explains.
 const inconsistentShare = 0.1
+
+// hopefulGain over the commonest label is one that more items would probably confirm.
+const hopefulGain = 0.25
 
 // Warnings lists, in plain English, the reasons not to trust the explanation.
 func (x *Explanation) Warnings() []string {
@@ -93,11 +134,18 @@ func (x *Explanation) Warnings() []string {
 		warnings = append(warnings,
 			"The theory does not give the model's answer on this pair, so its rules do not explain that answer.")
 	}
-	if x.Weak() {
+	switch {
+	case x.untested():
+		warnings = append(warnings, "The explanation is weak: it could not be tested on unseen items.")
+	case x.Weak() && x.Agreement.Share >= baseline+hopefulGain:
+		warnings = append(warnings,
+			"The explanation is weak: there are too few items to show that it does better than chance on new ones.")
+	case x.Weak():
 		warnings = append(warnings, fmt.Sprintf(
-			"The theory is hardly better than the commonest label: it agrees with the model on %s of %s, "+
+			"The explanation is weak. The theory is hardly better than the commonest label: "+
+				"it agrees with the model on %s of %s, "+
 				"and always answering %q agrees on %s. Do not rely on its rules.",
-			english.Percent(x.Confusion.Agreement()), english.Count(len(x.Test), "test pair"),
+			english.Percent(x.Agreement.Share), english.Count(x.Confusion.Total(), "test pair"),
 			labelName(label), english.Percent(baseline)))
 	}
 	if inconsistent := english.Share(x.Inconsistent, len(x.Test)); inconsistent >= inconsistentShare {
@@ -119,17 +167,28 @@ func (x *Explanation) byInfluence() []Influence {
 	return tried
 }
 
-// leftOut names the columns that the model was seen to ignore, or is "".
+// leftOut names the columns that the model was seen to ignore, or nearly so, or is "".
 func (x *Explanation) leftOut() string {
 	var names []string
 	for _, i := range x.Influences {
-		if i.triedInVain() {
+		switch {
+		case !i.triedInVain():
+		case i.Shift != nil && *i.Shift > 0:
+			names = append(names, i.Column+" ("+english.Percent(*i.Shift)+")")
+		default:
 			names = append(names, i.Column)
 		}
 	}
 	if len(names) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Left out, because exchanging them changed under %s of the model's answers: %s.",
-		english.Percent(negligibleShare), strings.Join(names, ", "))
+	return "Left out, because exchanging them " + x.negligible() + ": " + strings.Join(names, ", ") + "."
+}
+
+// negligible says what an exchange of a column that is left out does.
+func (x *Explanation) negligible() string {
+	if x.sample.scores != nil {
+		return "moved the score under " + english.Percent(negligibleShift) + " as far as the strongest column did"
+	}
+	return "changed under " + english.Percent(negligibleShare) + " of the model's answers"
 }

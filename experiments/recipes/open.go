@@ -162,7 +162,7 @@ func (s *survey) pcaPart() grid.Part {
 			}
 			level := o.Mean(s.row(ours), onHeldOut)
 			plot.Series = append(plot.Series, report.Series{
-				Name:   "loas default, all pairs",
+				Name:   "loas default",
 				Style:  report.Reference,
 				Points: []report.Point{{X: float64(sizes[0]), Y: level}, {X: float64(most), Y: level}},
 			})

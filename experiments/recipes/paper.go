@@ -150,7 +150,7 @@ func (s *survey) globalPart() grid.Part {
 		Method: "Theories of up to five levels, learned from the network's labels for all pairs among the paper's " +
 			"10, 15 or 20 recipes. They are tested on the paper's 105 test pairs and, less noisily, on 1,000 pairs " +
 			"that include those; a pair that is also in training is left out. The last row is loas explain with no " +
-			"options, which learns from all other pairs, and so has seen every recipe.",
+			"options, which learns from recombinations of all the recipes.",
 		Labels:   []string{"Pairs", "Method"},
 		Measures: []grid.Measure{agreement, fidelity, precision, recall, onHeldOut, ruleCount, proven},
 		Conclude: func(o grid.Outcomes) grid.Conclusion {

@@ -96,7 +96,8 @@ func (t setting) method() string {
 
 func (t setting) samplingName() string {
 	return map[explain.Sampling]string{
-		explain.Clique: "paper's", explain.Random: "random", explain.Balanced: "balanced", explain.ByMMD: "by MMD",
+		explain.Recombined: "recombined",
+		explain.Clique:     "paper's", explain.Random: "random", explain.Balanced: "balanced", explain.ByMMD: "by MMD",
 	}[t.sampling]
 }
 
@@ -114,7 +115,7 @@ func (t setting) label(heading string) string {
 		case t.kind == localKind:
 			return fmt.Sprint(explain.DefaultLocalPairs)
 		}
-		return "all"
+		return "8000"
 	case "Sample":
 		switch {
 		case t.kind == classifierKind:

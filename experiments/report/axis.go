@@ -43,6 +43,9 @@ func (p Plot) ranges() (x, y span) {
 			}
 			xs = append(xs, pt.X)
 			ys = append(ys, pt.Y)
+			if s.Style == Bars {
+				xs = append(xs, 0)
+			}
 			if pt.Spread > 0 && !math.IsInf(pt.Spread, 0) {
 				ys = append(ys, pt.Y-pt.Spread, pt.Y+pt.Spread)
 			}

@@ -25,7 +25,7 @@ type Section struct {
 }
 
 // Block is a piece of a page: Text, Warning, Code, List, Stats, Table, Plot,
-// Columns or Details.
+// Columns, Grid or Details.
 type Block interface {
 	// view names the template that shows the block.
 	view() string
@@ -52,6 +52,9 @@ type Stat struct{ Label, Value, Note string }
 // Columns sets its blocks side by side where the window is wide enough.
 type Columns []Block
 
+// Grid sets its blocks in rows of equal cells.
+type Grid []Block
+
 // Details hides its blocks until the reader opens it.
 type Details struct {
 	Summary string
@@ -64,6 +67,7 @@ func (Code) view() string    { return "code" }
 func (List) view() string    { return "list" }
 func (Stats) view() string   { return "stats" }
 func (Columns) view() string { return "columns" }
+func (Grid) view() string    { return "grid" }
 func (Details) view() string { return "details" }
 func (Table) view() string   { return "table" }
 func (Plot) view() string    { return "plot" }

@@ -36,6 +36,8 @@ const (
 	Step                   // marks, each value holding until the next
 	Marks                  // marks alone
 	Reference              // a grey dashed line without marks, for a baseline
+	Curve                  // straight lines without marks
+	Bars                   // a bar across from zero, or from the edge, to each point
 )
 
 // WriteSVG writes the plot as an SVG file. The same plot always gives the same bytes.

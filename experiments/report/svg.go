@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"strings"
@@ -21,6 +22,7 @@ const (
 	legendRow    = 16
 	legendSample = 20
 	gap          = 6
+	barWidth     = 9
 )
 
 const (
@@ -77,7 +79,7 @@ func (p Plot) svg() string {
 		`width="%.0[2]fpt" height="%.0[3]fpt" viewBox="0 0 %.0[2]f %.0[3]f" `+
 		`font-family="Arial,Helvetica,sans-serif" font-size="%d">`+"\n"+
 		`<rect width="100%%" height="100%%" fill="white"/>`+"\n",
-		escaped(p.Y.Label+" against "+p.X.Label), width, height, fontSize)
+		escaped(p.description()), width, height, fontSize)
 	c.text(plotWidth/2, fontSize+2, "middle", `font-size="12"`, p.Title)
 	c.axes(p, xTicks, yTicks)
 	nth := 0
@@ -96,6 +98,14 @@ func (p Plot) svg() string {
 	}
 	c.WriteString("</svg>\n")
 	return c.String()
+}
+
+// description is for a reader who cannot see the plot.
+func (p Plot) description() string {
+	if p.X.Label != "" && p.Y.Label != "" {
+		return p.Y.Label + " against " + p.X.Label
+	}
+	return cmp.Or(p.Title, p.X.Label, p.Y.Label)
 }
 
 func (c *canvas) axes(p Plot, xTicks, yTicks []Tick) {
@@ -122,7 +132,9 @@ func (c *canvas) series(s Series, nth int) {
 		}
 		x, y := c.x(pt.X), c.y(pt.Y)
 		step := "L%.1f,%.1f"
-		if len(marks) == 0 {
+		if s.Style == Bars {
+			step = fmt.Sprintf("M%.1f,%.1f", c.x(0), y) + step
+		} else if len(marks) == 0 {
 			step = "M%.1f,%.1f"
 		} else if s.Style == Step {
 			step = "H%.1fV%.1f"
@@ -144,6 +156,12 @@ func (c *canvas) trace(s Series, nth int, line string, marks [][2]float64) {
 	switch {
 	case s.Style == Reference:
 		c.path(axisColour, 1, dashed, line)
+		return
+	case s.Style == Curve:
+		c.path(colour, 2, "", line)
+		return
+	case s.Style == Bars:
+		c.path(colour, barWidth, `stroke-opacity="0.6"`, line)
 		return
 	case s.Style == Marks:
 	case s.Dashed:

@@ -69,8 +69,7 @@ func (t *Theory) ground(ctx context.Context, items *Items) (*Ranking, error) {
 
 // audit reads the printed theory back, and has the ordinary grounder cost an even
 // spread of the items. That shares nothing with the evaluator behind the ranking.
-func (t *Theory) audit(ctx context.Context, items *Items, ranking *Ranking) error {
-	const mostItems = 200
+func (t *Theory) audit(ctx context.Context, items *Items, ranking *Ranking, mostItems int) error {
 	if len(t.Rules) == 0 {
 		return nil
 	}

@@ -96,8 +96,7 @@ func (m method) fit(t *testing.T, items *table.Items, p table.Preferences) *tabl
 		rand.New(rand.NewPCG(1, 1)).Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
 		p = table.Preferences{Pairs: pairs[:m.mostPairs]}
 	}
-	result := must(table.FitPreferences(t.Context(), items, p, m.opts))
-	return result
+	return must(table.FitPreferences(t.Context(), items, p, m.opts))
 }
 
 // tally averages the fits of each data set, then the data sets.
@@ -239,7 +238,7 @@ func TestAgreementOnNewPairsOfCars(t *testing.T) {
 }
 
 func TestAgreementOnNewRecipes(t *testing.T) {
-	const recipes, seen, repeats = 100, 70, 4
+	const recipes, seen, repeats = 100, 70, 8
 	forEachMethod(t, func(t *testing.T, m method) {
 		var y tally
 		items, _ := sharedRecords(t, "recipes/recipes.csv").items(t, "", sheet.ItemOptions{})

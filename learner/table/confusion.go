@@ -48,11 +48,11 @@ func (c Confusion) Ordered() float64 {
 	return english.Share(halves, 2*(c.labelled(First)+c.labelled(Second)))
 }
 
-// Precision is the unweighted mean over the labels that were predicted.
-func (c Confusion) Precision() float64 { return c.sumOfShares(c.predicted) / occurring(c.predicted) }
+// Precision is the unweighted mean over the labels that some pair has. One that was never predicted counts as 0.
+func (c Confusion) Precision() float64 { return c.sumOfShares(c.predicted) / c.occurring() }
 
 // Recall is the unweighted mean over the labels that some pair has.
-func (c Confusion) Recall() float64 { return c.sumOfShares(c.labelled) / occurring(c.labelled) }
+func (c Confusion) Recall() float64 { return c.sumOfShares(c.labelled) / c.occurring() }
 
 // PaperPrecision is the mean over all three labels, as in Fossemò et al. One that was never predicted counts as 0.
 func (c Confusion) PaperPrecision() float64 { return c.sumOfShares(c.predicted) / 3 }
@@ -89,10 +89,10 @@ func (c Confusion) sumOfShares(whole func(Label) int) float64 {
 }
 
 // occurring counts the labels that have a pair, and is at least 1.
-func occurring(pairs func(Label) int) float64 {
+func (c Confusion) occurring() float64 {
 	var n float64
 	for _, l := range Labels() {
-		if pairs(l) > 0 {
+		if c.labelled(l) > 0 {
 			n++
 		}
 	}

@@ -101,7 +101,11 @@ func (r *Result) rescore(ctx context.Context, found *fit.Result) error {
 	if err != nil {
 		return err
 	}
-	if err := r.Theory.audit(ctx, r.items, ranking); err != nil {
+	audited := 200
+	if r.opts.Quick {
+		audited = 20
+	}
+	if err := r.Theory.audit(ctx, r.items, ranking, audited); err != nil {
 		return fmt.Errorf("checking the printed theory: %w", err)
 	}
 	r.Ranking = ranking

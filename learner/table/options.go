@@ -78,6 +78,8 @@ type Options struct {
 	Start *Theory
 	// Validate asks for Result.HeldOut also of a Lexicographic model, which needs none to be fitted.
 	Validate bool
+	// Quick fits a Scorecard model once, with no validation. It suits many small fits that the caller tests.
+	Quick bool
 	// Curve asks for Result.BySize.
 	Curve bool
 	// Noun becomes the theory's noun.
@@ -150,6 +152,7 @@ func (o Options) search(items *Items, features encoding.Features) fit.Options {
 		Threads:  o.Threads,
 		Curve:    o.Curve,
 		Validate: o.Validate,
+		Quick:    o.Quick && o.Model == Scorecard,
 	}
 	if o.Model != Lexicographic {
 		search.Scorecard = o.table(Scorecard, items, features)

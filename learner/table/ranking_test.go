@@ -32,8 +32,20 @@ func TestMeasures(t *testing.T) {
 		float64(c.Total()), c.Agreement(), c.Fidelity(), c.PaperPrecision(), c.PaperRecall(), float64(label), baseline,
 		c.Precision(), c.Recall(), c.Ordered(),
 	}
-	want := []float64{10, 0.6, 2.2 / 3, (2.0/3 + 0.5) / 3, (2.0/3 + 1) / 3, 1, 0.6, (2.0/3 + 0.5) / 2, (2.0/3 + 1) / 3, 0.75}
+	precision, recall := (2.0/3+0.5)/3, (2.0/3+1)/3
+	want := []float64{10, 0.6, 2.2 / 3, precision, recall, 1, 0.6, precision, recall, 0.75}
 	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestMeansAreOverTheLabelsThatOccur(t *testing.T) {
+	var c Confusion
+	for _, pair := range [][2]Label{{First, First}, {First, Tie}, {Second, Second}} {
+		c.Add(pair[0], pair[1])
+	}
+	if c.Precision() != 1 || c.Recall() != 0.75 || c.PaperPrecision() != 2.0/3 || c.PaperRecall() != 0.5 {
+		t.Errorf("precision %v and recall %v; the paper's %v and %v",
+			c.Precision(), c.Recall(), c.PaperPrecision(), c.PaperRecall())
 	}
 }

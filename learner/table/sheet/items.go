@@ -25,6 +25,8 @@ type ItemOptions struct {
 	Ignore  []string
 	Decimal Decimal
 	Dates   DateOrder
+	// DatesAsText makes categories of dates, where they would be numbers of days.
+	DatesAsText bool
 	// For, if set, keeps only the columns that this theory uses.
 	For *table.Theory
 }
@@ -153,7 +155,7 @@ func (g *grid) features(ctx context.Context, roles []role, opts ItemOptions) ([]
 			return nil, context.Cause(ctx)
 		}
 		if roles[column] == undecided {
-			roles[column] = g.guessType(column)
+			roles[column] = g.guessType(column, opts)
 			if roles[column] == categorical && !g.coded(column) {
 				texts = append(texts, name)
 			}

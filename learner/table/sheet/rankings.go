@@ -41,6 +41,12 @@ func (g *grid) rankings(ctx context.Context, items *table.Items, opts PairOption
 	if err != nil {
 		return nil, err
 	}
+	// A file may hold both the items and their ranking.
+	for column, name := range g.header.cells {
+		if slices.ContainsFunc(items.Columns(), func(c table.Column) bool { return c.Name == name }) {
+			used = append(used, column)
+		}
+	}
 	g.noteUnused(slices.Concat(used, g.groupColumns(groupNames...)))
 	return rankings, nil
 }

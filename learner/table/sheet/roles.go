@@ -148,13 +148,13 @@ func lastWord(name string) string {
 
 // guessType calls a column numeric if at least half its values are numbers, so
 // that a slip among them is an error and does not change the type.
-func (g *grid) guessType(column int) role {
+func (g *grid) guessType(column int, opts ItemOptions) role {
 	if name := g.header.cells[column]; g.coded(column) {
 		g.notef("the numbers in column %q are taken as categories, "+
 			"because of its name (--numeric %[1]q undoes this)", name)
 		return categorical
 	}
-	if g.holdsDates(column) {
+	if !opts.DatesAsText && g.holdsDates(column) {
 		return dated
 	}
 	lead := 0 // of numbers over texts

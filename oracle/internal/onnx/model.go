@@ -50,6 +50,8 @@ type Model struct {
 	Classes []string
 	// Probability says that a lone output is a probability.
 	Probability bool
+	// Shares says that several outputs are probabilities.
+	Shares bool
 
 	constants  []tensor // by slot; empty where a pass fills the slot
 	steps      []step

@@ -117,13 +117,19 @@ func (g *graph) isProbability(result string) bool {
 	case "Sigmoid":
 		return true
 	case "Slice", "Gather", "ArrayFeatureExtractor", "Split":
-		whole := g.source(n.inputs[0])
-		return whole != nil && whole.givesProbabilities()
+		return g.areProbabilities(n.inputs[0])
 	}
 	return false
 }
 
-func (n *node) givesProbabilities() bool {
+func (g *graph) areProbabilities(name string) bool {
+	n := g.source(name)
+	if n != nil && n.operator == "ZipMap" && len(n.inputs) > 0 {
+		n = g.source(n.inputs[0])
+	}
+	if n == nil {
+		return false
+	}
 	switch n.operator {
 	case "Sigmoid", "Softmax", "Normalizer", "SVMClassifier":
 		return true

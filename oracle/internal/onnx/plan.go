@@ -49,6 +49,7 @@ func newModel(d *decoder, g *graph) (*Model, error) {
 	m.OutputWidth = wanted.width
 	m.Classes = p.classes(wanted.name)
 	m.Probability = g.isProbability(wanted.name)
+	m.Shares = g.areProbabilities(wanted.name)
 	for i, input := range m.Inputs {
 		m.Inputs[i].Unused = !needed[input.Name]
 		if input.kind == stringType && d.spend(len(m.steps)) {

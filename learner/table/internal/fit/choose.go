@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/loas/loas/internal/credit"
 	"github.com/loas/loas/internal/parallel"
 	"github.com/loas/loas/learner/table/internal/body"
 	"github.com/loas/loas/learner/table/internal/fit/scorecard"
@@ -16,6 +17,9 @@ const (
 	trialEffort = 0.003
 	// trialPairs is the most pairs that one of those sees.
 	trialPairs = 2000
+	// To replace the most cautious card, these must lead it by so many standard errors.
+	refinedLead       = 1
+	lexicographicLead = 3
 )
 
 // contender is a theory of a sample, with how its method did on held-out units.
@@ -38,7 +42,9 @@ func Fit(ctx context.Context, data Data, opts Options) (*Result, error) {
 	var chosen *contest
 	for range 1 + mostRepairs {
 		c := &contest{sample: newSample(data, units, pairs), opts: opts}
-		c.split(c.foldCount(len(table.Columns), opts.Effort), opts.Seed)
+		if !opts.Quick {
+			c.split(c.foldCount(len(table.Columns), opts.Effort), opts.Seed)
+		}
 		if err := c.run(ctx); err != nil {
 			return nil, err
 		}
@@ -87,13 +93,14 @@ func (c *contest) tryScorecards(ctx context.Context) {
 		Threads:      c.opts.Threads,
 		Scores:       c.Scores,
 		Proportional: c.Proportional,
+		Quick:        c.opts.Quick,
 	}
 	for _, card := range scorecard.Search(ctx, table, c.Pairs, c.folds, opts) {
 		next := &contender{Card: card, penalty: table.Penalty(card.Rules, c.Pairs)}
 		if ctx.Err() == nil {
 			next.heldOut = c.validate(table, card.ByFold)
 		}
-		if c.winner == nil || c.beats(next, 1) {
+		if c.winner == nil || c.beats(next, refinedLead) {
 			c.winner = next
 		}
 	}
@@ -124,7 +131,8 @@ func (c *contest) tryLexicographic(ctx context.Context) error {
 	next.Theory = theory
 	if c.winner != nil && c.winner.heldOut != nil && next.penalty > 0 {
 		// It will do no better on new items than on those that it has seen.
-		if seen, _, _ := c.mean(c.outcomes(table.Costs(theory.Rules), c.Pairs)); seen < c.winner.heldOut.Agreement.Share {
+		seen, _, _ := credit.Mean(c.outcomes(table.Costs(theory.Rules), c.Pairs))
+		if seen < c.winner.heldOut.Agreement.Share {
 			return nil
 		}
 	}
@@ -141,7 +149,7 @@ func (c *contest) tryLexicographic(ctx context.Context) error {
 	}
 	if c.winner == nil {
 		c.winner = next
-	} else if c.beats(next, 1.5) {
+	} else if c.beats(next, lexicographicLead) {
 		c.winner = next
 		c.chooseLevels(table)
 	}
@@ -161,7 +169,7 @@ func (c *contest) chooseLevels(table *body.Table) {
 			shorter[i].Rules = t.Rules[:min(len(t.Rules), levels)]
 		}
 		heldOut := c.validate(table, shorter)
-		if heldOut == nil || c.leads(w.heldOut, heldOut, 0) {
+		if heldOut == nil || leads(w.heldOut, heldOut, 0) {
 			return
 		}
 		w.Rules = w.Rules[:levels]
@@ -182,11 +190,11 @@ func (c *contest) beats(next *contender, errors float64) bool {
 		return false
 	case next.heldOut == nil || next.heldOut.Agreement.Low <= 0.5:
 		return false
-	case c.leads(next.heldOut, w.heldOut, errors):
+	case leads(next.heldOut, w.heldOut, errors):
 		return true
 	default:
 		// Where neither leads, one that is shorter and also fits better has found the form of the rule.
-		return next.Length() <= w.Length() && next.penalty <= w.penalty && !c.leads(w.heldOut, next.heldOut, 0)
+		return next.Length() <= w.Length() && next.penalty <= w.penalty && !leads(w.heldOut, next.heldOut, 0)
 	}
 }
 
@@ -198,8 +206,22 @@ func (c *contest) isExact(x *contender) bool {
 	return x.FitsScores || x.penalty == 0 && (len(x.Rules) <= 1 || bits >= float64(bitsPerRule*len(x.Rules)))
 }
 
+// fitsOnlyNoise reports whether enough units were held out to see that the rules are no better than chance.
+func (c *contest) fitsOnlyNoise(x *contender) bool {
+	const (
+		enoughUnits = 25
+		nearChance  = 0.6
+	)
+	v := x.heldOut
+	return v != nil && v.Units >= enoughUnits && v.Agreement.Low <= 0.5 && v.Agreement.Share < nearChance && !c.isExact(x)
+}
+
 func (c *contest) result(ctx context.Context, pairs []body.Pair) (*Result, error) {
 	w := c.winner
+	if c.opts.Scorecard != nil && c.fitsOnlyNoise(w) {
+		w = &contender{heldOut: w.heldOut}
+		w.Smaller = func() []body.Theory { return nil }
+	}
 	found := &Result{BySize: []body.Theory{w.Theory}, Score: UnknownScore, Strategy: "scorecard"}
 	if w.lexicographic {
 		opts := c.opts

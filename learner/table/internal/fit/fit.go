@@ -30,6 +30,7 @@ type Options struct {
 	Start    []body.Rule // lexicographic rules to improve on
 	Curve    bool        // also look for the best theory of each smaller size
 	Validate bool        // hold items out even if there is nothing to choose
+	Quick    bool        // hold nothing out
 
 	brief bool // a trial, with few candidates
 }

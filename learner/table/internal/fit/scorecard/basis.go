@@ -1,7 +1,6 @@
 package scorecard
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -99,7 +98,7 @@ func numberBlock(values, knots []int32) block {
 		k.knots = append(k.knots, (float64(knot)-mean)/deviation)
 	}
 	if len(knots) == 2 {
-		k.knots = []float64{0, 1.4}
+		k.knots = []float64{0, 1.4} // about the gap between two categories
 	}
 	return k
 }
@@ -184,15 +183,15 @@ func (b *basis) gramRows(g graph, index int, gram [][]float64) {
 }
 
 // precisions returns the weight of each parameter's square in the penalty.
-func (b *basis) precisions(ridge, bend float64) []float64 {
-	precisions := slices.Repeat([]float64{ridge / math.Pow(1, 2)}, b.size)
+func (b *basis) precisions(ridge float64, p prior) []float64 {
+	precisions := slices.Repeat([]float64{ridge / (p.category * p.category)}, b.size)
 	for _, k := range b.blocks {
 		if k.fractions == nil {
 			continue
 		}
 		precisions[k.offset] = ridge
 		// Fewer ramps may each rise more.
-		variance := bend * bend * float64(mostKnots-1) / float64(k.size-1)
+		variance := p.bend * p.bend * float64(mostKnots-1) / float64(k.size-1)
 		if k.size == 2 {
 			variance = 1e-4 // one ramp is the slope again
 		}

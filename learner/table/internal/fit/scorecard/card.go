@@ -72,24 +72,33 @@ func (s *search) leadingColumns(most int) []int {
 // distil returns the card that comes closest to the teacher, for its cost. The
 // teacher has been validated, so the labels are not consulted again.
 func (s *search) distil(ctx context.Context) card {
+	const (
+		usualPrice = 0.06 // in twice the loss
+		// These are shares of the teacher's whole effect. Nobody reads a rule for less than
+		// the least, and a term of a much-smoothed teacher is worth having for the most.
+		leastShare, mostShare = 2e-4, 3e-3
+		// With much data a term must gain noisePrice, unless that is a noticeable share.
+		noisePrice, noiseShare = 0.5, 1e-3
+		spareColumns           = 14
+	)
 	var x expansion
 	s.expand(s.teacher.utility, &x)
 	chooser := &selector{
 		space:         s.space,
 		graph:         x.hessian,
 		target:        x.hessian.times(s.teacher.utility),
-		apart:         0.1,
+		apart:         0.2,
 		columnTargets: make([][]float64, len(s.columns)),
-		price:         0.06,
 		maxRules:      s.maxRules,
 	}
-	if s.squared {
-		chooser.price = max(x.dispersion()/4, leastPrice)
-	}
-	// Nobody reads a rule for so small a share of the whole.
 	whole := floats.Dot(chooser.target, s.teacher.utility)
-	chooser.price = max(min(chooser.price, 1*whole), 2e-4*whole, leastPrice)
-	columns := s.leadingColumns(s.maxRules + int(14))
+	price := max(min(usualPrice, mostShare*whole), min(noisePrice, noiseShare*whole))
+	if s.squared {
+		price = x.dispersion() / 4
+	}
+	chooser.price = max(price, leastShare*whole, leastPrice)
+	chooser.shapePrice = max(usualPrice, chooser.price)
+	columns := s.leadingColumns(s.maxRules + spareColumns)
 	for _, column := range columns {
 		if ctx.Err() == nil {
 			chooser.columnTargets[column] = x.hessian.times(s.teacher.effects[column])

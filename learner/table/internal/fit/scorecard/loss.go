@@ -72,15 +72,21 @@ func newComparisons(items int, pairs []body.Pair, scores []float64) *comparisons
 	c.edges = make(graph, len(pairs))
 	c.targets = make([]float64, len(pairs))
 	counts := make([]float64, items)
-	var meanPenalty float64
 	for _, p := range pairs {
 		counts[p.First]++
 		counts[p.Second]++
-		meanPenalty += float64(p.Penalty) / float64(len(pairs))
+	}
+	var wanted, total float64
+	for i, p := range pairs {
+		// A few pairs more or less say little of an item, so only a much compared one weighs less in each.
+		const fewPairs = 40
+		count := counts[p.First] + counts[p.Second]
+		c.edges[i] = edge{first: p.First, second: p.Second, weight: float64(p.Penalty) / (count + fewPairs)}
+		total += c.edges[i].weight
+		wanted += 2 / count
 	}
 	for i, p := range pairs {
-		share := 2 / (counts[p.First] + counts[p.Second])
-		c.edges[i] = edge{first: p.First, second: p.Second, weight: share * float64(p.Penalty) / meanPenalty}
+		c.edges[i].weight *= wanted / total
 		if c.squared {
 			c.targets[i] = scores[p.First] - scores[p.Second]
 		} else {

@@ -100,7 +100,9 @@ func (s *search) selectorAt(c card, evidence float64) *selector {
 		// A card that fits every pair has no dispersion left, yet should be short.
 		price = max(price, s.edges.totalWeight()/float64(len(s.edges))/4)
 	}
-	return &selector{space: s.space, graph: x.hessian, target: target, price: price, maxRules: s.maxRules}
+	return &selector{
+		space: s.space, graph: x.hessian, target: target, price: price, shapePrice: price, maxRules: s.maxRules,
+	}
 }
 
 // singleMoves returns the selections one move away that look better.

@@ -130,13 +130,19 @@ func fraction(x, reach float64, divisible bool) (numerator, divisor int64) {
 	return int64(math.Round(x * scale)), int64(scale)
 }
 
-// readingOrder puts the terms that matter most first.
+// readingOrder puts the columns that matter most first.
 func (s *search) readingOrder(c card) []int {
 	order := make([]int, len(c.terms))
 	sizes := make([]float64, len(c.terms))
 	for i, t := range c.terms {
 		order[i] = i
-		sizes[i] = c.weights[i] * c.weights[i] * s.edges.square(t.values)
+		effect := make([]float64, s.table.Items)
+		for j, other := range c.terms {
+			if slices.Equal(other.columns, t.columns) {
+				floats.AddScaled(effect, c.weights[j], other.values)
+			}
+		}
+		sizes[i] = s.edges.square(effect)
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
 	return order

@@ -10,6 +10,7 @@ package scorecard
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -27,6 +28,8 @@ type Options struct {
 	Scores []float64
 	// Proportional fits the differences in score, not only their signs, and makes a point one unit of score.
 	Proportional bool
+	// Quick has one mild penalty for the teacher, and refines only a short card.
+	Quick bool
 }
 
 // Card is the result of one way to fit.
@@ -55,7 +58,7 @@ func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []b
 		heldOut = append(heldOut, newComparisons(table.Items, f.HeldOut, fitted))
 	}
 	r := &run{threads: opts.Threads}
-	for i, t := range trainTeachers(ctx, space, sets, heldOut, opts.Threads) {
+	for i, t := range trainTeachers(ctx, space, sets, heldOut, opts) {
 		r.searches = append(r.searches, &search{space: space, comparisons: sets[i], teacher: t, maxRules: opts.MaxRules})
 	}
 	if scores != nil {
@@ -64,11 +67,20 @@ func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []b
 		}
 	}
 	distilled := r.each(func(_ int, s *search) card { return s.distil(ctx) })
+	const fewTerms = 5
+	if opts.Quick && !opts.Proportional && len(distilled[0].terms) > fewTerms {
+		return []Card{r.result(distilled, (*search).inPoints)}
+	}
 	refined := r.each(func(i int, s *search) card {
-		return s.refine(ctx, distilled[i], 4, 0.997)
+		const stall = 0.997
+		evidence := max(4, math.Log(s.edges.totalWeight())) // as in Schwarz's criterion
+		return s.refine(ctx, distilled[i], evidence, stall)
 	})
 	if opts.Proportional {
 		inUnits := func(s *search, c card) body.Theory { return s.rounded(c, unit, smoothError) }
+		if opts.Quick {
+			return []Card{r.result(refined, inUnits)}
+		}
 		return []Card{r.result(distilled, inUnits), r.result(refined, inUnits)}
 	}
 	return []Card{r.result(distilled, (*search).inPoints), r.result(refined, (*search).inWholeNumbers)}

@@ -20,7 +20,8 @@ type selector struct {
 	// columnTargets. That keeps one column from standing in for another.
 	apart         float64
 	columnTargets [][]float64
-	price         float64
+	price         float64 // of each term
+	shapePrice    float64 // of each unit of cost beyond that of a plain term
 	maxRules      int
 
 	pool  []*entry
@@ -73,6 +74,8 @@ func (s *selector) offerTerms(terms []body.Term) {
 	s.offer(s.candidates(slices.DeleteFunc(terms, func(t body.Term) bool { return s.known[t] != nil })))
 }
 
+func (s *selector) charge(e *entry) float64 { return s.price + s.shapePrice*(e.cost-1) }
+
 func (s *selector) product(chosen, other *entry) float64 {
 	if other.index < len(chosen.products) {
 		return chosen.products[other.index]
@@ -95,7 +98,7 @@ func (s *selector) solve(terms []*entry) *selection {
 	x.factor = decompose(len(terms), func(i, j int) float64 { return s.product(terms[j], terms[i]) })
 	for i, e := range terms {
 		x.projected[i] = e.onTarget
-		x.objective += s.price * e.cost
+		x.objective += s.charge(e)
 	}
 	x.factor.forward(x.projected)
 	x.objective -= floats.Dot(x.projected, x.projected)
@@ -139,7 +142,7 @@ func (s *selector) extend(x *selection, banned *entry) *selection {
 			continue
 		}
 		pull := e.onTarget - floats.Dot(overlap, x.projected)
-		gain := pull*pull/rest - s.price*e.cost
+		gain := pull*pull/rest - s.charge(e)
 		if best != nil && gain <= bestGain+s.tolerance() || pull*e.sign < 0 || !s.hasRoom(current.terms, e.candidate) {
 			continue
 		}
@@ -166,7 +169,7 @@ func (s *selector) better(x, than *selection) bool {
 
 // hasRoom counts a rule for the empty cells of each column of numbers that is used.
 func (s *selector) hasRoom(terms []*candidate, next *candidate) bool {
-	mostPerNumber := int(3)
+	const mostPerNumber = 3
 	rules := 0
 	alike := 0
 	var withEmpty []int

@@ -31,7 +31,8 @@ type column struct {
 	filled   []int32
 	distinct []int32 // of numbers, in rising order
 	median   int32
-	knots    []int32 // round numbers near evenly spaced quantiles
+	bulk     [2]int32 // the range of all but the most extreme numbers
+	knots    []int32  // round numbers near evenly spaced quantiles
 	// shapes are the terms of this column alone that every search starts from.
 	shapes func() []*candidate
 }
@@ -78,6 +79,8 @@ func (c *column) describeNumbers() {
 		}
 	}
 	c.distinct = slices.Compact(slices.Clone(sorted))
+	const extremeShare = 50 // one in so many, at each end
+	c.bulk = [2]int32{sorted[len(sorted)/extremeShare], sorted[len(sorted)-1-len(sorted)/extremeShare]}
 	c.knots = knots(sorted)
 	if len(c.knots) < 3 {
 		// Nearly all the cells are alike, so the quantiles miss the others.
@@ -87,12 +90,13 @@ func (c *column) describeNumbers() {
 
 // knots leaves a few values outside at each end.
 func knots(sorted []int32) []int32 {
-	tail := 0.025
-	const slack = 0.012
+	const outside = 4
+	tail := min(0.05, outside/float64(len(sorted)))
 	quantile := func(q float64) int32 { return sorted[int(q*float64(len(sorted)-1)+0.5)] }
 	var knots []int32
 	for k := range mostKnots {
 		q := min(max(float64(k)/(mostKnots-1), tail), 1-tail)
+		slack := min(0.012, q/2, (1-q)/2)
 		knots = append(knots, body.Roundest(quantile(max(0, q-slack)), quantile(min(1, q+slack))))
 	}
 	slices.Sort(knots)
@@ -217,24 +221,44 @@ func (s *space) values(t body.Term) []float64 {
 	return values
 }
 
+// tailCost is for a bend or step among a column's extreme values, where a few odd items would set it.
+func (c *column) tailCost(at int32) float64 {
+	if at < c.bulk[0] || at > c.bulk[1] {
+		return 4
+	}
+	return 0
+}
+
 // cost is 1 for a slope or a category.
 func (s *space) cost(t body.Term) float64 {
 	const (
-		perKnot     = 0.5
-		perStep     = 0.9
-		perCategory = 0.25
+		perInteraction = 1.5
+		perKnot        = 0.5
+		perStep        = 0.9
+		perCategory    = 0.25
+		// A step that holds for only some items, in a number with many values, is easily a freak of the sample.
+		perCliff  = 3
+		fewValues = 12
 	)
 	cost := 1.0
 	if len(t.Columns()) > 1 {
-		cost += 1.5
+		cost += perInteraction
 	}
 	if t.Scaled() && t.Alone() != s.slope(t.Times) {
 		cost += perKnot * float64(t.Knots())
+		for _, knot := range []int32{t.Low, t.High} {
+			if knot != body.NoLow && knot != body.NoHigh {
+				cost += s.columns[t.Times].tailCost(knot)
+			}
+		}
 	}
 	for _, test := range t.Conditions() {
 		switch {
 		case test.Op.IsThreshold():
-			cost += perStep
+			cost += perStep + s.columns[test.Column].tailCost(test.Value)
+			if c := &s.columns[test.Column]; len(t.Columns()) > 1 && c.compared && len(c.distinct) > fewValues {
+				cost += perCliff
+			}
 		case test.Op == rule.OneOf:
 			cost += perCategory * float64(len(test.Members()))
 		}

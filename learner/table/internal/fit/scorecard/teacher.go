@@ -10,11 +10,17 @@ import (
 	"github.com/loas/loas/internal/parallel"
 )
 
-// The teacher is the average of the fits under each of these penalties.
+// prior says how large a ramp's rise and a category's height are expected to be,
+// beside the effect of one standard deviation along a slope.
+type prior struct{ bend, category float64 }
+
+// The teacher is the average of the fits under each prior with each ridge penalty.
 var (
-	bends  = []float64{0.02, 0.4, 1.2}
+	priors = []prior{{0.02, 1}, {0.02, 3}, {0.5, 1}, {0.5, 3}, {1.5, 1.5}}
 	ridges = []float64{30, 10, 3, 1, 0.3, 0.1, 0.03}
 )
+
+const quickRidge = 0.3
 
 // teacher is a dense additive model, which is accurate but too long to read.
 type teacher struct {
@@ -28,6 +34,7 @@ type trainer struct {
 	sets    []*comparisons // all the pairs, then each fold's training pairs
 	heldOut []*comparisons // by fold
 	gram    [][]float64    // of all the pairs; nil if the parameters are too many
+	ridges  []float64
 	threads int
 }
 
@@ -39,10 +46,10 @@ type ridgeFit struct {
 
 // trainTeachers returns a teacher for each set. Each penalty counts by its
 // likelihood on the held-out pairs, which is steadier than taking the best.
-func trainTeachers(ctx context.Context, s *space, sets, heldOut []*comparisons, threads int) []teacher {
+func trainTeachers(ctx context.Context, s *space, sets, heldOut []*comparisons, opts Options) []teacher {
 	const mostFactored = 700 // parameters; beyond that, factoring takes longer than it saves
 	t := &trainer{basis: newBasis(s), sets: sets, heldOut: heldOut}
-	t.threads = parallel.Worth(threads, 20*(t.items*len(t.blocks)+len(sets[0].edges)))
+	t.threads = parallel.Worth(opts.Threads, 20*(t.items*len(t.blocks)+len(sets[0].edges)))
 	if t.size <= mostFactored {
 		t.gram = make([][]float64, t.size)
 		_ = parallel.For(ctx, t.threads, len(t.blocks), func(_, i int) error { // path sees the end of ctx
@@ -52,8 +59,14 @@ func trainTeachers(ctx context.Context, s *space, sets, heldOut []*comparisons, 
 	}
 	var fits []ridgeFit
 	least := math.Inf(1)
-	for _, bend := range bends {
-		fits = append(fits, t.path(ctx, bend)...)
+	tried := priors
+	t.ridges = ridges
+	if opts.Quick {
+		tried = priors[:1]
+		t.ridges = []float64{quickRidge}
+	}
+	for _, p := range tried {
+		fits = append(fits, t.path(ctx, p)...)
 	}
 	for _, f := range fits {
 		least = min(least, f.loss)
@@ -63,7 +76,7 @@ func trainTeachers(ctx context.Context, s *space, sets, heldOut []*comparisons, 
 		mean := make([]float64, t.size)
 		var total float64
 		for _, f := range fits {
-			weight := math.Exp((least - f.loss) * 1)
+			weight := math.Exp(least - f.loss)
 			floats.AddScaled(mean, weight, f.parameters[set])
 			total += weight
 		}
@@ -85,16 +98,16 @@ func (b *basis) teacher(parameters []float64, columns int) teacher {
 }
 
 // path weakens the penalty until the held-out loss has clearly turned upwards.
-func (t *trainer) path(ctx context.Context, bend float64) []ridgeFit {
+func (t *trainer) path(ctx context.Context, p prior) []ridgeFit {
 	const clearRise = 1.5
 	var fits []ridgeFit
 	previous := slices.Repeat([][]float64{make([]float64, t.size)}, len(t.sets))
 	least := math.Inf(1)
-	for _, ridge := range ridges {
+	for _, ridge := range t.ridges {
 		if ctx.Err() != nil {
 			break
 		}
-		precisions := t.precisions(ridge, bend)
+		precisions := t.precisions(ridge, p)
 		precondition := t.preconditioner(precisions, previous[0])
 		fit := ridgeFit{parameters: make([][]float64, len(t.sets))}
 		err := parallel.For(ctx, t.threads, len(t.sets), func(_, set int) error {
