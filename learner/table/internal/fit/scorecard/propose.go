@@ -103,6 +103,7 @@ func (s *selector) offerVariants(x *selection) {
 		if e.Scaled() {
 			terms = append(terms, s.movedKnots(e.Term)...)
 			terms = append(terms, s.asSteps(e.Term)...)
+			terms = append(terms, clampsBetween(e.Term, x.terms)...)
 		}
 		terms = append(terms, s.withOpposites(e.Term)...)
 		for i, test := range e.Conditions() {
@@ -115,6 +116,23 @@ func (s *selector) offerVariants(x *selection) {
 		}
 	}
 	s.offerTerms(terms)
+}
+
+// clampsBetween returns the ramps from a knot of the term up to a knot of another, which two hinges may add up to.
+func clampsBetween(t body.Term, others []*entry) []body.Term {
+	var terms []body.Term
+	for _, other := range others {
+		for _, low := range []int32{t.Low, t.High} {
+			for _, high := range []int32{other.Low, other.High} {
+				if other.Times == t.Times && body.NoLow < low && low < high && high < body.NoHigh {
+					clamp := t
+					clamp.Low, clamp.High = low, high
+					terms = append(terms, clamp)
+				}
+			}
+		}
+	}
+	return terms
 }
 
 // asSteps returns the term with a threshold in place of its ramp, at each knot and between them.

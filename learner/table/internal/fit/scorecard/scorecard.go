@@ -10,7 +10,6 @@ package scorecard
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -72,8 +71,7 @@ func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []b
 		return []Card{r.result(distilled, (*search).inPoints)}
 	}
 	refined := r.each(func(i int, s *search) card {
-		const stall = 0.997
-		evidence := max(4, math.Log(s.edges.totalWeight())) // as in Schwarz's criterion
+		const evidence, stall = 4, 0.997
 		return s.refine(ctx, distilled[i], evidence, stall)
 	})
 	if opts.Proportional {

@@ -1,0 +1,161 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func mustFitOrder(t *testing.T, items *Items, scores []float64, opts Options) *Result {
+	t.Helper()
+	pairs, _ := PairsOf([][]Scored{ByScore(scores)}, 0)
+	result, err := FitPreferences(t.Context(), items, Preferences{Pairs: pairs, Scores: scores}, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// formula scores an item of a catalogue by its kind and its numbers f[1], f[2] and so on.
+type formula func(kind string, f []float64) float64
+
+func (score formula) of(items *Items) []float64 {
+	scores := make([]float64, items.Len())
+	f := make([]float64, len(items.columns))
+	for i := range scores {
+		for j, c := range items.columns[1:] {
+			f[j+1] = c.Numbers[i]
+		}
+		scores[i] = score(items.columns[0].Categories[i], f)
+	}
+	return scores
+}
+
+func when(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func TestEachShapeIsRecoveredInItsShortestForm(t *testing.T) {
+	for want, score := range map[string]formula{
+		"f1: flat up to 7, then +5 points per unit | f2: -1 point per unit": func(_ string, f []float64) float64 {
+			return 5*max(f[1]-7, 0) - f[2]
+		},
+		"f1: flat up to 4, then +3 points per unit up to 13, then flat | f2: +1 point per unit": func(
+			_ string, f []float64,
+		) float64 {
+			return 3*min(max(f[1], 4), 13) + f[2]
+		},
+		"kind: +30 points for b or d; 0 for a, c or e | f3: -11 points if at least 9": func(kind string, f []float64) float64 {
+			return 30*when(kind == "b" || kind == "d") - 11*when(f[3] >= 9)
+		},
+		"f1: +2 points per unit | f2 with kind: +1 point per unit of f2 if kind is c": func(kind string, f []float64) float64 {
+			return 2*f[1] + f[2]*when(kind == "c")
+		},
+	} {
+		for seed := range uint64(3) {
+			items := catalogue(t, rand.New(rand.NewPCG(seed, 0)), 150, 4, 20)
+			result := mustFitOrder(t, items, score.of(items), Options{Model: Scorecard, Effort: 0.5})
+			var entries []string
+			for _, effect := range result.Theory.Effects() {
+				entries = append(entries, effect.English)
+			}
+			if got := strings.Join(entries, " | "); got != want || len(result.Theory.Rules) != 2 || result.Penalty > 0 {
+				t.Errorf("seed %d: got %q, want %q", seed, got, want)
+			}
+		}
+	}
+}
+
+func TestHeldOutAgreementIsThatOnNewItems(t *testing.T) {
+	const trials = 8
+	for _, signal := range []float64{0, 1} {
+		var printed, truth float64
+		for seed := range uint64(trials) {
+			rng := rand.New(rand.NewPCG(seed, 1))
+			score := formula(func(_ string, f []float64) float64 { return signal*(f[1]-f[2]/2) + 20*rng.NormFloat64() })
+			items := catalogue(t, rng, 60, 6, 100)
+			result := mustFitOrder(t, items, score.of(items), Options{Effort: 0.5})
+			items = catalogue(t, rng, 200, 6, 100)
+			pairs, _ := PairsOf([][]Scored{ByScore(score.of(items))}, 0)
+			truth += mustApply(t, result.Theory, items).Confusion(pairs).Ordered() / trials
+			printed += result.HeldOut.Agreement.Share / trials
+		}
+		if math.Abs(printed-truth) > 0.03 || signal > 0 && truth < 0.78 {
+			t.Errorf("signal %v: printed %.3f, and %.3f on new items", signal, printed, truth)
+		}
+	}
+}
+
+// points gives the theory's points for each value of a lone column.
+func points(t *testing.T, theory *Theory, column string, values []float64) (points []float64) {
+	t.Helper()
+	ranking := mustApply(t, theory, mustItems(t, nil, Column{Name: column, Numbers: values}))
+	for i := range values {
+		points = append(points, -float64(ranking.Costs(i)[0]))
+	}
+	return points
+}
+
+// One traveller took a very long trip. That is no reason to prefer such trips.
+func TestAnOddChoiceMakesNoCliff(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	minutes := Column{Name: "minutes"}
+	var sets [][]Scored
+	for set := range 600 {
+		var options []Scored
+		for option := range 3 {
+			time := math.Round(math.Exp(4.5 + 0.5*rng.NormFloat64()))
+			utility := -time/50 - math.Log(rng.ExpFloat64())
+			if set == 0 && option == 0 {
+				time, utility = 601, 10
+			}
+			options = append(options, Scored{Item: len(minutes.Numbers), Score: utility})
+			minutes.Numbers = append(minutes.Numbers, time)
+		}
+		sets = append(sets, options)
+	}
+	result, err := FitPreferences(t.Context(), mustItems(t, nil, minutes), Choices(sets), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := points(t, result.Theory, "minutes", []float64{900, 601, 600, 200, 100, 30})
+	if !slices.IsSorted(got) || got[3] == got[5] {
+		t.Errorf("the points are %v by\n%s", got, result.Theory)
+	}
+}
+
+func TestMonotoneColumnsNeverTurn(t *testing.T) {
+	values := make([]float64, 60)
+	for i := range values {
+		values[i] = float64(i)
+	}
+	for seed := range uint64(6) {
+		rng := rand.New(rand.NewPCG(seed, 3))
+		scores := make([]float64, len(values))
+		for i, x := range values {
+			scores[i] = -math.Abs(x-40) + float64(seed)*rng.NormFloat64()
+		}
+		items := mustItems(t, nil, Column{Name: "x", Numbers: values})
+		for _, monotone := range []map[string]Direction{nil, {"x": Up}} {
+			theory := mustFitOrder(t, items, scores, Options{Model: Scorecard, Monotone: monotone, Effort: 0.5}).Theory
+			if rises := slices.IsSorted(points(t, theory, "x", values)); rises != (monotone != nil) {
+				t.Errorf("seed %d, %v:\n%s", seed, monotone, theory)
+			}
+		}
+	}
+}
+
+func TestAuditCatchesACostThatTheGrounderDoesNotGive(t *testing.T) {
+	items := catalogue(t, rand.New(rand.NewPCG(1, 4)), 20, 2, 9)
+	result := mustFitOrder(t, items, formula(func(_ string, f []float64) float64 { return 2*f[1] + f[2] }).of(items), Options{})
+	result.Ranking.Costs(7)[0]++
+	if err := result.Theory.audit(t.Context(), items, result.Ranking, 20); !strings.Contains(fmt.Sprint(err), "item7") {
+		t.Errorf("the audit says %v", err)
+	}
+}
