@@ -10,7 +10,7 @@ func QuickFamilies() []Family {
 		"basket":   func(b *builder, orderings int) { b.baskets(orderings, 3) },
 		"cascade":  func(b *builder, orderings int) { b.cascades(orderings, []int{3, 2, 1}, 2) },
 	}
-	families := Families()
+	families := append(Families(), RuleFamilies()...)
 	for i, family := range families {
 		if write, ok := small[family.Name]; ok {
 			families[i].write = write

@@ -7,6 +7,7 @@ package generate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/loas/loas/learner"
@@ -20,7 +21,10 @@ type Task struct {
 	MultiWC   bool
 	MaxLength int // most literals in a rule; 0 leaves the default
 
-	Hidden      string // the hidden theory, as weak constraints
+	MaxBodyLength int // of a rule that is no weak constraint; 0 leaves the default
+	NoConstraints bool
+
+	Hidden      string // the hidden theory, as ASP
 	HiddenScore int64  // learner.Infinite with no Hidden, if the bias does not allow the one that labels
 }
 
@@ -33,6 +37,12 @@ func (t *Task) Flags() []string {
 	if t.MaxLength > 0 {
 		flags = append(flags, fmt.Sprint("--max-wc-length=", t.MaxLength))
 	}
+	if t.MaxBodyLength > 0 {
+		flags = append(flags, fmt.Sprint("-ml=", t.MaxBodyLength))
+	}
+	if t.NoConstraints {
+		flags = append(flags, "-nc")
+	}
 	return flags
 }
 
@@ -42,21 +52,19 @@ func (t *Task) Parse() (*learner.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	task.MultiWC = t.MultiWC
-	task.MaxLength = t.MaxLength
-	return task, nil
+	return task, task.SetFlags(t.Flags()...)
 }
 
 // Family is a kind of task.
 type Family struct {
 	Name  string
 	About string
-	Sizes []int // usual numbers of orderings, rising
+	Sizes []int // usual numbers of orderings or, with none, of examples; rising
 
-	write func(b *builder, orderings int)
+	write func(b *builder, size int)
 }
 
-// Families returns all families.
+// Families returns the families that learn only weak constraints.
 func Families() []Family {
 	return []Family{
 		{
@@ -173,7 +181,7 @@ func Families() []Family {
 // Lookup returns the family with that name.
 func Lookup(name string) (Family, error) {
 	var names []string
-	for _, f := range Families() {
+	for _, f := range slices.Concat(Families(), RuleFamilies()) {
 		if f.Name == name {
 			return f, nil
 		}
@@ -182,11 +190,11 @@ func Lookup(name string) (Family, error) {
 	return Family{}, fmt.Errorf("there is no family %q; choose from %s", name, strings.Join(names, ", "))
 }
 
-// Task makes a task with that many orderings. Its other dimensions grow with
-// them: 100,000 orderings of "features" have 10,000 examples and 200 features.
-func (f Family) Task(orderings int, seed uint64) *Task {
-	b := newBuilder(fmt.Sprintf("%s-%d-s%d", f.Name, orderings, seed), seed)
+// Task makes a task with that many orderings or, if the family has none, examples. Other dimensions
+// may grow with them: 100,000 orderings of "features" have 10,000 examples and 200 features.
+func (f Family) Task(size int, seed uint64) *Task {
+	b := newBuilder(fmt.Sprintf("%s-%d-s%d", f.Name, size, seed), seed)
 	b.line("%% %s: %s.\n", f.Name, f.About)
-	f.write(b, orderings)
+	f.write(b, size)
 	return b.finish()
 }

@@ -1,6 +1,7 @@
 package generate_test
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 
@@ -26,9 +27,10 @@ func TestHiddenScoreIsTheLearners(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s: %v", generated.Name, err)
 			}
-			if coverage.Score() != generated.HiddenScore || len(task.Orderings) != size {
-				t.Errorf("%s: the hidden theory scores %d on %d orderings, want %d on %d",
-					generated.Name, coverage.Score(), len(task.Orderings), generated.HiddenScore, size)
+			made := cmp.Or(len(task.Orderings), len(task.Examples))
+			if coverage.Score() != generated.HiddenScore || made != size {
+				t.Errorf("%s: the hidden theory scores %d at size %d, want %d at %d",
+					generated.Name, coverage.Score(), made, generated.HiddenScore, size)
 			}
 		}
 	}
@@ -54,7 +56,7 @@ func TestTheLearnerMatchesTheHiddenTheory(t *testing.T) {
 }
 
 func TestTheSeedDecidesTheTask(t *testing.T) {
-	for _, family := range generate.Families() {
+	for _, family := range generate.QuickFamilies() {
 		first := family.Task(30, 1)
 		again := family.Task(30, 1)
 		other := family.Task(30, 2)

@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,18 +26,19 @@ import (
 const (
 	indexHeader = "name\tflags\tupper_bound\n"
 
-	// maxOrderings keeps a task's text, which is built in memory, to a few gigabytes.
-	maxOrderings = 5_000_000
+	// maxSize keeps a task's text, which is built in memory, to a few gigabytes.
+	maxSize = 5_000_000
 )
 
 func main() {
 	out := flag.String("out", ".", "write into this `folder`")
 	seed := flag.Uint64("seed", 1, "another seed gives other tasks")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: gentask [flags] FAMILY[:ORDERINGS]...")
+		fmt.Fprintln(os.Stderr, "usage: gentask [flags] FAMILY[:SIZE]...")
+		fmt.Fprintln(os.Stderr, "SIZE is the number of orderings or, in a family with none, of examples")
 		fmt.Fprintln(os.Stderr, "example: gentask -out tasks features:1000 noughts")
 		flag.PrintDefaults()
-		for _, f := range generate.Families() {
+		for _, f := range slices.Concat(generate.Families(), generate.RuleFamilies()) {
 			fmt.Fprintf(os.Stderr, "%-10s %s\n", f.Name, f.About)
 		}
 	}
@@ -59,19 +61,19 @@ func main() {
 }
 
 func makeTask(request string, seed uint64) (*generate.Task, error) {
-	name, size, sized := strings.Cut(request, ":")
+	name, sizeText, sized := strings.Cut(request, ":")
 	family, err := generate.Lookup(name)
 	if err != nil {
 		return nil, err
 	}
-	orderings := family.Sizes[0]
+	size := family.Sizes[0]
 	if sized {
-		orderings, err = strconv.Atoi(size)
-		if err != nil || orderings < 1 || orderings > maxOrderings {
-			return nil, fmt.Errorf("%s: the number of orderings must be from 1 to %d", request, maxOrderings)
+		size, err = strconv.Atoi(sizeText)
+		if err != nil || size < 1 || size > maxSize {
+			return nil, fmt.Errorf("%s: the size must be from 1 to %d", request, maxSize)
 		}
 	}
-	return family.Task(orderings, seed), nil
+	return family.Task(size, seed), nil
 }
 
 func save(folder string, task *generate.Task) error {
