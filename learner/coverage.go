@@ -18,6 +18,9 @@ type Coverage struct {
 	Hard      []string // the hard ones among them
 
 	Orderings, Covered int // how many orderings there are, and how many hold
+
+	// Likewise for #pos and #neg. A Problem has none.
+	Examples, CoveredExamples int
 }
 
 // Score returns Length + Penalty, or Infinite if a hard example is uncovered.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/internal/cancel"
-	"github.com/loas/loas/learner/internal/theory"
 )
 
 // Learn finds a hypothesis of least score for a task.
@@ -54,11 +54,11 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 // audit scores a hypothesis from its printed text, so that a fault in the cost
 // matrix or in printing cannot pass either.
 func (c *compiledTask) audit(ctx context.Context, h Hypothesis, threads int) (*Coverage, error) {
-	rules, err := theory.Parse(ctx, "the learned theory", strings.Join(c.problem.Rules(h), "\n"))
+	program, err := syntax.ParseProgram(ctx, "the learned theory", strings.Join(c.problem.Rules(h), "\n"))
 	if err != nil {
 		return nil, err
 	}
-	coverage, err := auditTheory(ctx, c.examples, rules, threads)
+	coverage, err := auditTheory(ctx, c.examples, program.Weaks, threads)
 	if err != nil {
 		return nil, err
 	}

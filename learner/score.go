@@ -11,16 +11,16 @@ import (
 	"github.com/loas/loas/learner/internal/theory"
 )
 
-// Score returns how a theory, the text of some weak constraints, fares on a
+// Score returns how a theory, the text of some rules and weak constraints, fares on a
 // task. It need not be in the task's space. As while learning, the tuples of
 // different rules never merge. A rule's length is that of the explicit
-// candidate that it matches, or else the number of its literals.
+// candidate that it matches, or else the one that it has when it is generated.
 func Score(ctx context.Context, task *Task, text string) (*Coverage, error) {
-	rules, err := theory.Parse(ctx, "theory", text)
+	program, err := syntax.ParseProgram(ctx, "theory", text)
 	if err != nil {
 		return nil, err
 	}
-	return scoreRules(ctx, task, rules)
+	return ScoreProgram(ctx, task, "theory", program)
 }
 
 // ScoreFile is Score for a theory in a file. Unless stdin is nil, it reads that for the path "-".
@@ -34,26 +34,19 @@ func ScoreFile(ctx context.Context, task *Task, stdin io.Reader, path string) (*
 
 // ScoreProgram is Score for a theory that is already parsed. The name appears in messages.
 func ScoreProgram(ctx context.Context, task *Task, name string, program syntax.Program) (*Coverage, error) {
-	rules, err := theory.Rules(name, program)
-	if err != nil {
+	if err := theory.Check(name, program); err != nil {
 		return nil, err
 	}
-	return scoreRules(ctx, task, rules)
-}
-
-func scoreRules(ctx context.Context, task *Task, rules []syntax.Weak) (*Coverage, error) {
 	threads := Options{}.threads()
-	solved, err := task.solveExamples(ctx, threads)
+	solved, err := task.withRules(program).solveExamples(ctx, threads)
 	if err != nil {
 		return nil, err
 	}
-	coverage, err := auditTheory(ctx, solved, theory.KeptApart(rules), threads)
+	coverage, err := auditTheory(ctx, solved, theory.KeptApart(program.Weaks), threads)
 	if err != nil {
 		return nil, err
 	}
-	for _, rule := range rules {
-		coverage.Length += int64(theory.Length(rule, task.Candidates, task.StrictTypes))
-	}
+	coverage.Length = theory.TotalLength(program, &task.Task, task.StrictTypes)
 	return coverage, nil
 }
 
@@ -63,9 +56,11 @@ func auditTheory(ctx context.Context, task *examples.Task, rules []syntax.Weak, 
 	if err != nil {
 		return nil, err
 	}
-	coverage := &Coverage{Orderings: len(task.Orderings)}
+	coverage := &Coverage{Orderings: len(task.Orderings), Examples: len(task.Examples)}
 	for i, e := range task.Examples {
-		if !report.Examples[i] {
+		if report.Examples[i] {
+			coverage.CoveredExamples++
+		} else {
 			coverage.addUncovered(resolve.ExampleName(e), int64(e.Penalty))
 		}
 	}

@@ -17,15 +17,15 @@ func scoreCommand() *cli.Command {
 		Name:      "score",
 		Usage:     "score a theory on a task, or on a table of pairs",
 		ArgsUsage: "[TASK.las...]",
-		Description: `Prints a theory's score, the share of orderings that it agrees with, and what it
-does not cover. The theory may be the output of loas or of ILASP.
+		Description: `Prints a theory's score, the share of examples and orderings that it agrees with,
+and what it does not cover. The theory may be the output of loas or of ILASP.
 
 Example:
    loas examples/journeys.las > theory.lp
    loas score --theory theory.lp examples/journeys.las
    loas score --theory examples/tables/hiring.lp --items examples/tables/resumes.csv --score-column score`,
 		Flags: slices.Concat([]cli.Flag{
-			inputFlag("theory", "the weak constraints in `FILE`"),
+			inputFlag("theory", "the rules and weak constraints in `FILE`"),
 		}, scoreTableFlags(), taskFlags(), []cli.Flag{timeLimitFlag(), formatFlag()}),
 		Action: score,
 	}
@@ -41,6 +41,9 @@ type scoreReport struct {
 	Agreement float64  `json:"agreement"`
 	Uncovered []string `json:"uncovered"`
 	Hard      []string `json:"uncovered_hard"`
+
+	Examples        int `json:"examples"`
+	CoveredExamples int `json:"covered_examples"`
 }
 
 func score(c *cli.Context) error {
@@ -74,6 +77,9 @@ func score(c *cli.Context) error {
 		Agreement: 1,
 		Uncovered: append([]string{}, coverage.Uncovered...),
 		Hard:      append([]string{}, coverage.Hard...),
+
+		Examples:        coverage.Examples,
+		CoveredExamples: coverage.CoveredExamples,
 	}
 	if coverage.Orderings > 0 {
 		report.Agreement = float64(coverage.Covered) / float64(coverage.Orderings)
@@ -84,18 +90,25 @@ func score(c *cli.Context) error {
 	if wantsJSON(c) {
 		return jsonEncoder(c.App.Writer).Encode(report)
 	}
-	report.print(c)
+	report.print(c, task.LearnsRules() || len(theory.Rules)+len(theory.Facts) > 0)
 	return nil
 }
 
-func (r scoreReport) print(c *cli.Context) {
+// print leaves out the examples unless there are rules, since weak constraints have no effect on them.
+func (r scoreReport) print(c *cli.Context, hasRules bool) {
 	w := c.App.Writer
 	if r.Score != nil {
 		fmt.Fprintf(w, "score      %d (length %d + penalty %d)\n", *r.Score, r.Length, r.Penalty)
 	} else {
 		fmt.Fprintf(w, "score      none, as hard examples are uncovered: %s\n", strings.Join(r.Hard, ", "))
 	}
-	fmt.Fprintf(w, "agreement  %s (%d of %d orderings)\n", english.Fraction(r.Agreement), r.Covered, r.Orderings)
+	if hasRules && r.Examples > 0 {
+		share := english.Fraction(float64(r.CoveredExamples) / float64(r.Examples))
+		fmt.Fprintf(w, "coverage   %s (%d of %d examples)\n", share, r.CoveredExamples, r.Examples)
+	}
+	if !hasRules || r.Orderings > 0 {
+		fmt.Fprintf(w, "agreement  %s (%d of %d orderings)\n", english.Fraction(r.Agreement), r.Covered, r.Orderings)
+	}
 	if len(r.Uncovered) > 0 {
 		fmt.Fprintf(w, "uncovered  %s\n", strings.Join(r.Uncovered, ", "))
 	}

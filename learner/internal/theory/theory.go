@@ -1,40 +1,39 @@
-// Package theory prints learned weak constraints, and reads and measures a theory that is given as text.
+// Package theory prints learned weak constraints, and checks and measures a theory that is given as text.
 package theory
 
 import (
-	"context"
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/loas/loas/ground/syntax"
 )
 
-// Parse reads a theory. The name appears in error messages.
-func Parse(ctx context.Context, name, text string) ([]syntax.Weak, error) {
-	program, err := syntax.ParseProgram(ctx, name, text)
-	if err != nil {
-		return nil, err
-	}
-	return Rules(name, program)
-}
-
-// Rules returns the rules of a program, or an error if it is no theory.
-func Rules(name string, program syntax.Program) ([]syntax.Weak, error) {
-	const only = "a theory holds only weak constraints"
-	switch {
-	case len(program.Rules) > 0:
-		return nil, syntax.Errorf(program.Rules[0].Pos, only)
-	case len(program.Consts) > 0:
-		return nil, syntax.Errorf(program.Consts[0].Pos, only)
-	case len(program.Facts) > 0:
-		return nil, fmt.Errorf("%s: %s, but this has the fact %v", name, only, program.Facts[0])
+// Check returns an error if a program is no theory. The name stands in for a missing position.
+func Check(name string, program syntax.Program) error {
+	place := func(pos syntax.Pos) syntax.Pos { return cmp.Or(pos, syntax.Pos{File: name}) }
+	if len(program.Consts) > 0 {
+		return syntax.Errorf(place(program.Consts[0].Pos), "a theory holds only rules and weak constraints, and no #const")
 	}
 	for _, rule := range program.Weaks {
 		if rule.Level.Kind != syntax.Integer {
-			return nil, syntax.Errorf(rule.Pos, "the level of a theory's rule must be an integer")
+			return syntax.Errorf(place(rule.Pos), "the level of a theory's rule must be an integer")
 		}
 	}
-	return program.Weaks, nil
+	return nil
+}
+
+// TotalLength adds up the lengths that the statements of a theory have in a task.
+func TotalLength(program syntax.Program, task *syntax.Task, strictTypes bool) (length int64) {
+	for _, fact := range program.Facts {
+		length += int64(RuleLength(syntax.NewRule(*fact), task.RuleCandidates, strictTypes))
+	}
+	for _, rule := range program.Rules {
+		length += int64(RuleLength(rule, task.RuleCandidates, strictTypes))
+	}
+	for _, weak := range program.Weaks {
+		length += int64(Length(weak, task.Candidates, strictTypes))
+	}
+	return length
 }
 
 // Length returns the length of the shortest explicit candidate that a rule
