@@ -107,7 +107,7 @@ func (t *biasTest) admittedLevels(ctx context.Context, c Candidate) ([]int, erro
 	var levels []int
 	for _, level := range c.Levels {
 		described := append(slices.Clip(facts), t.fact(syntax.Fun(levelName, syntax.Int(level))))
-		ok, _, err := t.holds(ctx, slices.DeleteFunc(described, func(f *biasFact) bool { return !f.matters }))
+		ok, err := t.holds(ctx, slices.DeleteFunc(described, func(f *biasFact) bool { return !f.matters }))
 		switch {
 		case err != nil || !ok && !t.seesLevel:
 			return nil, err

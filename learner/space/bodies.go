@@ -36,8 +36,9 @@ type filled struct {
 	variables []uint8
 }
 
-// errTooManyBodies is what a generator returns past its limits.
-var errTooManyBodies = errors.New("too many bodies")
+// errPastLimit stops the work on a space that is too large.
+// Callers replace it with an error that names the cause.
+var errPastLimit = errors.New("past a limit of the space")
 
 // generator builds the bodies of each length from those one shorter.
 type generator struct {
@@ -47,6 +48,7 @@ type generator struct {
 	maxLength    int
 	maxVariables int
 	maxDrafts    int
+	maxAttempts  int
 	mayBeUnsafe  bool // any literal may bring in a variable, since a condition may bind it later
 	consistent   bool // no body has both a and not a
 
@@ -139,8 +141,8 @@ func (g *generator) spentModes(d draft) []int {
 
 func (g *generator) attempt(count int) error {
 	g.attempts += count
-	if g.attempts > maxAttempts || g.total > g.maxDrafts {
-		return errTooManyBodies
+	if g.attempts > g.maxAttempts || g.total > g.maxDrafts {
+		return errPastLimit
 	}
 	return g.ctx.Err()
 }

@@ -10,11 +10,14 @@ import (
 	"github.com/loas/loas/internal/graph"
 )
 
-var errNoCircuit = errors.New("the program has a choice or a loop")
+var errNoCircuit = errors.New("the program has a choice, or a loop through negation or an aggregate")
 
-// circuit is a ground #bias with no choice and no loop. Its inputs are the facts
-// that may describe a rule, and they decide all other atoms. It keeps the values
-// for the last facts, and passes on only what changes.
+// circuit is a ground #bias that is stratified. Its inputs are the facts that may
+// describe a rule, and they decide all other atoms. It keeps the values for the
+// last facts, and passes on only what changes.
+//
+// Atoms on a loop could keep each other true. So such an atom becomes false whenever
+// it loses a support, and true only once that has been passed on, if one is left.
 type circuit struct {
 	inputs  []ground.Atom // by the index of the fact
 	current []*biasFact
@@ -22,12 +25,16 @@ type circuit struct {
 	gates    []gate
 	wires    [][]wire // by atom
 	supports []int32  // by atom, the gates and facts that make it true; at 0, the violated constraints
+	isTrue   []bool
+	onLoop   []bool
+	pending  []ground.Atom // on loops, and perhaps to become true
 }
 
 // gate is a ground rule.
 type gate struct {
-	excess int64       // of the weights of its true literals over its bound
-	head   ground.Atom // 0 for a constraint
+	excess   int64       // of the weights of its true literals over its bound
+	head     ground.Atom // 0 for a constraint
+	weighted bool
 }
 
 // wire is what a gate gains when an atom becomes true.
@@ -46,12 +53,15 @@ func newCircuit(ctx context.Context, bias syntax.Program, facts []*biasFact) (*c
 	if err != nil {
 		return nil, err
 	}
+	if instance.Inconsistent() { // as when a fact that it requires has not been met yet
+		return refusingCircuit(len(facts)), nil
+	}
 	atoms := instance.Program.Atoms + 1
-	c := &circuit{wires: make([][]wire, atoms), supports: make([]int32, atoms)}
+	c := &circuit{wires: make([][]wire, atoms), supports: make([]int32, atoms), isTrue: make([]bool, atoms)}
 	isInput := make([]bool, atoms)
 	for _, fact := range facts {
 		_, lit, err := instance.Lookup(fact.atom)
-		if err != nil || lit <= 0 || instance.Inconsistent() {
+		if err != nil || lit <= 0 {
 			return nil, errors.Join(errNoCircuit, err)
 		}
 		c.inputs = append(c.inputs, lit.Atom())
@@ -67,16 +77,24 @@ func newCircuit(ctx context.Context, bias syntax.Program, facts []*biasFact) (*c
 			c.addGate(rule)
 		}
 	}
-	if c.hasLoop() {
+	if !c.findLoops() {
 		return nil, errNoCircuit
 	}
 	c.settle()
 	return c, nil
 }
 
+// refusingCircuit has a constraint that is always violated, and inputs that feed nothing.
+func refusingCircuit(inputs int) *circuit {
+	return &circuit{
+		inputs: slices.Repeat([]ground.Atom{1}, inputs), supports: []int32{1, 0},
+		wires: make([][]wire, 2), isTrue: make([]bool, 2), onLoop: make([]bool, 2),
+	}
+}
+
 // addGate adds a rule as it stands while all atoms are false.
 func (c *circuit) addGate(rule ground.Rule) {
-	g := gate{excess: -rule.Bound}
+	g := gate{excess: -rule.Bound, weighted: rule.Weights != nil}
 	if rule.Weights == nil {
 		g.excess = -int64(len(rule.Body))
 	}
@@ -97,19 +115,29 @@ func (c *circuit) addGate(rule ground.Rule) {
 	c.gates = append(c.gates, g)
 }
 
-func (c *circuit) hasLoop() bool {
+// findLoops reports whether all loops run through positive literals of conjunctions.
+func (c *circuit) findLoops() bool {
 	feeds := make(graph.Graph, len(c.wires))
 	for atom, wires := range c.wires {
 		for _, w := range wires {
-			head := int(c.gates[w.gate].head)
-			if head == atom {
-				return true
-			}
-			feeds.Link(atom, head)
+			feeds.Link(atom, int(c.gates[w.gate].head))
 		}
 	}
-	_, components := feeds.Components()
-	return int(components) < len(feeds)
+	component, _ := feeds.Components()
+	c.onLoop = make([]bool, len(c.wires))
+	for atom, wires := range c.wires {
+		for _, w := range wires {
+			g := c.gates[w.gate]
+			if component[atom] != component[g.head] {
+				continue
+			}
+			if w.weight < 0 || g.weighted {
+				return false
+			}
+			c.onLoop[atom] = true
+		}
+	}
+	return true
 }
 
 // settle passes on the gates that hold while all atoms are false.
@@ -127,15 +155,30 @@ func (c *circuit) settle() {
 
 // support gives an atom one more reason to hold, or one fewer.
 func (c *circuit) support(atom ground.Atom, change int32) {
-	held := c.supports[atom] > 0
 	c.supports[atom] += change
-	if held == (c.supports[atom] > 0) {
+	if !c.onLoop[atom] {
+		c.set(atom, c.supports[atom] > 0)
 		return
+	}
+	if change < 0 {
+		c.set(atom, false)
+	}
+	c.pending = append(c.pending, atom)
+}
+
+func (c *circuit) set(atom ground.Atom, value bool) {
+	if c.isTrue[atom] == value {
+		return
+	}
+	c.isTrue[atom] = value
+	change := int64(-1)
+	if value {
+		change = 1
 	}
 	for _, w := range c.wires[atom] {
 		g := &c.gates[w.gate]
 		before := g.excess >= 0
-		g.excess += int64(change) * w.weight
+		g.excess += change * w.weight
 		switch after := g.excess >= 0; {
 		case after && !before:
 			c.support(g.head, 1)
@@ -162,5 +205,10 @@ func (c *circuit) holds(facts []*biasFact) bool {
 		c.support(c.inputs[fact.index], -1)
 	}
 	c.current = append(c.current[:same], facts[same:]...)
+	for len(c.pending) > 0 {
+		atom := c.pending[len(c.pending)-1]
+		c.pending = c.pending[:len(c.pending)-1]
+		c.set(atom, c.supports[atom] > 0)
+	}
 	return c.supports[0] == 0
 }

@@ -63,7 +63,7 @@ func (b *draftBias) admits(ctx context.Context, r *renderer, literals []filled) 
 			b.facts = append(b.facts, fact)
 		}
 	}
-	ok, _, err := b.holds(ctx, b.facts)
+	ok, err := b.holds(ctx, b.facts)
 	b.refused = b.refused || !ok
 	return ok, err
 }

@@ -33,9 +33,10 @@ type biasFilter struct {
 	matter  []*biasFact
 	answers map[string]bool // of the sets that were ground
 	key     []byte
+	alone   int // how many were
 
 	circuit   *circuit
-	noCircuit bool          // the #bias has choices or loops
+	noCircuit bool          // the #bias is not stratified
 	spent     time.Duration // on single sets, since the last try at a circuit
 	price     time.Duration // what the next try may take
 }
@@ -95,33 +96,32 @@ func (f *biasFilter) fact(atom syntax.Term) *biasFact {
 	return fact
 }
 
-// holds takes facts that matter. It also returns the steps that it took, by
-// a count that does not depend on when circuits were built.
-func (f *biasFilter) holds(ctx context.Context, facts []*biasFact) (ok bool, steps int, err error) {
-	steps = 1 + len(facts)
+// holds takes facts that matter.
+func (f *biasFilter) holds(ctx context.Context, facts []*biasFact) (bool, error) {
 	if f.circuit != nil && f.circuit.knows(facts) {
-		return f.circuit.holds(facts), steps, nil
+		return f.circuit.holds(facts), nil
 	}
 	f.key = f.key[:0]
 	for _, fact := range facts {
 		f.key = binary.AppendUvarint(f.key, uint64(fact.index))
 	}
 	if ok, known := f.answers[string(f.key)]; known {
-		return ok, steps, nil
+		return ok, nil
 	}
 	began := time.Now()
-	ok, err = f.groundAlone(ctx, facts)
+	ok, err := f.groundAlone(ctx, facts)
 	if err != nil {
-		return false, steps, err
+		return false, err
 	}
 	if len(f.answers) < maxAnswers {
 		f.answers[string(f.key)] = ok
 	}
+	f.alone++
 	f.spent += time.Since(began)
 	if !f.noCircuit && f.spent > f.price {
 		f.tryCircuit(ctx)
 	}
-	return ok, steps, nil
+	return ok, nil
 }
 
 func (f *biasFilter) groundAlone(ctx context.Context, facts []*biasFact) (bool, error) {

@@ -10,18 +10,21 @@ import (
 
 func TestCircuitAgreesWithGrounding(t *testing.T) {
 	for text, isCircuit := range map[string]bool{
-		":- body(X), body(X+1).":                                             true,
-		":- head(X), not body(X). :- not body(_).":                           true,
-		"a(X) :- body(X), not head(X). b :- not a(1), not a(2). :- b.":       true,
-		":- 2 #count { X : body(X); X : head(X) } 3.":                        true,
-		":- #sum { X : body(X); -2*X : head(X) } > 2. :- not not head(3).":   true,
-		"all :- body(X) : head(X). :- all.":                                  true,
-		"-a :- body(1). a :- head(1). :- M = #max { X : body(X) }, head(M).": true,
-		"r(X) :- head(X). r(X+1) :- r(X), body(X). :- body(X), not r(X).":    true,
-		"r(X) :- head(X). r(Y) :- r(X), body(X), body(Y). :- not r(2).":      false,
-		"{ a }. :- a, body(1). :- not a, body(2).":                           false,
-		"a :- body(1), not a.":                                               false,
-		"a :- not b, body(1). b :- not a, body(2). :- a, head(1). :- not a.": false,
+		":- body(X), body(X+1).":                                                                               true,
+		":- head(X), not body(X). :- not body(_).":                                                             true,
+		"a(X) :- body(X), not head(X). b :- not a(1), not a(2). :- b.":                                         true,
+		":- 2 #count { X : body(X); X : head(X) } 3.":                                                          true,
+		":- #sum { X : body(X); -2*X : head(X) } > 2. :- not not head(3).":                                     true,
+		"all :- body(X) : head(X). :- all.":                                                                    true,
+		"-a :- body(1). a :- head(1). :- M = #max { X : body(X) }, head(M).":                                   true,
+		"r(X) :- head(X). r(X+1) :- r(X), body(X). :- body(X), not r(X).":                                      true,
+		"r(X) :- head(X). r(Y) :- r(X), body(X), body(Y). :- not r(2).":                                        true,
+		"{ a }. :- a, body(1). :- not a, body(2).":                                                             false,
+		"r(X) :- r(Y), e(Y,X). r(X) :- head(X). e(X,1..4) :- body(X). :- r(1), not r(2).":                      true,
+		"a :- b. b :- a. a :- body(1), not head(1). c :- d. d :- c. c :- not b, body(2). :- d. :- a, body(3).": true,
+		":- not body(9). :- head(1).":                                                                          true,
+		"a :- body(1), not a.":                                                                                 false,
+		"a :- not b, body(1). b :- not a, body(2). :- a, head(1). :- not a.":                                   false,
 	} {
 		task, err := syntax.ParseTask(t.Context(), "t.las", `#bias("`+text+`").`)
 		if err != nil {
@@ -48,7 +51,7 @@ func TestCircuitAgreesWithGrounding(t *testing.T) {
 				t.Fatal(err)
 			}
 			some = slices.DeleteFunc(some, func(f *biasFact) bool { return !f.matters })
-			if got, _, err := filter.holds(t.Context(), some); got != want || err != nil {
+			if got, err := filter.holds(t.Context(), some); got != want || err != nil {
 				t.Fatalf("%s: got %v, %v", text, got, err)
 			}
 		}

@@ -178,7 +178,7 @@ func (m *ruleMaker) step(count int) error {
 	case before/stepsPerCheck == m.steps/stepsPerCheck:
 		return nil
 	case m.steps > maxSteps:
-		return errTooManyBodies
+		return errPastLimit
 	}
 	return m.ctx.Err()
 }
@@ -275,7 +275,7 @@ func (m *ruleMaker) offer() error {
 			continue
 		}
 		if len(m.rules) == m.limit {
-			return errTooManyBodies
+			return errPastLimit
 		}
 		m.rules = append(grow.Doubling(m.rules, 1), Rule{m.length, m.rule(&m.plan)})
 	}
@@ -300,11 +300,11 @@ func (m *ruleMaker) admits(variables uint64) (bool, error) {
 	if m.bias == nil {
 		return true, nil
 	}
-	ok, steps, err := m.bias.admits(m.ctx, &m.plan, variables)
+	ok, err := m.bias.admits(m.ctx, &m.plan, variables)
 	if err != nil {
 		return false, err
 	}
-	return ok, m.step(steps)
+	return ok, m.step(1 + len(m.head) + len(m.body.literals))
 }
 
 // isRedundant reports whether the space has a shorter rule that means the same.

@@ -55,7 +55,7 @@ func (n *numberer) number(ctx context.Context, literals []filled, types []string
 
 func (n *numberer) place(position int) {
 	n.steps++
-	if n.found && (n.steps > maxAttempts || n.ctx.Err() != nil) {
+	if n.found && (n.steps > maxRuleAttempts || n.ctx.Err() != nil) {
 		return // the generator is about to give up
 	}
 	if n.found && bytes.Compare(n.sequence, n.best[:len(n.sequence)]) > 0 {

@@ -18,6 +18,7 @@ type renderer struct {
 	rendered    map[string]*renderedLiteral
 	atoms       map[string]*syntax.Term
 	choices     map[string]*syntax.Aggregate
+	guards      map[bounds][]syntax.Guard
 	typeAtoms   map[typedVariable]*syntax.Term
 	keptBodies  grow.Slab[syntax.Literal]
 	lastBody    []syntax.Literal
@@ -41,7 +42,7 @@ func newRenderer(l *language, strictTypes bool) *renderer {
 	return &renderer{
 		language: l, strictTypes: strictTypes, rendered: map[string]*renderedLiteral{},
 		atoms: map[string]*syntax.Term{}, choices: map[string]*syntax.Aggregate{},
-		typeAtoms: map[typedVariable]*syntax.Term{},
+		guards: map[bounds][]syntax.Guard{}, typeAtoms: map[typedVariable]*syntax.Term{},
 	}
 }
 

@@ -29,13 +29,20 @@ func (r *renderer) choice(p *plan) *syntax.Aggregate {
 	}
 	choice := r.choices[string(r.key)]
 	if choice == nil {
-		choice = &syntax.Aggregate{Elements: p.headElements(), Guards: []syntax.Guard{
-			{Relation: syntax.GreaterEqual, Term: syntax.Int(p.bounds.lower)},
-			{Relation: syntax.LessEqual, Term: syntax.Int(p.bounds.upper)},
-		}}
+		choice = &syntax.Aggregate{Elements: p.headElements(), Guards: r.guardsOf(p.bounds)}
 		r.choices[string(r.key)] = choice
 	}
 	return choice
+}
+
+func (r *renderer) guardsOf(b bounds) []syntax.Guard {
+	if r.guards[b] == nil {
+		r.guards[b] = []syntax.Guard{
+			{Relation: syntax.GreaterEqual, Term: syntax.Int(b.lower)},
+			{Relation: syntax.LessEqual, Term: syntax.Int(b.upper)},
+		}
+	}
+	return r.guards[b]
 }
 
 func (p *plan) headElements() []syntax.Element {

@@ -37,6 +37,9 @@ var ruleDescriptions = append([]syntax.Signature{
 	{Name: kindNames[disjunctiveRule]},
 }, descriptions...)
 
+// maxGroundings limits the rules that a #bias with no circuit is ground for, to some seconds of work.
+const maxGroundings = 250_000
+
 // ruleBias describes planned rules to a #bias.
 type ruleBias struct {
 	*biasFilter
@@ -87,8 +90,11 @@ func seesNumbers(bias syntax.Program) bool {
 }
 
 // admits describes the part of a rule that has only the given variables, with the facts that
-// change least often first. It also returns the steps that it took.
-func (b *ruleBias) admits(ctx context.Context, p *plan, variables uint64) (ok bool, steps int, err error) {
+// change least often first.
+func (b *ruleBias) admits(ctx context.Context, p *plan, variables uint64) (bool, error) {
+	if b.alone > maxGroundings {
+		return false, errPastLimit
+	}
 	if b.seesNumbers {
 		b.numberHeadFirst(p)
 	}

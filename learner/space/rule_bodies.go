@@ -8,6 +8,9 @@ import (
 	"github.com/loas/loas/internal/grow"
 )
 
+// maxRuleAttempts is as maxAttempts, for the longer and more symmetric bodies of rules.
+const maxRuleAttempts = 30 * MaxRules
+
 // ruleBody is the body of some rules, short of any conditions.
 type ruleBody struct {
 	literals  []*renderedLiteral // in printed order
@@ -42,7 +45,7 @@ func newRuleBodies(r *renderer, t *typings, opts Options, maxVariables int, cond
 	b.generator = generator{
 		language: r.language, templates: r.templatesOf(syntax.BodyMode), strictTypes: opts.StrictTypes,
 		maxLength: min(opts.maxBodyLength(), opts.maxRuleLength()), maxVariables: maxVariables, maxDrafts: MaxRules,
-		mayBeUnsafe: conditions, consistent: true, found: b.add,
+		maxAttempts: maxRuleAttempts, mayBeUnsafe: conditions, consistent: true, found: b.add,
 	}
 	b.mapper = selfMapper{sameTypes: opts.StrictTypes && !opts.AsILASP, firstOnly: opts.AsILASP}
 	b.templateCounts = make([]int, len(r.shapes))
@@ -104,7 +107,7 @@ func (b *ruleBodies) add(d draft, form body, key []byte) (grows bool, err error)
 	if mayComeAgain {
 		b.index[string(key)] = kept
 	}
-	return true, b.attempt(steps / deadEndsPerAttempt)
+	return true, b.attempt(steps)
 }
 
 func (b *ruleBodies) newBody(form body, maps selfMaps) *ruleBody {

@@ -37,9 +37,10 @@ type TooLargeError struct {
 }
 
 func (e *TooLargeError) Error() string {
-	return syntax.Errorf(e.Pos, "the mode bias is too large: at length %d it passes the limit of %d rules, "+
-		"most of all through the %v of %.80s; lower a recall, #maxv, #maxhl, -ml or --max-rule-length, "+
-		"or use fewer constants", e.Length, MaxRules, e.Declaration, e.Mode).Error()
+	return syntax.Errorf(e.Pos, "the mode bias is too large: at length %d it passes the limit of %d rules "+
+		"or of the work to find them, most of all through the %v of %.80s; "+
+		"lower a recall, #maxv, #maxhl, -ml or --max-rule-length, or use fewer constants",
+		e.Length, MaxRules, e.Declaration, e.Mode).Error()
 }
 
 // LearnsRules reports whether a hypothesis may hold anything but weak constraints.
@@ -140,7 +141,7 @@ func (r *Rules) add(ctx context.Context, length int) error {
 	if r.maker != nil {
 		var err error
 		rules, err = r.maker.appendRules(ctx, rules, length)
-		if errors.Is(err, errTooManyBodies) {
+		if errors.Is(err, errPastLimit) {
 			mode := r.maker.largestMode()
 			r.tooLarge = &TooLargeError{Pos: mode.pos, Declaration: mode.kind, Mode: mode.literal, Length: length}
 			return r.tooLarge

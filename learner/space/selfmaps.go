@@ -52,7 +52,7 @@ func (m *selfMapper) send(position int, mapped uint64) {
 	}
 	literal := m.literals[position]
 	for _, target := range m.literals {
-		if m.steps > maxAttempts || m.firstOnly && m.found.exist() {
+		if m.steps > maxRuleAttempts || m.firstOnly && m.found.exist() {
 			return
 		}
 		if target.shape != literal.shape {

@@ -19,13 +19,15 @@ type typings struct {
 	renderer *renderer
 	byKey    map[string]*typing
 	key      []byte
-	size     int // the literals listed so far
+	size     int // the literals listed so far, and as many for each typing as take its memory
 }
 
 func (t *typings) of(types []string) *typing {
 	t.key = body{types: types}.appendTypes(t.key[:0])
 	known := t.byKey[string(t.key)]
 	if known == nil {
+		const literalsPerTyping = 32
+		t.size += literalsPerTyping
 		known = &typing{types: slices.Clone(types)}
 		t.byKey[string(t.key)] = known
 	}
@@ -59,7 +61,7 @@ func (t *typings) literals(of *typing, kind syntax.ModeKind) ([]*renderedLiteral
 		}
 	}
 	if t.tooLarge(list) {
-		return nil, errTooManyBodies
+		return nil, errPastLimit
 	}
 	slices.SortFunc(list, byText)
 	of.literals[kind] = list

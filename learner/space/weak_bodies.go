@@ -22,11 +22,12 @@ func (l *language) bodies(ctx context.Context, opts Options, maxVariables int) (
 	}
 	g := generator{
 		language: l, templates: l.templates, strictTypes: opts.StrictTypes,
-		maxLength: opts.MaxLength, maxVariables: maxVariables, maxDrafts: MaxCandidates, found: w.add,
+		maxLength: opts.MaxLength, maxVariables: maxVariables,
+		maxDrafts: MaxCandidates, maxAttempts: maxAttempts, found: w.add,
 	}
 	for !g.exhausted() {
 		err := g.lengthen(ctx)
-		if errors.Is(err, errTooManyBodies) {
+		if errors.Is(err, errPastLimit) {
 			err = errTooLarge
 		}
 		if err != nil {
