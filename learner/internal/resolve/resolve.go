@@ -8,7 +8,7 @@ import (
 )
 
 // Task is a task's background, examples and orderings, with the ids checked and
-// exact repeats left out. Its inclusions and exclusions are ground.
+// the repeats that do not count left out. Its inclusions and exclusions are ground.
 type Task struct {
 	Background syntax.Program
 	Examples   []*syntax.Example
@@ -48,7 +48,7 @@ type resolver struct {
 	Task
 	ids    map[string]*idUses
 	reuses repeats // other statements with a used id
-	copies repeats // exact copies of a statement that has a penalty
+	copies repeats // exact copies of an ordering that has a penalty
 }
 
 // repeats is the first repeat of an id and the number of all, so that a file
@@ -77,29 +77,40 @@ func (r repeats) appendNote(notes []syntax.Note, outcome string) []syntax.Note {
 	return append(notes, syntax.Note{Pos: r.pos, Message: message})
 }
 
-// declare records a statement's id, and reports whether the statement is new.
-func (r *resolver) declare(id string, penalty int, d declaration) bool {
+// declare records a statement's id, and reports whether the statement is an exact copy of an earlier one.
+func (r *resolver) declare(id string, d declaration) (isCopy bool) {
 	if id == "" {
-		return true
+		return false
 	}
 	uses := r.ids[id]
 	if uses == nil {
 		r.ids[id] = &idUses{first: d}
-		return true
+		return false
 	}
 	if uses.texts == nil {
 		uses.texts = map[string]bool{uses.first.statement.String(): true}
 	}
 	text := d.statement.String()
 	if uses.texts[text] {
-		if penalty > 0 {
-			r.copies.add(id, d.pos, uses.first.pos)
-		}
-		return false
+		return true
 	}
 	uses.texts[text] = true
 	r.reuses.add(id, d.pos, uses.first.pos)
-	return true
+	return false
+}
+
+func (r *resolver) addExample(e *syntax.Example) {
+	isCopy := r.declare(e.ID, declaration{e, e.Pos})
+	uses := r.ids[e.ID]
+	switch {
+	case isCopy && e.Penalty == 0:
+		return
+	case isCopy: // it is one more observation, and an ordering may as well mean the first
+		r.reuses.add(e.ID, e.Pos, uses.first.pos)
+	case uses != nil:
+		uses.examples = append(uses.examples, len(r.Examples))
+	}
+	r.Examples = append(r.Examples, withGroundAtoms(e))
 }
 
 // IDs resolves the ids in a task.
@@ -107,19 +118,15 @@ func IDs(task *syntax.Task) (*Task, error) {
 	r := resolver{ids: make(map[string]*idUses, len(task.Examples)+len(task.Orderings))}
 	r.Background = task.Background
 	for i := range task.Examples {
-		e := &task.Examples[i]
-		if !r.declare(e.ID, e.Penalty, declaration{e, e.Pos}) {
-			continue
-		}
-		if uses := r.ids[e.ID]; uses != nil {
-			uses.examples = append(uses.examples, len(r.Examples))
-		}
-		r.Examples = append(r.Examples, withGroundAtoms(e))
+		r.addExample(&task.Examples[i])
 	}
 	r.Orderings = make([]Ordering, 0, len(task.Orderings))
 	for i := range task.Orderings {
 		o := &task.Orderings[i]
-		if !r.declare(o.ID, o.Penalty, declaration{o, o.Pos}) {
+		if r.declare(o.ID, declaration{o, o.Pos}) {
+			if o.Penalty > 0 {
+				r.copies.add(o.ID, o.Pos, r.ids[o.ID].first.pos)
+			}
 			continue
 		}
 		if err := r.addOrdering(o); err != nil {
