@@ -18,6 +18,9 @@ type source struct {
 	openStrata      []int32
 	openConstraints []int32
 	guesses         bool
+
+	parts  []*part // made for the first witness
+	partOf []*part // by stratum; nil unless it is open
 }
 
 // copied is an interpretation of a source's atoms by literals of the circuit.
@@ -132,10 +135,14 @@ func (k *copier) copyOpenPart() copied {
 	}
 	k.lits = slices.Clone(k.shared.lits)
 	k.conditions = []ground.Lit{k.shared.isAnswerSet, k.enabled}
-	for _, stratum := range k.openStrata {
+	return k.copyAll(k.openStrata, k.openConstraints)
+}
+
+func (k *copier) copyAll(strata, constraints []int32) copied {
+	for _, stratum := range strata {
 		k.copyStratum(stratum)
 	}
-	for _, i := range k.openConstraints {
+	for _, i := range constraints {
 		k.copyConstraint(i)
 	}
 	k.isAnswerSet = k.circuit.and(k.conditions...)
@@ -150,7 +157,7 @@ func (k *copier) copyStratum(stratum int32) {
 	t := k.traits[stratum]
 	atoms := k.atomsOf.Of(stratum)
 	switch {
-	case k.witness != nil && t.guesses:
+	case k.witness != nil && (t.guesses || t.cyclic):
 		k.copyReduct(stratum)
 	case t.cyclic || t.guesses || t.chooses && k.witness == nil:
 		k.copyRules(atoms, t.guesses)
@@ -264,7 +271,7 @@ func (k *copier) whenEnabled(r ground.Rule) ground.Rule {
 	return r
 }
 
-// copyReduct copies a stratum that guesses, with the guesses of the witness.
+// copyReduct copies a stratum with the guesses of the witness.
 //
 // An atom that is guessed to be false is false in all bodies too. The first such atom
 // that the reduct derives needs none of the others, so it is still caught.
@@ -273,7 +280,7 @@ func (k *copier) copyReduct(stratum int32) {
 	guessed := k.guessedIn(stratum)
 	for _, a := range atoms {
 		k.lits[a] = never
-		if k.witness[a] || !guessed[ground.Atom(a)] {
+		if k.witness[a] || !guessed[ground.Atom(a)] && k.hasRule(ground.Atom(a)) {
 			k.lits[a] = k.circuit.newAtom().Pos()
 		}
 	}
@@ -298,17 +305,22 @@ func (k *copier) copyReduct(stratum int32) {
 	}
 }
 
-// guessedIn returns the atoms of a stratum that it negates or has in a disjunction.
-func (s *strata) guessedIn(stratum int32) map[ground.Atom]bool {
+func (k *copier) hasRule(a ground.Atom) bool {
+	return slices.ContainsFunc(k.rulesOf.Of(int32(a)), func(i int32) bool { return k.applies(&k.program.Rules[i], a) })
+}
+
+// guessedIn returns the atoms of a stratum that it negates or has in a disjunction. It
+// adds those that the witness chooses: as constants, they make the rest of the copy small.
+func (k *copier) guessedIn(stratum int32) map[ground.Atom]bool {
 	guessed := map[ground.Atom]bool{}
-	for _, a := range s.atomsOf.Of(stratum) {
-		for _, i := range s.rulesOf.Of(a) {
-			r := &s.program.Rules[i]
-			if isDisjunction(r) {
+	for _, a := range k.atomsOf.Of(stratum) {
+		for _, i := range k.rulesOf.Of(a) {
+			r := &k.program.Rules[i]
+			if isDisjunction(r) || r.Choice && k.witness[a] {
 				guessed[ground.Atom(a)] = true
 			}
 			for _, l := range r.Body {
-				if l < 0 && s.stratumOf[l.Atom()] == stratum {
+				if l < 0 && k.stratumOf[l.Atom()] == stratum {
 					guessed[l.Atom()] = true
 				}
 			}

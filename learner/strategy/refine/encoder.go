@@ -108,7 +108,15 @@ func (e *encoder) anyWitness(r rules.Requirement) (ground.Lit, []ground.Atom) {
 // witnessLike returns a literal that holds under the hypothesis that had this
 // witness, and only under hypotheses that have some witness.
 func (e *encoder) witnessLike(r rules.Requirement, witness []ground.Model) ground.Lit {
-	like := e.isWitness(r, func(i int, s *source) copied { return s.guidedCopy(e.circuit, witness[i]) })
+	var like ground.Lit
+	if len(r.Examples) == 1 {
+		s := e.sourceOf(r.Examples[0])
+		s.addWitness(e.circuit, witness[0])
+		like = s.hasKnownAnswerSet(e.circuit, e.assumed[r.Examples[0]])
+		e.meter.Spend(int64(len(s.program.Rules)) * workPerRule / 4)
+	} else {
+		like = e.isWitness(r, func(i int, s *source) copied { return s.guidedCopy(e.circuit, witness[i]) })
+	}
 	if !slices.ContainsFunc(r.Examples, func(example int) bool { return e.sourceOf(example).disjunctive }) {
 		return like
 	}
