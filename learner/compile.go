@@ -40,6 +40,10 @@ func (t *Task) compile(ctx context.Context, threads int) (*compiledTask, error) 
 	if err != nil {
 		return nil, err
 	}
+	return t.compileSpace(ctx, generated, threads)
+}
+
+func (t *Task) compileSpace(ctx context.Context, generated *space.Space, threads int) (*compiledTask, error) {
 	solved, err := t.solveExamples(ctx, threads)
 	if err != nil {
 		return nil, err

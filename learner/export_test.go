@@ -33,3 +33,10 @@ func AlwaysTryShortRules(t *testing.T) {
 	fewRules = 0
 	t.Cleanup(func() { fewRules = usual })
 }
+
+// AlwaysPause makes Learn turn to its subproblems at once. The test must not be parallel.
+func AlwaysPause(t *testing.T) {
+	usual := firstPause
+	firstPause = 0
+	t.Cleanup(func() { firstPause = usual })
+}

@@ -59,7 +59,9 @@ func (l *ruleLearner) upTo(ctx context.Context, length int) (*rules.Problem, err
 		return nil, err
 	}
 	p := l.problem.Load().WithSpace(rules.Space{Rules: listed, Weaks: l.weaks.Candidates, MultiWC: l.task.SharesLevels()})
-	l.problem.Store(p)
+	if len(listed) >= len(l.problem.Load().Rules) {
+		l.problem.Store(p)
+	}
 	return p, nil
 }
 
@@ -76,7 +78,7 @@ func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) 
 		return nil, err
 	}
 	j := job{
-		search: func(ctx context.Context, run *Run) error { return l.search(ctx, strategy, run) },
+		search: func(ctx context.Context, run *Run) error { return l.searchWithHelp(ctx, strategy, run) },
 		admits: func(h Hypothesis) error { return l.problem.Load().Admits(unpacked(h)) },
 		print:  l.print,
 		audit:  l.audit,
@@ -137,10 +139,7 @@ func tryShortRules(ctx context.Context, strategy RuleStrategy, p *rules.Problem,
 	short := run.Fork(run.Spend)
 	short.Threads = run.Threads
 	short.workLeft.Store(min(run.WorkLeft(), leastWork+workPerRule*int64(len(p.Rules))))
-	if short.target > longer+1 {
-		short.target = longer + 1
-		short.best = nil
-	}
+	short.lowerTarget(longer + 1)
 	short.onChange = func(best Hypothesis, score, bound int64) {
 		if best != nil {
 			run.Offer(best, score)

@@ -72,6 +72,16 @@ func (r *Run) Prove(bound int64) {
 // Exhausted reports that no hypothesis scores less than Target.
 func (r *Run) Exhausted() { r.Prove(r.Target()) }
 
+// lowerTarget makes only scores below limit matter. A best hypothesis that is not among them is dropped.
+func (r *Run) lowerTarget(limit int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if limit < r.target {
+		r.target = max(limit, 0)
+		r.best = nil
+	}
+}
+
 func (r *Run) changed() {
 	if r.onChange != nil {
 		r.onChange(r.best, r.target, r.bound)

@@ -7,6 +7,7 @@ import (
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner/internal/costmodel"
 	"github.com/loas/loas/learner/internal/presolve"
+	"github.com/loas/loas/learner/space"
 )
 
 // Simplified returns a smaller problem with the same optimum, which is what
@@ -142,7 +143,7 @@ func (p *Problem) keeping(candidates []int, orderings []Ordering) *Problem {
 	return q
 }
 
-func pick[S ~[]E, E Candidate | Outcome | ground.Cost | int](from S, indexes []int) S {
+func pick[S ~[]E, E Candidate | Outcome | ground.Cost | space.Rule | int](from S, indexes []int) S {
 	picked := make(S, len(indexes))
 	for i, index := range indexes {
 		picked[i] = from[index]
