@@ -14,7 +14,7 @@ type Candidates struct {
 	g       *Grounder
 	rules   []syntax.Rule
 	weaks   []syntax.Weak
-	queries *Queries
+	queries *Queries // nil without weaks
 
 	families  []*family
 	groups    groups
@@ -35,7 +35,7 @@ type Candidates struct {
 // candidates have one guard. Auxiliary atoms, which stand for aggregates, bounds
 // and parts of bodies that can hold in several ways, are defined without guards.
 //
-// The same input gives the same Guarded.
+// The same input gives the same Guarded. Results share parts, so they must not be changed.
 type Guarded struct {
 	Program  Program // Levels are the costs of the background's own weak constraints
 	Guards   []Guard
@@ -60,8 +60,10 @@ func CompileCandidates(ctx context.Context, background syntax.Program, rules []s
 	if c.g, err = compile(ctx, background, contexts, c); err != nil {
 		return nil, err
 	}
-	if c.queries, err = c.g.Queries(ctx, weaks); err != nil {
-		return nil, err
+	if len(weaks) > 0 {
+		if c.queries, err = c.g.Queries(ctx, weaks); err != nil {
+			return nil, err
+		}
 	}
 	c.sample = c.groundSample(ctx, contexts)
 	m := c.g.newMachine()
@@ -78,6 +80,9 @@ func CompileCandidates(ctx context.Context, background syntax.Program, rules []s
 // and adds to open the predicates that Ground will give atoms.
 func (c *Candidates) addTo(p *planner, background []*statement, weaks []syntax.Weak,
 	open map[functor]bool) []*statement {
+	if len(c.rules) == 0 {
+		return background
+	}
 	p.candidateRules = c.rules
 	p.budget += sizePerQuery * len(c.rules)
 	r := newCandidateReader(p, c)
@@ -115,7 +120,9 @@ func (c *Candidates) Ground(ctx context.Context, context syntax.Program, observe
 	result := &Guarded{Program: Program{Levels: w.levels()}}
 	w.costs.reset()
 	w.stepsLeft = math.MaxInt64 // as in Queries.Ground
-	result.Costs = c.queries.ground(w)
+	if c.queries != nil {
+		result.Costs = c.queries.ground(w)
+	}
 	w.pack(result, &g.base.Program, &c.groups)
 	g.release(w)
 	return result, nil
