@@ -2,6 +2,7 @@ package learner
 
 import (
 	"context"
+	"errors"
 
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/internal/cancel"
@@ -18,9 +19,16 @@ import (
 // examples and 200 features needs a tenth of it.
 const MaxMatrixBytes = 2 << 30
 
+// ErrLearnsRules is the error of what works only for tasks that learn nothing but weak constraints.
+var ErrLearnsRules = errors.New("the task learns rules, not only weak constraints")
+
 // Problem generates the task's candidates and evaluates them on its examples.
 // Of a range of weights, it has only one of each sign if their sizes cannot matter.
+// A task that learns rules has a RuleProblem instead, and gives ErrLearnsRules here.
 func (t *Task) Problem(ctx context.Context) (*Problem, error) {
+	if t.LearnsRules() {
+		return nil, ErrLearnsRules
+	}
 	compiled, err := t.compile(ctx, Options{}.threads())
 	if err != nil {
 		return nil, err

@@ -35,7 +35,7 @@ func (c Clingo) solve(ctx context.Context, s *subject, limit time.Duration) (*an
 	if err == nil {
 		err = export.ASP(ctx, &program, problem)
 	}
-	if errors.Is(err, export.ErrUnsupported) {
+	if errors.Is(err, export.ErrUnsupported) || errors.Is(err, learner.ErrLearnsRules) {
 		return &answer{status: Declined, note: err.Error()}, nil
 	} else if err != nil {
 		return nil, err

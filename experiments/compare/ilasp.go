@@ -91,10 +91,9 @@ func (out *ilaspOutput) answer(s *subject) *answer {
 		}
 		return a
 	}
-	a := &answer{status: Optimal}
+	a := &answer{status: Optimal, rules: out.rules()}
 	var levels []string
-	for _, rule := range out.rules {
-		a.rules = append(a.rules, rule.String())
+	for _, rule := range out.theory.Weaks {
 		level := rule.Level.String()
 		if slices.Contains(levels, level) && !s.task.SharesLevels() {
 			a.note = fmt.Sprintf("level %s has several rules, as ILASP 3 allows: compare with --multi-wc", level)

@@ -20,8 +20,13 @@ const maxOutput = 64 << 20
 // ilaspOutput is what ILASP printed for a task.
 type ilaspOutput struct {
 	unsatisfiable bool
-	rules         []syntax.Weak
+	theory        syntax.Program
 	seconds       *float64 // its own total, which -q leaves out
+}
+
+// rules returns the statements of the theory as text.
+func (out *ilaspOutput) rules() []string {
+	return strings.FieldsFunc(out.theory.String(), func(r rune) bool { return r == '\n' })
 }
 
 // readILASP reads the output of ILASP 3 or 4, with or without -q and -d. The
@@ -53,11 +58,11 @@ func readILASP(ctx context.Context, name string, r io.Reader) (*ilaspOutput, err
 		case trimmed == "UNSATISFIABLE":
 			out.unsatisfiable = true
 			finished = true
-		case strings.HasPrefix(trimmed, ":~"):
+		case strings.HasPrefix(trimmed, ":~") || strings.HasSuffix(trimmed, "."):
 			theory.WriteString(strings.TrimSuffix(line, "\n"))
 			finished = true
 		default:
-			return nil, fmt.Errorf("%s:%d: expected a weak constraint, UNSATISFIABLE or a timing, but found %.60q",
+			return nil, fmt.Errorf("%s:%d: expected a rule, UNSATISFIABLE or a timing, but found %.60q",
 				name, number, trimmed)
 		}
 		theory.WriteByte('\n')
@@ -65,17 +70,15 @@ func readILASP(ctx context.Context, name string, r io.Reader) (*ilaspOutput, err
 	if strings.Contains(theory.String(), "#include") {
 		return nil, fmt.Errorf("%s: ILASP prints no #include", name)
 	}
-	program, err := syntax.ParseProgram(ctx, name, strings.TrimRight(theory.String(), "\n"))
-	out.rules = program.Weaks
-	program.Weaks = nil
+	out.theory, err = syntax.ParseProgram(ctx, name, strings.TrimRight(theory.String(), "\n"))
 	switch {
 	case err != nil:
 		return nil, err
-	case !program.Empty():
-		return nil, fmt.Errorf("%s holds rules that are not weak constraints", name)
+	case len(out.theory.Consts)+len(out.theory.Shows) > 0:
+		return nil, fmt.Errorf("%s: ILASP prints no #const or #show", name)
 	case !finished:
 		return nil, fmt.Errorf("%s holds no answer", name)
-	case out.unsatisfiable && len(out.rules) > 0:
+	case out.unsatisfiable && !out.theory.Empty():
 		return nil, fmt.Errorf("%s holds both UNSATISFIABLE and a theory", name)
 	}
 	return out, nil

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/loas/loas/ground/syntax"
 )
 
 const timings = `%%%%%%%%%%%%%%%%
@@ -35,8 +33,10 @@ var outputs = []struct{ name, text, want string }{
 	{"a log cut short", "%% Iteration 1\n\n%% :~ p.[1@1] \n", "out holds no answer"},
 	{"a rule cut short", "\n:~ p(V1).[-V1@", "out:2:"},
 	{"usage", "\nUsage: ILASP [options]\n",
-		`out:2: expected a weak constraint, UNSATISFIABLE or a timing, but found "Usage`},
-	{"another kind of rule", ":~ q.[1@1] p :- q.\n", "out holds rules that are not weak constraints"},
+		`out:2: expected a rule, UNSATISFIABLE or a timing, but found "Usage`},
+	{"all kinds of rule", "p.\nq(V1) :- r(V1); not p.\n :- p; q(1).\n1 {a;b } 1 :- p.\n:~ q.[1@1]\n", "5 rules"},
+	{"a sentence", "\nThe task has an error.\n", "out:2:"},
+	{"a directive", "#const n = 1.\n", "out: ILASP prints no #const"},
 	{"an include", ":~ q.[1@1] #include \"other.lp\".\n", "out: ILASP prints no #include"},
 	{"two answers", ":~ q.[1@1]\nUNSATISFIABLE\n", "out holds both"},
 }
@@ -50,7 +50,7 @@ func TestReadILASP(t *testing.T) {
 			}
 			continue
 		}
-		got := fmt.Sprint(len(out.rules), " rules")
+		got := fmt.Sprint(len(out.rules()), " rules")
 		if out.unsatisfiable {
 			got = "unsatisfiable"
 		}
@@ -67,12 +67,6 @@ func FuzzReadILASP(f *testing.F) {
 	for _, c := range outputs {
 		f.Add(c.text)
 	}
-	printed := func(rules []syntax.Weak) (lines []string) {
-		for _, rule := range rules {
-			lines = append(lines, rule.String())
-		}
-		return lines
-	}
 	f.Fuzz(func(t *testing.T, text string) {
 		out, err := readILASP(context.Background(), "out", strings.NewReader(text))
 		if err != nil {
@@ -81,13 +75,13 @@ func FuzzReadILASP(f *testing.F) {
 		if out.seconds != nil && !(*out.seconds >= 0 && *out.seconds <= math.MaxFloat64) {
 			t.Errorf("the total is %v", *out.seconds)
 		}
-		lines := printed(out.rules)
+		lines := out.rules()
 		again, err := readILASP(context.Background(), "again", strings.NewReader(strings.Join(lines, "\n")+"\n"))
 		if err != nil {
 			t.Fatalf("rules %q do not read back: %v", lines, err)
 		}
-		if !slices.Equal(printed(again.rules), lines) {
-			t.Errorf("rules %q read back as %q", lines, printed(again.rules))
+		if !slices.Equal(again.rules(), lines) {
+			t.Errorf("rules %q read back as %q", lines, again.rules())
 		}
 	})
 }
