@@ -45,7 +45,7 @@ var importRules = []struct{ packages, mayImport string }{
 	{"learner/auto", "learner learner/rules learner/strategy/..."},
 	{"learner/export", "ground solver/... learner learner/internal/cnf"},
 	{"learner/generate/...", "ground/... learner learner/generate/..."},
-	{"learner/strategytest", "ground/... learner learner/generate"},
+	{"learner/strategytest", "ground/... learner learner/rules learner/generate"},
 	{"learner/table/...", "ground/... solver/... learner learner/auto learner/bitset learner/table/..."},
 	{"examples/...", ""},
 	{"experiments/...", "ground/... solver/... learner/... oracle examples/... experiments/..."},

@@ -68,6 +68,9 @@ func BenchmarkGround(b *testing.B) {
 
 func BenchmarkSearch(b *testing.B) { suite.Benchmark(b, auto.All()...) }
 
+// BenchmarkRules goes from a parsed task that learns rules to its theory.
+func BenchmarkRules(b *testing.B) { suite.BenchmarkRules(b, auto.All()...) }
+
 // BenchmarkWork shows whether a unit of counted work is about a nanosecond in every strategy.
 func BenchmarkWork(b *testing.B) {
 	suite.BenchmarkWork(b, append(auto.All(), maxsat.Strategy{Sliced: true})...)

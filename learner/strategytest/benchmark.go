@@ -19,7 +19,7 @@ import (
 // Suite is a set of benchmark tasks. The zero value has every family of
 // package generate, at a usual size and a large one.
 type Suite struct {
-	Sizes   []int         // numbers of orderings, in place of each family's own
+	Sizes   []int         // numbers of orderings or examples, in place of each family's own
 	Seed    uint64        // of the generators; 0 means 1
 	Folders []string      // of more .las files, whose flags an index.tsv beside them may give
 	Limit   time.Duration // for each search; 0 means one second
@@ -33,7 +33,7 @@ func (s *Suite) Flags(flags *flag.FlagSet) {
 		s.Folders = append(s.Folders, folder)
 		return nil
 	})
-	const sizesUsage = "generate tasks with these `numbers` of orderings, separated by commas"
+	const sizesUsage = "generate tasks with these `numbers` of orderings or examples, separated by commas"
 	flags.Func("sizes", sizesUsage, func(list string) error {
 		for text := range strings.SplitSeq(list, ",") {
 			size, err := strconv.Atoi(strings.TrimSpace(text))
@@ -52,10 +52,21 @@ type Case struct {
 	UpperBound int64                                        // a score that some theory has, or learner.Infinite
 }
 
-// Each runs a sub-benchmark for each task, named "family=nim/size=40" or, for a
-// file, "family=file/size=NAME". A task is made only if -bench selects it.
-func (s Suite) Each(b *testing.B, benchmark func(*testing.B, Case)) {
-	for _, family := range generate.Families() {
+// Each runs a sub-benchmark for each task that learns only weak constraints, named "family=nim/size=40"
+// or, for a file, "family=file/size=NAME". A task is made only if -bench selects it.
+func (s Suite) Each(b *testing.B, benchmark func(*testing.B, Case)) { s.each(b, false, benchmark) }
+
+// EachWithRules is Each for the tasks that learn rules.
+func (s Suite) EachWithRules(b *testing.B, benchmark func(*testing.B, Case)) {
+	s.each(b, true, benchmark)
+}
+
+func (s Suite) each(b *testing.B, learnsRules bool, benchmark func(*testing.B, Case)) {
+	families := generate.Families()
+	if learnsRules {
+		families = generate.RuleFamilies()
+	}
+	for _, family := range families {
 		sizes := family.Sizes
 		if s.Sizes != nil {
 			sizes = s.Sizes
@@ -77,6 +88,9 @@ func (s Suite) Each(b *testing.B, benchmark func(*testing.B, Case)) {
 			read := func(ctx context.Context) (*learner.Task, error) {
 				return learner.ReadTask(ctx, nil, entry.Flags, entry.Path)
 			}
+			if task, err := read(b.Context()); err == nil && task.LearnsRules() != learnsRules {
+				b.SkipNow()
+			}
 			benchmark(b, Case{read, *cmp.Or(entry.Optimum, entry.UpperBound, new(learner.Infinite))})
 		})
 	}
@@ -91,6 +105,32 @@ func (s Suite) Benchmark(b *testing.B, strategies ...learner.Strategy) {
 	s.eachProblem(b, func(b *testing.B, c Case, problem *learner.Problem) {
 		for _, strategy := range strategies {
 			b.Run("strategy="+strategy.Name(), func(b *testing.B) { s.Measure(b, c, solving(problem, strategy)) })
+		}
+	})
+}
+
+// BenchmarkRules times the strategies on the default suite: see [Suite.BenchmarkRules].
+func BenchmarkRules(b *testing.B, strategies ...learner.Strategy) {
+	Suite{}.BenchmarkRules(b, strategies...)
+}
+
+// BenchmarkRules is [Suite.Benchmark] for the tasks that learn rules. It times [learner.Learn] on
+// the parsed task, since such a search decides what is generated and ground.
+func (s Suite) BenchmarkRules(b *testing.B, strategies ...learner.Strategy) {
+	s.EachWithRules(b, func(b *testing.B, c Case) {
+		task, err := c.Read(b.Context())
+		if err != nil {
+			b.Fatal(err)
+		}
+		for _, strategy := range strategies {
+			if _, takesRules := strategy.(learner.RuleStrategy); !takesRules {
+				continue
+			}
+			b.Run("strategy="+strategy.Name(), func(b *testing.B) {
+				s.Measure(b, c, func(ctx context.Context) (*learner.Result, error) {
+					return learner.Learn(ctx, task, learner.Options{Strategy: strategy, Seed: 1})
+				})
+			})
 		}
 	})
 }

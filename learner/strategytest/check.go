@@ -106,10 +106,14 @@ func Verify(ctx context.Context, s learner.Strategy, config Config) (Tally, erro
 // explicit or generated candidates of every kind, recursion, invented predicates, and noise.
 func VerifyRules(ctx context.Context, s learner.RuleStrategy, config Config) (Tally, error) {
 	a := newAuditor(s, config, heuristicRuleWork)
-	return a.auditAll(ctx, func(n int) (testTask, string, error) {
+	tally, err := a.auditAll(ctx, func(n int) (testTask, string, error) {
 		t, err := randomRuleTask(ctx, config.Seed, n)
 		return t, "text", err
 	})
+	if err != nil {
+		return tally, err
+	}
+	return tally, a.auditFamilies(ctx)
 }
 
 func newAuditor(s learner.Strategy, config Config, heuristicWork int64) auditor {

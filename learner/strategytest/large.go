@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/generate"
+	"github.com/loas/loas/learner/rules"
 )
 
 // These checks use tasks beyond the reach of exhaustive search.
@@ -15,7 +17,6 @@ import (
 // auditThreads compares thread counts on ever larger tasks, since a search may
 // stay on one thread for small ones. It goes on while the strategy is quick.
 func (a auditor) auditThreads(ctx context.Context, multiWC bool) error {
-	const quick = 100 * time.Millisecond
 	for scale := 1; scale <= 16; scale *= 2 {
 		g := newGenerator(a.Seed, uint64(scale))
 		g.shape = shape{
@@ -28,26 +29,70 @@ func (a auditor) auditThreads(ctx context.Context, multiWC bool) error {
 		if a.Heuristic {
 			opts.Work = heuristicWork << scale
 		}
-		var results []*learner.Result
-		for _, opts.Threads = range []int{1, 4} {
-			limited, cancel := context.WithTimeout(ctx, quick*time.Duration(opts.Threads))
-			result, err := searchOf(problem).guarded(limited, opts, a.Patience)
-			stopped := limited.Err() != nil
-			cancel()
-			switch {
-			case errors.Is(err, learner.ErrDeclined), err == nil && stopped:
-				return ctx.Err()
-			case err != nil:
-				return &Failure{fmt.Sprintf("on a large task and %d threads: %v", opts.Threads, err), t.String()}
-			}
-			results = append(results, result)
+		finished, err := a.compareThreads(ctx, searchOf(problem), opts)
+		if err != nil {
+			return &Failure{err.Error(), t.String()}
 		}
-		if one, four := results[0], results[1]; !slices.Equal(one.Hypothesis, four.Hypothesis) {
-			return &Failure{fmt.Sprintf("it does not repeat on a large task: it gave %v on one thread, then %v on 4",
-				one.Hypothesis, four.Hypothesis), t.String()}
+		if !finished {
+			break
 		}
 	}
-	return nil
+	return ctx.Err()
+}
+
+// compareThreads runs a search on one thread and on four, unless it is slow or declines the task.
+func (a auditor) compareThreads(ctx context.Context, s search, opts learner.Options) (finished bool, _ error) {
+	const quick = 100 * time.Millisecond
+	var theories []string
+	for _, opts.Threads = range []int{1, 4} {
+		limited, cancel := context.WithTimeout(ctx, quick*time.Duration(opts.Threads))
+		result, err := s.guarded(limited, opts, a.Patience)
+		stopped := limited.Err() != nil
+		cancel()
+		switch {
+		case errors.Is(err, learner.ErrDeclined), err == nil && stopped:
+			return false, nil
+		case err != nil:
+			return false, fmt.Errorf("on a large task and %d threads: %w", opts.Threads, err)
+		}
+		theories = append(theories, theoryOf(result))
+	}
+	if theories[0] != theories[1] {
+		return false, fmt.Errorf("it does not repeat on a large task: it gave %s on one thread, then %s on 4",
+			theories[0], theories[1])
+	}
+	return true, nil
+}
+
+// auditFamilies compares thread counts on a task of each family that learns rules.
+// Then it interrupts the strategy on large ones with noise.
+func (a auditor) auditFamilies(ctx context.Context) error {
+	const usualSize, largeSize = 40, 1000
+	for _, family := range generate.RuleFamilies() {
+		generated := family.Task(usualSize, a.Seed)
+		task, err := generated.Parse()
+		if err != nil {
+			return err
+		}
+		opts := learner.Options{Strategy: a.strategy}
+		if a.Heuristic {
+			opts.Work = a.heuristicWork
+		}
+		if _, err := a.compareThreads(ctx, learning(task), opts); err != nil {
+			return &Failure{err.Error(), fmt.Sprintf("%% flags: %s\n%s", strings.Join(generated.Flags(), " "), generated.Text)}
+		}
+		if family.Name != "screening" && family.Name != "commutes" {
+			continue
+		}
+		task, err = family.Task(largeSize, a.Seed).Parse()
+		if err != nil {
+			return err
+		}
+		if err := a.interrupt(ctx, learning(task)); err != nil {
+			return &Failure{Fault: fmt.Sprintf("when cancelled on a large task of the family %s: %v", family.Name, err)}
+		}
+	}
+	return ctx.Err()
 }
 
 // interrupter cancels a search soon after it has begun.
@@ -56,10 +101,27 @@ type interrupter struct {
 	cancel context.CancelFunc
 }
 
+const headStart = 30 * time.Millisecond
+
 func (i interrupter) Search(ctx context.Context, p *learner.Problem, run *learner.Run) error {
-	const headStart = 30 * time.Millisecond
 	defer time.AfterFunc(headStart, i.cancel).Stop()
 	return i.Strategy.Search(ctx, p, run)
+}
+
+// SearchRules may be called again and again, so the timer runs on after it.
+func (i interrupter) SearchRules(ctx context.Context, p *rules.Problem, run *learner.RuleRun) error {
+	time.AfterFunc(headStart, i.cancel)
+	return i.Strategy.(learner.RuleStrategy).SearchRules(ctx, p, run)
+}
+
+func (a auditor) interrupt(ctx context.Context, s search) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	_, err := s.guarded(ctx, learner.Options{Strategy: interrupter{a.strategy, cancel}, Threads: 2}, a.Patience)
+	if errors.Is(err, learner.ErrDeclined) {
+		return nil
+	}
+	return err
 }
 
 // auditCancellation interrupts the strategy on tasks of pure noise, which are
@@ -75,13 +137,7 @@ func (a auditor) auditCancellation(ctx context.Context) error {
 	for _, shape := range []shape{large, multi, many} {
 		g := newGenerator(a.Seed, 0)
 		g.shape = shape
-		t := g.task()
-		ctx, cancel := context.WithCancel(ctx)
-		opts := t.options(interrupter{a.strategy, cancel})
-		opts.Threads = 2
-		_, err := searchOf(t.fromValues()).guarded(ctx, opts, a.Patience)
-		cancel()
-		if err != nil && !errors.Is(err, learner.ErrDeclined) {
+		if err := a.interrupt(ctx, searchOf(g.task().fromValues())); err != nil {
 			return &Failure{Fault: fmt.Sprintf(
 				"when cancelled on a large task (%d orderings, MultiWC %t, choice rules %t): %v",
 				shape.orderings, shape.multiWC, shape.choices > 0, err)}
