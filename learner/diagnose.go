@@ -16,11 +16,19 @@ import (
 type Diagnosis struct {
 	EmptySpace string   // why the space has no candidate
 	Impossible []string // hard examples and orderings that fail whatever is learned
-	Conflict   []string // a small set of hard orderings that no hypothesis covers together
+
+	// Conflict is a small set of hard orderings that no hypothesis covers together. If the task
+	// learns rules, it may hold examples too.
+	Conflict []string
 
 	ScoreLimit bool // there are solutions, but none below Options.ScoreBelow
 	MultiWC    bool // several rules on a level would give a solution
 	MaxP       int  // so would this #maxp
+
+	// Settings are other changes, such as "-ml=4", that would each give a solution to a task that learns rules.
+	Settings []string
+
+	learnsRules bool
 }
 
 // Lines returns the diagnosis as sentences.
@@ -34,11 +42,18 @@ func (d *Diagnosis) Lines() []string {
 	add(d.EmptySpace != "", "the hypothesis space is empty: "+d.EmptySpace)
 	add(len(d.Impossible) > 0,
 		"no weak constraint can cover these, as a #pos has no answer set or a #neg has one: "+listed(d.Impossible))
-	add(len(d.Conflict) == 1, "no hypothesis covers the ordering "+listed(d.Conflict))
-	add(len(d.Conflict) > 1, "no hypothesis covers these orderings together: "+listed(d.Conflict))
+	one, several := "the ordering ", "these orderings together: "
+	if d.learnsRules {
+		one, several = "", "these together: "
+	}
+	add(len(d.Conflict) == 1, "no hypothesis covers "+one+listed(d.Conflict))
+	add(len(d.Conflict) > 1, "no hypothesis covers "+several+listed(d.Conflict))
 	add(d.ScoreLimit, "there are solutions, but none with a score below #max_penalty")
 	add(d.MultiWC, "--multi-wc would allow a solution")
 	add(d.MaxP > 0, fmt.Sprintf("#maxp(%d) would allow a solution", d.MaxP))
+	for _, setting := range d.Settings {
+		lines = append(lines, setting+" would allow a solution")
+	}
 	return lines
 }
 
@@ -53,11 +68,15 @@ func listed(ids []string) string {
 // Diagnose explains an unsatisfiable result of Learn with the same options. It
 // solves several variants of the task; when ctx ends it returns what it has.
 func Diagnose(ctx context.Context, task *Task, opts Options) (*Diagnosis, error) {
-	d := &Diagnosis{}
-	if task.LearnsRules() {
-		return d, nil
+	if opts.Strategy == nil {
+		return nil, errNoStrategy
 	}
-	if err := d.fill(ctx, task, task.withScoreLimit(opts)); err != nil && !cancel.Only(ctx, err) {
+	d := &Diagnosis{learnsRules: task.LearnsRules()}
+	fill := d.fill
+	if d.learnsRules {
+		fill = d.fillForRules
+	}
+	if err := fill(ctx, task, task.withScoreLimit(opts)); err != nil && !cancel.Only(ctx, err) {
 		return nil, err
 	}
 	return d, nil
@@ -89,9 +108,14 @@ func (d *Diagnosis) fill(ctx context.Context, task *Task, opts Options) error {
 		}
 		return nil // no setting helps
 	}
-	probe := &prober{ctx: ctx, opts: Options{Strategy: opts.Strategy, Threads: opts.Threads, Seed: opts.Seed}}
+	probe := newProber(ctx, opts)
 	probe.allow(p)
-	conflict, err := probe.growConflict(p, hard)
+	all := p.with(hard)
+	places, err := findConflict(&hardOrderings{probe: probe, problem: all, checker: all.NewChecker()})
+	conflict := picked(hard, places)
+	for _, o := range conflict {
+		d.Conflict = append(d.Conflict, o.ID)
+	}
 	switch {
 	case errors.Is(err, ErrOutOfWork) && opts.ScoreBelow != 0:
 		return nil // the limit may be the cause
@@ -103,12 +127,8 @@ func (d *Diagnosis) fill(ctx context.Context, task *Task, opts Options) error {
 		d.ScoreLimit = opts.ScoreBelow != 0
 		return nil
 	}
-	conflict, err = probe.shrinkConflict(p, conflict)
-	for _, o := range conflict {
-		d.Conflict = append(d.Conflict, o.ID)
-	}
-	if err != nil || d.EmptySpace != "" {
-		return err
+	if d.EmptySpace != "" {
+		return nil
 	}
 	return d.findRemedies(probe, task, p, hard, conflict)
 }
@@ -180,6 +200,10 @@ type prober struct {
 	workLeft int64 // for all the questions together, if limited
 }
 
+func newProber(ctx context.Context, opts Options) *prober {
+	return &prober{ctx: ctx, opts: Options{Strategy: opts.Strategy, Threads: opts.Threads, Seed: opts.Seed}}
+}
+
 // With several rules on a level, a conflict is seldom small, and each question can be as hard as
 // the task. So a diagnosis gets some tens of milliseconds for each step, or more in a large space.
 const (
@@ -212,52 +236,38 @@ func (b *prober) anySolution(p *Problem) (*Result, error) {
 	return result, b.ctx.Err()
 }
 
-// growConflict adds an ordering that the latest solution fails until there is
-// no solution. It returns nil if one covers them all.
-func (b *prober) growConflict(p *Problem, hard []Ordering) ([]Ordering, error) {
-	var conflict []Ordering
-	checker := p.with(hard).NewChecker()
-	for {
-		result, err := b.anySolution(p.with(conflict))
-		switch {
-		case err != nil:
-			return nil, err
-		case result.Status == Unsatisfiable:
-			return conflict, nil
-		case !result.Found() && b.outOfWork():
-			return nil, ErrOutOfWork
-		case !result.Found():
-			return nil, fmt.Errorf("strategy %s cannot prove a conflict", result.Strategy)
-		}
-		failed := -1
-		for i := 0; i < len(hard) && failed < 0; i++ {
-			verdict, err := checker.Check(b.ctx, result.Hypothesis, i)
-			if err != nil {
-				return nil, err
-			}
-			if !verdict.Covered {
-				failed = i
-			}
-		}
-		if failed < 0 {
-			return nil, nil
-		}
-		conflict = append(conflict, hard[failed])
-	}
+// hardOrderings are the demands of a problem that has no others.
+type hardOrderings struct {
+	probe   *prober
+	problem *Problem
+	checker *Checker
+	latest  Hypothesis
 }
 
-// shrinkConflict drops each ordering that the conflict can do without. Even
-// with an error, what it returns is a conflict.
-func (b *prober) shrinkConflict(p *Problem, conflict []Ordering) ([]Ordering, error) {
-	for i := len(conflict) - 2; i >= 0; i-- { // the last one added is needed
-		without := slices.Delete(slices.Clone(conflict), i, i+1)
-		result, err := b.anySolution(p.with(without))
-		if err != nil {
-			return conflict, err
-		}
-		if result.Status == Unsatisfiable {
-			conflict = without
+func (h *hardOrderings) solve(subset []int) (Status, error) {
+	result, err := h.probe.anySolution(h.problem.with(picked(h.problem.Orderings, subset)))
+	if err != nil {
+		return Unknown, err
+	}
+	h.latest = result.Hypothesis
+	return result.Status, nil
+}
+
+func (h *hardOrderings) firstFailed() (int, bool, error) {
+	for i := range h.problem.Orderings {
+		verdict, err := h.checker.Check(h.probe.ctx, h.latest, i)
+		if err != nil || !verdict.Covered {
+			return i, true, err
 		}
 	}
-	return conflict, nil
+	return 0, false, nil
+}
+
+func (h *hardOrderings) whyUndecided() error { return h.probe.whyUndecided() }
+
+func (b *prober) whyUndecided() error {
+	if b.outOfWork() {
+		return ErrOutOfWork
+	}
+	return fmt.Errorf("strategy %s cannot prove a conflict", b.opts.Strategy.Name())
 }

@@ -3,6 +3,7 @@ package learner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -66,9 +67,12 @@ func (l *ruleLearner) upTo(ctx context.Context, length int) (*rules.Problem, err
 }
 
 func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) (*Result, error) {
-	strategy, ok := opts.Strategy.(RuleStrategy)
-	if !ok {
-		return nil, declined(opts.Strategy, errors.New("it learns only weak constraints"))
+	strategy, err := forRules(opts.Strategy)
+	if err != nil {
+		return nil, err
+	}
+	if len(opts.Start) > 0 {
+		return nil, fmt.Errorf("starting hypothesis: %w", ErrLearnsRules)
 	}
 	l, err := newRuleLearner(ctx, task)
 	if cancel.Only(ctx, err) {
@@ -82,6 +86,7 @@ func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) 
 		admits: func(h Hypothesis) error { return l.problem.Load().Admits(unpacked(h)) },
 		print:  l.print,
 		audit:  l.audit,
+		trim:   func(h Hypothesis, score int64) Hypothesis { return withoutNeedless(ctx, l.problem.Load(), h, score) },
 	}
 	result, err := j.run(ctx, opts, began)
 	if err != nil {
@@ -96,10 +101,32 @@ func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) 
 	for _, note := range slices.Concat(task.Notes, l.problem.Load().Notes, l.weaks.Notes, slips) {
 		result.Notes = append(result.Notes, note.String())
 	}
-	if why := l.rules.WhyEmpty(); why != "" {
-		result.Notes = append(result.Notes, "the space has no rules but weak constraints: "+why)
-	}
+	result.Notes = append(result.Notes, l.emptinessNotes()...)
 	return result, nil
+}
+
+// whyEmpty returns the cause if the space is known to have no candidate of any kind, or else "".
+func (l *ruleLearner) whyEmpty() string {
+	if len(l.weaks.Candidates) > 0 {
+		return ""
+	}
+	return l.rules.WhyEmpty()
+}
+
+// emptinessNotes tells of the kinds of candidate that the task declares in vain.
+func (l *ruleLearner) emptinessNotes() (notes []string) {
+	if why := l.whyEmpty(); why != "" {
+		notes = append(notes, "the hypothesis space is empty: "+why)
+	} else if why := l.rules.WhyEmpty(); why != "" {
+		notes = append(notes, "the hypothesis space has only weak constraints: "+why)
+	}
+	if len(l.task.Modes) > 0 && l.weaks.WhyEmpty != "" {
+		notes = append(notes, "the hypothesis space has no weak constraints: "+l.weaks.WhyEmpty)
+	}
+	if len(l.task.Examples) == 0 {
+		notes = append(notes, "the task has no examples, so there is nothing to learn")
+	}
+	return notes
 }
 
 // A space is first searched without its longer rules once it has fewRules, and again

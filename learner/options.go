@@ -15,7 +15,7 @@ type Options struct {
 	// ScoreBelow, unless 0, admits only hypotheses that score less.
 	ScoreBelow int64
 
-	// Start is a hypothesis of the problem given to Solve, to try first.
+	// Start is a hypothesis of the problem given to Solve, to try first. A task that learns rules takes none.
 	Start Hypothesis
 
 	// OnProgress is called, one call at a time, whenever the best score or the

@@ -16,6 +16,14 @@ type RuleStrategy interface {
 	SearchRules(ctx context.Context, p *rules.Problem, run *RuleRun) error
 }
 
+func forRules(s Strategy) (RuleStrategy, error) {
+	strategy, ok := s.(RuleStrategy)
+	if !ok {
+		return nil, declined(s, errors.New("it learns only weak constraints"))
+	}
+	return strategy, nil
+}
+
 // RulesOnly is embedded in a RuleStrategy that leaves weak constraints alone to other strategies.
 type RulesOnly struct{}
 

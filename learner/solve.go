@@ -32,6 +32,7 @@ type job struct {
 	admits func(Hypothesis) error
 	print  func(Hypothesis) []string
 	audit  auditor
+	trim   func(h Hypothesis, score int64) Hypothesis // if set, it drops rules that the score does not need
 }
 
 func solve(ctx context.Context, p *Problem, opts Options, began time.Time, audit auditor) (*Result, error) {
@@ -158,6 +159,9 @@ func startAndSearch(ctx context.Context, p *Problem, opts Options, run *Run) err
 func (j job) verify(ctx context.Context, h Hypothesis, claimed int64, threads int) (*audited, error) {
 	if err := j.admits(h); err != nil {
 		return nil, fmt.Errorf("its hypothesis is outside the space: %w", err)
+	}
+	if j.trim != nil {
+		h = j.trim(h, claimed)
 	}
 	coverage, err := j.audit(ctx, h, threads)
 	switch {

@@ -46,7 +46,7 @@ func run(ctx context.Context, args []string, extra []learner.Strategy) int {
 	}
 	app := &cli.App{
 		Name:                      "loas",
-		Usage:                     "learn ASP weak constraints from ordering examples",
+		Usage:                     "learn ASP rules and weak constraints from examples",
 		UsageText:                 "loas [learn] [flags] TASK.las...\nloas COMMAND [flags] [arguments]\nloas --version",
 		Commands:                  commands(known),
 		Writer:                    stdout,

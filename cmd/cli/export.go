@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -19,7 +20,7 @@ func exportCommand() *cli.Command {
 		Usage:     "write a task's optimisation problem for a MaxSAT or ASP solver",
 		ArgsUsage: "TASK.las...",
 		Description: `The optimum of the export is the task's least score, on one level. Comments in
-it say which rule each variable or atom stands for.
+it say which rule each variable or atom stands for. The task may learn only weak constraints.
 
 Example:
    loas export --to asp examples/journeys.las | clingo
@@ -46,6 +47,9 @@ func exportTask(c *cli.Context) error {
 	task, err := readTask(c)
 	if err != nil {
 		return err
+	}
+	if task.LearnsRules() {
+		return fmt.Errorf("%w, and such a task cannot be exported", learner.ErrLearnsRules)
 	}
 	if task.MaxPenalty != nil {
 		note(c, "#max_penalty is not part of the export")

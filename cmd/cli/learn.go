@@ -25,12 +25,13 @@ func learnCommand(known strategies) *cli.Command {
 		Name:      "learn",
 		Usage:     "learn the best theory for a task (the default command)",
 		ArgsUsage: "TASK.las...",
-		Description: `Reads the files as one task in ILASP's language, and prints the weak constraints
-of least score as an ASP program. Flags may stand before or after the files.
-Ctrl-C prints the best theory so far.
+		Description: `Reads the files as one task in ILASP's language, and prints the rules and weak
+constraints of least score as an ASP program. Flags may stand before or after the
+files. Ctrl-C prints the best theory so far.
 
 Example:
    loas examples/journeys.las
+   loas examples/rota.las
    loas --multi-wc --time-limit 10s --format json task.las`,
 		Flags:  slices.Concat(ilaspFlags(ilaspflag.Output), taskFlags(), searchFlags(known)),
 		Action: known.action(learn),

@@ -8,6 +8,7 @@ import (
 	"github.com/loas/loas/learner/strategy/deepen"
 	"github.com/loas/loas/learner/strategy/local"
 	"github.com/loas/loas/learner/strategy/maxsat"
+	"github.com/loas/loas/learner/strategy/refine"
 	"github.com/loas/loas/learner/strategy/sums"
 )
 
@@ -15,6 +16,6 @@ import (
 func All() []learner.Strategy {
 	return []learner.Strategy{
 		Strategy{}, bnb.Strategy{}, local.Strategy{}, cuts.Strategy{}, deepen.Strategy{}, sums.Strategy{},
-		maxsat.Strategy{}, maxsat.Strategy{Eager: true}, cdilp.Strategy{},
+		maxsat.Strategy{}, maxsat.Strategy{Eager: true}, cdilp.Strategy{}, refine.Strategy{},
 	}
 }

@@ -87,14 +87,16 @@ func (p *Problem) addRequirements(task *examples.Task) {
 		case !known:
 			places[key] = len(p.Requirements)
 			p.Requirements = append(p.Requirements, r)
-		case r.Hard() || p.Requirements[at].Hard():
-			p.Requirements[at].Penalty = 0
+		case p.Requirements[at].Hard():
+		case r.Hard():
+			p.Requirements[at] = r
 		default:
 			p.Requirements[at].Penalty += r.Penalty
 		}
 	}
 	for i, e := range task.Examples {
-		add(Requirement{Examples: []int{task.Solved[i].Number}, Wanted: !e.Negative, Penalty: int64(e.Penalty)})
+		one := []int{task.Solved[i].Number}
+		add(Requirement{Examples: one, Wanted: !e.Negative, Penalty: int64(e.Penalty), Name: resolve.ExampleName(e)})
 	}
 	for _, o := range task.Orderings {
 		costs := costmodel.RelationOf(o.Relation)
@@ -102,6 +104,6 @@ func (p *Problem) addRequirements(task *examples.Task) {
 			costs = costs.Not()
 		}
 		pair := []int{task.Solved[o.Examples[0]].Number, task.Solved[o.Examples[1]].Number}
-		add(Requirement{Examples: pair, Costs: costs, Wanted: !o.Cautious, Penalty: int64(o.Penalty)})
+		add(Requirement{Examples: pair, Costs: costs, Wanted: !o.Cautious, Penalty: int64(o.Penalty), Name: o.Name()})
 	}
 }

@@ -70,6 +70,9 @@ type Requirement struct {
 	Wanted bool
 
 	Penalty int64 // 0 makes it hard
+
+	// Name is that of a statement that it stands for, which is hard if the requirement is.
+	Name string
 }
 
 // Hard reports whether every solution must meet the requirement.

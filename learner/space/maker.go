@@ -70,7 +70,7 @@ type ruleMaker struct {
 
 func newRuleMaker(ctx context.Context, task *syntax.Task, l *language, opts Options) (*ruleMaker, error) {
 	m := &ruleMaker{
-		renderer: newRenderer(l, opts.StrictTypes), opts: opts, maxVariables: maxV(task),
+		renderer: newRenderer(l, opts.StrictTypes), opts: opts, maxVariables: MaxV(task),
 		oneHeadVariable: task.OneHeadVariable, disjunction: allowsDisjunction(task.Bias),
 		hasConditions: len(l.templatesOf(syntax.ConditionMode)) > 0,
 	}

@@ -123,7 +123,7 @@ func (l *language) whyInNoBody(mode declaration, task *syntax.Task, opts Options
 		return why()
 	}
 	return fmt.Sprintf("it fits in no safe body within #maxv(%d), --max-wc-length=%d and the recalls",
-		maxV(task), opts.MaxLength)
+		MaxV(task), opts.MaxLength)
 }
 
 // varTypeCounts returns how many var(type) of each type the modes have.

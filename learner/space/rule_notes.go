@@ -61,8 +61,8 @@ func (r *Rules) whyUnused(mode declaration, bound map[string]bool) func() string
 			minHL, maxHL, r.opts.maxRuleLength()))
 	case !generatesRules(r.task, r.opts):
 		return saying("there is no #modeh, and no other kind of rule that could hold it")
-	case types > maxV(r.task):
-		return saying(fmt.Sprintf("its variables have %d types, which is more than #maxv(%d)", types, maxV(r.task)))
+	case types > MaxV(r.task):
+		return saying(fmt.Sprintf("its variables have %d types, which is more than #maxv(%d)", types, MaxV(r.task)))
 	}
 	return whyUnsafe(mode, bound, r.opts)
 }

@@ -170,5 +170,5 @@ func (r *Rules) WhyEmpty() string {
 	}
 	return fmt.Sprintf("the modes give no safe rule within #maxv(%d), -ml=%d and --max-rule-length=%d: "+
 		"each variable must occur in a positive atom of the body",
-		maxV(r.task), r.opts.maxBodyLength(), r.opts.maxRuleLength())
+		MaxV(r.task), r.opts.maxBodyLength(), r.opts.maxRuleLength())
 }

@@ -156,7 +156,8 @@ func Generate(ctx context.Context, task *syntax.Task, opts Options) (*Space, err
 // MaxP returns the highest level of a generated rule.
 func MaxP(task *syntax.Task) int { return valueOr(task.MaxP, defaultMaxP) }
 
-func maxV(task *syntax.Task) int { return min(valueOr(task.MaxV, defaultMaxV), maxVariables) }
+// MaxV returns the most variables in a generated rule.
+func MaxV(task *syntax.Task) int { return min(valueOr(task.MaxV, defaultMaxV), maxVariables) }
 
 func valueOr(set *int, fallback int) int {
 	if set == nil {
@@ -198,7 +199,7 @@ func (s *Space) addGenerated(ctx context.Context, task *syntax.Task, opts Option
 
 // addRules generates the candidates of a language, or says why it has none.
 func (s *Space) addRules(ctx context.Context, task *syntax.Task, language *language, opts Options) error {
-	bodies, used, err := language.bodies(ctx, opts, maxV(task))
+	bodies, used, err := language.bodies(ctx, opts, MaxV(task))
 	if err != nil {
 		return err
 	}
