@@ -38,12 +38,12 @@ var importRules = []struct{ packages, mayImport string }{
 	{"learner/rules", "ground/... solver learner/space " +
 		"learner/internal/costmodel learner/internal/examples learner/internal/resolve"},
 	{"learner", "ground/... solver/... learner/bitset learner/space learner/rules learner/internal/..."},
-	{"learner/internal/cnf", "ground solver/... learner"},
+	{"learner/cnf", "ground solver/... learner"},
 	{"learner/internal/problemtest", "learner"},
-	{"learner/strategy/...", "ground solver/... learner learner/bitset learner/internal/cnf " +
+	{"learner/strategy/...", "ground solver/... learner learner/bitset learner/cnf " +
 		"learner/rules learner/internal/costmodel learner/strategy/..."},
 	{"learner/auto", "learner learner/rules learner/strategy/..."},
-	{"learner/export", "ground solver/... learner learner/internal/cnf"},
+	{"learner/export", "ground solver/... learner learner/cnf"},
 	{"learner/generate/...", "ground/... learner learner/generate/..."},
 	{"learner/strategytest", "ground/... learner learner/rules learner/generate"},
 	{"learner/table/...", "ground/... solver/... learner learner/auto learner/bitset learner/table/..."},

@@ -232,33 +232,3 @@ func (c *Checker) BackgroundRange(example, level int) Range {
 	cost := c.profile(example, nil).Background(level)
 	return Range{Low: cost, High: cost}
 }
-
-// Score returns the score of h, or Infinite if it fails a hard ordering.
-func (c *Checker) Score(ctx context.Context, h Hypothesis) (int64, error) {
-	p := c.problem
-	score := p.Length(h)
-	if len(h) > 0 && p.IsDecisionList() {
-		if c.list == nil {
-			c.list = newListScorer(p)
-		}
-		return min(score+c.list.penalty(h), Infinite), nil
-	}
-	for len(c.all) < len(p.Orderings) {
-		c.all = append(c.all, len(c.all))
-	}
-	_, err := c.CheckEach(ctx, h, c.all, Infinite, func(ordering int, verdict Verdict) bool {
-		switch o := &p.Orderings[ordering]; {
-		case verdict.Covered:
-		case o.Hard():
-			score = Infinite
-			return false
-		default:
-			score += o.Penalty
-		}
-		return true
-	})
-	if err != nil {
-		return Infinite, err
-	}
-	return score, nil
-}

@@ -25,7 +25,7 @@ func newListScorer(p *Problem) *listScorer {
 	return s
 }
 
-func (s *listScorer) penalty(h Hypothesis) int64 {
+func (s *listScorer) gradeUpTo(h Hypothesis, failedHard int) Grade {
 	copy(s.chosen, s.empty)
 	for _, r := range h {
 		if s.outcomes[r.Level] == nil {
@@ -33,18 +33,17 @@ func (s *listScorer) penalty(h Hypothesis) int64 {
 		}
 		s.chosen[r.Level] = s.outcomes[r.Level][r.Candidate]
 	}
-	var penalty int64
+	grade := Grade{Soft: s.problem.Length(h)}
 	for w, failed := range s.tieFails {
 		for _, level := range slices.Backward(s.chosen) {
 			failed = failed&^level.Decided[w] | level.Wrong[w]
 		}
 		for ; failed != 0; failed &= failed - 1 { // clears the lowest bit
-			o := &s.problem.Orderings[w*64+bits.TrailingZeros64(failed)]
-			if o.Hard() {
-				return Infinite
+			grade.fail(&s.problem.Orderings[w*64+bits.TrailingZeros64(failed)])
+			if grade.FailedHard == failedHard {
+				return grade
 			}
-			penalty += o.Penalty
 		}
 	}
-	return penalty
+	return grade
 }

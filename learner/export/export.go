@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/cnf"
+	"github.com/loas/loas/learner/cnf"
 )
 
 // ErrUnsupported is wrapped by the error for a problem that a format cannot

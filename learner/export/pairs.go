@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/cnf"
+	"github.com/loas/loas/learner/cnf"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/cnf"
+	"github.com/loas/loas/learner/cnf"
 )
 
 // writeOpenPair leaves the choice of two answer sets to clingo.

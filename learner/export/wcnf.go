@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/cnf"
+	"github.com/loas/loas/learner/cnf"
 	"github.com/loas/loas/solver/sat"
 )
 

@@ -12,7 +12,7 @@ import (
 	"context"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/cnf"
+	"github.com/loas/loas/learner/cnf"
 	"github.com/loas/loas/solver/sat"
 )
 
@@ -57,12 +57,8 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 			switch verdict, err := checker.Check(ctx, h, i); {
 			case err != nil:
 				return err
-			case verdict.Covered:
-			case verdict.Witnessed:
-				space.ExcludePair(h, i, verdict.First, verdict.Second)
-				return nil
-			default:
-				return refuter.Exclude(ctx, h, i)
+			case !verdict.Covered:
+				return refuter.Refute(ctx, h, i, verdict)
 			}
 		}
 		return nil

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/cnf"
+	"github.com/loas/loas/learner/cnf"
 	"github.com/loas/loas/learner/strategy/cuts"
 	"github.com/loas/loas/learner/strategy/internal/decisionlist"
 	"github.com/loas/loas/solver/sat"

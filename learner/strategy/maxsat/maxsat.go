@@ -16,7 +16,7 @@ import (
 	"fmt"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/cnf"
+	"github.com/loas/loas/learner/cnf"
 	"github.com/loas/loas/learner/strategy/local"
 	"github.com/loas/loas/solver/sat"
 )

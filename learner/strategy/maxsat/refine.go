@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/loas/loas/learner"
-	"github.com/loas/loas/learner/internal/cnf"
+	"github.com/loas/loas/learner/cnf"
 	"github.com/loas/loas/solver/sat"
 )
 

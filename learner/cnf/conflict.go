@@ -48,7 +48,7 @@ func (s *Space) ExcludePair(h learner.Hypothesis, i int, first, second learner.P
 	s.f.Add(clause...)
 }
 
-// Refuter excludes hypotheses that fail brave orderings over many answer sets.
+// Refuter excludes hypotheses that fail orderings.
 type Refuter struct {
 	space   *Space
 	lenient *learner.Checker // on the same orderings, but accepting ties
@@ -71,6 +71,16 @@ func CheckerAccepting(p *learner.Problem, change func(learner.Relation) learner.
 		q.Orderings[i].Accept = change(q.Orderings[i].Accept)
 	}
 	return q.NewChecker()
+}
+
+// Refute adds a clause against claiming ordering i under h, given the verdict that h fails it.
+// It takes an ordering of any kind.
+func (r *Refuter) Refute(ctx context.Context, h learner.Hypothesis, i int, failed learner.Verdict) error {
+	if !failed.Witnessed {
+		return r.Exclude(ctx, h, i)
+	}
+	r.space.ExcludePair(h, i, failed.First, failed.Second)
+	return nil
 }
 
 // Exclude adds a clause against claiming the brave ordering i under h, which

@@ -1,5 +1,9 @@
-// Package cnf writes a learner.Problem as clauses. It is shared by the
-// SAT-based strategies and the WCNF export, and uses only the public API.
+// Package cnf writes a learner.Problem as clauses, for strategies on a SAT solver
+// and for the WCNF export.
+//
+// [NewSpace] encodes the choice of a hypothesis and its score. An ordering is then
+// encoded whole, by [Space.RequirePair] or [Space.RequireBrave], or a clause at a
+// time as hypotheses fail it, by [Refuter.Refute]. [Space.Minimize] runs the search.
 package cnf
 
 import (
