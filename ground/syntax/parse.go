@@ -35,16 +35,18 @@ type parser struct {
 	height int // of the term parsed last
 	parts  int // terms and literals in the current statement
 
-	facts      map[string]*Term // by their text
-	spareFacts []*Term          // room in which a context gathers its facts
-	bytes      int              // an estimate of what the task takes
-	includes   includes
+	facts       map[string]*Term   // by their text
+	literals    map[string]Literal // of explicit rules, by their text
+	inCandidate bool
+	spareFacts  []*Term // room in which a context gathers its facts
+	bytes       int     // an estimate of what the task takes
+	includes    includes
 }
 
 // run calls parse with a new parser. It returns as soon as ctx ends, even while
 // a read waits or one huge token is scanned; the parser stops at its next check.
 func run(ctx context.Context, s scope, parse func(*parser)) (*Task, error) {
-	p := &parser{ctx: ctx, task: new(Task), facts: map[string]*Term{}}
+	p := &parser{ctx: ctx, task: new(Task), facts: map[string]*Term{}, literals: map[string]Literal{}}
 	p.destination = destination{scope: s, into: &p.task.Background}
 	p.includes.listed = map[string]bool{}
 	done := make(chan error, 1)

@@ -1,6 +1,9 @@
 package syntax
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 func (p *parser) rule() Rule {
 	r := Rule{Pos: p.pos()}
@@ -32,7 +35,8 @@ func (p *parser) head(r *Rule) {
 
 // body parses literals up to and including the full stop.
 func (p *parser) body() []Literal {
-	var body []Literal
+	var room [8]Literal
+	body := room[:0]
 	for more := p.text != "."; more; more = p.accept(",") || p.accept(";") {
 		l := p.literal(inBody)
 		if l.Kind != AggregateLiteral && p.text == ":" {
@@ -43,7 +47,7 @@ func (p *parser) body() []Literal {
 	if !p.accept(".") {
 		p.expected(`"," or "."`)
 	}
-	return body
+	return append([]Literal(nil), body...)
 }
 
 func (p *parser) conditional() Element {
@@ -71,8 +75,45 @@ const (
 	inCondition
 )
 
+// literal parses each distinct atom of the explicit rules once: thousands of them are made of a few dozen.
 func (p *parser) literal(where place) Literal {
 	p.countPart()
+	if !p.inCandidate {
+		return p.signed(where)
+	}
+	text := p.plainLiteral()
+	end := p.start + len(text)
+	if l, ok := p.literals[text]; ok {
+		p.scan(end)
+		return l
+	}
+	l := p.signed(where)
+	if l.Kind == AtomLiteral && p.start == end {
+		p.literals[text] = l
+	}
+	return l
+}
+
+// plainLiteral returns the text up to the sign that ends the literal here, if it has only words, brackets and commas.
+func (p *parser) plainLiteral() string {
+	rest := p.src[p.start:]
+	open := 0
+	for i := range len(rest) {
+		switch c := rest[i]; {
+		case open == 0 && (c == ',' || c == ';' || c == ':' || c == '.' && !strings.HasPrefix(rest[i:], "..")):
+			return rest[:i]
+		case classes[c] == '.':
+			return ""
+		case c == '(':
+			open++
+		case c == ')':
+			open--
+		}
+	}
+	return ""
+}
+
+func (p *parser) signed(where place) Literal {
 	sign := Positive
 	for sign < Doubled && p.accept("not") {
 		sign++

@@ -297,7 +297,9 @@ func (p *parser) candidate() {
 	c := Candidate{Length: p.natural()}
 	p.expect("~")
 	if p.text != ":~" {
+		p.inCandidate = true
 		p.task.RuleCandidates = appendDoubling(p.task.RuleCandidates, RuleCandidate{c.Length, p.rule()})
+		p.inCandidate = false
 		return
 	}
 	c.Rule = p.weak()

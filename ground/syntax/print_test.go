@@ -51,6 +51,7 @@ var printCases = []struct{ in, want string }{
 	{in: "#minhl(0).\n#maxhl(3).\n#disallow_multiple_head_variables."},
 	{"0 ~ p. 2 ~  :- p; q. 3 ~ 1 {a;b : c } 1 :- d. 2 ~ a; b.",
 		"0 ~ p.\n2 ~ :- p, q.\n3 ~ 1 { a; b : c } 1 :- d.\n2 ~ a; b."},
+	{in: "1 ~ p(X) :- q(X), not q(X).\n1 ~ q(X) :- q(X) < 2, q(X)..3 = Y, p(X) : q(X); not q(X), p(X;1)."},
 	{in: "#pos({p(_)}, {q(_,f(_))})."},
 	{"#ilasp_script\nx = 'é' $\n#end. a.", "a."},
 }

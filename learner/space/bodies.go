@@ -43,14 +43,16 @@ var errPastLimit = errors.New("past a limit of the space")
 // generator builds the bodies of each length from those one shorter.
 type generator struct {
 	*language
-	templates    []template // those that a body may use
-	strictTypes  bool
-	maxLength    int
-	maxVariables int
-	maxDrafts    int
-	maxAttempts  int
-	mayBeUnsafe  bool // any literal may bring in a variable, since a condition may bind it later
-	consistent   bool // no body has both a and not a
+	templates     []template // those that a body may use
+	strictTypes   bool
+	maxLength     int
+	maxVariables  int
+	maxDrafts     int
+	maxAttempts   int
+	mayBeUnsafe   bool       // any literal may bring in a variable, since a condition may bind it later
+	consistent    bool       // no body has both a and not a
+	headTypes     [][]string // unless nil, each head needs all the types of one of these
+	headsAddTypes bool       // a head may bring in variables that its body lacks
 
 	// found gets each new draft with its canonical form, which it must clone to
 	// keep, and the key of that form. Unless types are strict, the key has none.
@@ -199,6 +201,9 @@ func (g *generator) assign(u *use, safe uint64) error {
 
 // consider keeps a copy of d, unless it is a renaming of an earlier draft or its last use clashes with another.
 func (g *generator) consider(d draft) error {
+	if !g.mayFitHead(d.types) {
+		return g.attempt(1)
+	}
 	g.literals = g.literals[:0]
 	for _, u := range d.uses {
 		g.literals = append(g.literals, filled{g.templates[u.template].shape, u.variables})
@@ -235,6 +240,23 @@ func (g *generator) consider(d draft) error {
 		g.drafts = append(grow.Doubling(g.drafts, 1), g.keep(d))
 	}
 	return g.attempt(steps)
+}
+
+// mayFitHead reports whether variables of these types leave room for those of some head.
+func (g *generator) mayFitHead(types []string) bool {
+	room := g.maxVariables - len(types)
+	if g.length == g.maxLength && !g.headsAddTypes {
+		room = 0
+	}
+	return g.headTypes == nil || slices.ContainsFunc(g.headTypes, func(needed []string) bool {
+		missing := 0
+		for _, name := range needed {
+			if !slices.Contains(types, name) {
+				missing++
+			}
+		}
+		return missing <= room
+	})
 }
 
 func (d draft) repeatsTemplate() bool {

@@ -85,11 +85,17 @@ func newRuleMaker(ctx context.Context, task *syntax.Task, l *language, opts Opti
 	}
 	m.typings = &typings{renderer: m.renderer, byKey: map[string]*typing{}}
 	m.bodies = newRuleBodies(m.renderer, m.typings, opts, m.maxVariables, m.hasConditions)
+	if !allowsConstraints(task, opts) {
+		m.bodies.requireHeads(opts)
+	}
 	m.bodies.bias, err = newDraftBias(ctx, task.Bias)
 	if err != nil {
 		return nil, err
 	}
 	for _, mode := range l.modes {
+		if opts.StrictTypes && mode.oddType != "" {
+			return nil, syntax.Errorf(mode.pos, "with --strict-types a type names a predicate, which %.60s cannot", mode.oddType)
+		}
 		if mode.kind == syntax.ConditionMode || mode.kind != syntax.BodyMode && opts.StrictTypes {
 			m.laterTypes = append(m.laterTypes, mode.varTypes...)
 			m.mostGaps = max(m.mostGaps, len(mode.varTypes))

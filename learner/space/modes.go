@@ -17,10 +17,15 @@ type declaration struct {
 	varTypes, constTypes []string
 	binds                bool          // it can be a positive atom
 	distinct             bool          // it has two variables, which must differ
+	oddType              string        // of a variable, if one is not a plain name
 	whySkipped           func() string // set if it has no literal
 }
 
 func (d declaration) name() string { return "this " + d.kind.String() }
+
+func (d declaration) distinctTypes() []string {
+	return slices.Compact(slices.Sorted(slices.Values(d.varTypes)))
+}
 
 func isHead(kind syntax.ModeKind) bool { return kind == syntax.HeadMode || kind == syntax.ChoiceMode }
 
@@ -66,6 +71,9 @@ func (l *language) declare(ctx context.Context, kind syntax.ModeKind, mode synta
 		values := []syntax.Term{gap}
 		if isVar {
 			d.varTypes = append(d.varTypes, typeName)
+			if name := t.Args[0]; !name.IsAtom() || len(name.Args) > 0 {
+				d.oddType = typeName
+			}
 		} else {
 			d.constTypes = append(d.constTypes, typeName)
 			values = l.constants[typeName]

@@ -31,11 +31,14 @@ type references struct {
 	list       []reference
 	predicates map[syntax.Signature]bool
 	names      map[string]bool
+	atoms      map[*syntax.Term]bool    // already added
 	constants  map[string][]syntax.Term // by type
 }
 
 func newReferences() *references {
-	return &references{predicates: map[syntax.Signature]bool{}, names: map[string]bool{}}
+	return &references{
+		predicates: map[syntax.Signature]bool{}, names: map[string]bool{}, atoms: map[*syntax.Term]bool{},
+	}
 }
 
 func (r *references) addPredicate(pos syntax.Pos, user string, predicate syntax.Signature) {
@@ -58,9 +61,15 @@ func (r *references) addNames(pos syntax.Pos, user string, within syntax.Signatu
 
 // addBody adds the predicates of a body, and the names that its atoms or equations must match.
 func (r *references) addBody(pos syntax.Pos, user string, body ...syntax.Literal) {
-	eachAtom(body, func(atom *syntax.Term) {
-		r.addPredicate(pos, user, atom.Signature())
-		r.addNames(pos, user, atom.Signature(), atom.Args...)
+	eachLiteral(body, func(l syntax.Literal) {
+		if l.Kind != syntax.AtomLiteral || r.atoms[l.Atom] {
+			return
+		}
+		r.atoms[l.Atom] = true
+		for _, atom := range alternatives(l.Atom) {
+			r.addPredicate(pos, user, atom.Signature())
+			r.addNames(pos, user, atom.Signature(), atom.Args...)
+		}
 	})
 	for _, l := range body {
 		if l.Kind != syntax.ComparisonLiteral || l.Relation != syntax.Equal && l.Relation != syntax.NotEqual {

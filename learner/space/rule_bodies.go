@@ -56,6 +56,19 @@ func newRuleBodies(r *renderer, t *typings, opts Options, maxVariables int, cond
 	return b
 }
 
+// requireHeads leaves out the bodies that only a constraint could have.
+func (b *ruleBodies) requireHeads(opts Options) {
+	b.maxLength = min(b.maxLength, opts.maxRuleLength()-1)
+	b.headsAddTypes = b.strictTypes || b.mayBeUnsafe
+	for _, mode := range b.modes {
+		if isHead(mode.kind) {
+			b.headTypes = append(b.headTypes, mode.distinctTypes())
+		}
+	}
+	slices.SortFunc(b.headTypes, slices.Compare)
+	b.headTypes = slices.CompactFunc(b.headTypes, slices.Equal)
+}
+
 // mostLiterals returns an upper bound on the length of a body.
 func (b *ruleBodies) mostLiterals() int {
 	if b.exhausted() {

@@ -50,7 +50,7 @@ func (r *Rules) modeNotes() []syntax.Note {
 // whyUnused returns nil unless it is plain that a mode is in no rule.
 func (r *Rules) whyUnused(mode declaration, bound map[string]bool) func() string {
 	minHL, maxHL := valueOr(r.task.MinHL, defaultMinHL), valueOr(r.task.MaxHL, defaultMaxHL)
-	types := len(slices.Compact(slices.Sorted(slices.Values(mode.varTypes))))
+	types := len(mode.distinctTypes())
 	switch {
 	case mode.whySkipped != nil:
 		return mode.whySkipped

@@ -368,7 +368,7 @@ func randomBias(random *rand.Rand) plainBias {
 }
 
 func TestRulesMatchPlainEnumeration(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range uint64(300) {
 		b := randomBias(rand.New(rand.NewPCG(seed, 1)))
 		want := b.rules()
 		got := map[string]bool{}

@@ -204,6 +204,24 @@ func TestRuleNotes(t *testing.T) {
 	}
 }
 
+func TestFaultyRuleDeclarations(t *testing.T) {
+	for text, want := range map[string]string{
+		"#modeh(p(var(0))).":                "1:1: with --strict-types a type names a predicate",
+		"#modeha(p). #maxhl(101).":          "1:1: #maxhl(101) takes this #modeha past the limit",
+		`#modeh(p). #bias("head(q).").`:     "a #bias that derives head/1",
+		"#modeh(const(c)). #constant(c,1).": "1:1: this #modeh gives 1, which is not an atom",
+	} {
+		task, err := syntax.ParseTask(t.Context(), "t.las", text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = space.NewRules(t.Context(), task, space.Options{StrictTypes: true})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", text, err, want)
+		}
+	}
+}
+
 func TestWhyThereIsNoRule(t *testing.T) {
 	for text, want := range map[string]string{
 		"#modeh(p(var(t))).":                   "no safe rule",

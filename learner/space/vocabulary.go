@@ -22,6 +22,7 @@ type vocabulary struct {
 	heads   map[syntax.Signature]*derivation   // the first rule for each predicate
 	waiting map[syntax.Signature][]*derivation // by the first of their needs
 	facts   map[*syntax.Term]bool              // already added
+	named   map[*syntax.Term]bool              // atoms of rules whose names have been added
 }
 
 // argument is a place in the atoms of a predicate.
@@ -50,6 +51,7 @@ func newVocabulary() *vocabulary {
 		heads:     map[syntax.Signature]*derivation{},
 		waiting:   map[syntax.Signature][]*derivation{},
 		facts:     map[*syntax.Term]bool{},
+		named:     map[*syntax.Term]bool{},
 	}
 }
 
@@ -84,6 +86,24 @@ func (v *vocabulary) addNames(t *syntax.Term) {
 	eachName(t, func(name string) { v.names[name] = true })
 }
 
+// addOwnNames leaves out the literals nested in l.
+func (v *vocabulary) addOwnNames(l syntax.Literal) {
+	if l.Kind == syntax.AtomLiteral {
+		if !v.named[l.Atom] {
+			v.named[l.Atom] = true
+			v.addNames(l.Atom)
+		}
+		return
+	}
+	terms := l.AppendTerms(nil)
+	for _, e := range l.Elements() {
+		terms = append(terms, e.Terms...)
+	}
+	for i := range terms {
+		v.addNames(&terms[i])
+	}
+}
+
 func (v *vocabulary) addArguments(head *syntax.Term) {
 	for _, atom := range alternatives(head) {
 		for i, arg := range atom.Args {
@@ -107,7 +127,7 @@ func (v *vocabulary) mayBeInteger(t syntax.Term) bool {
 }
 
 func (v *vocabulary) addRule(rule syntax.Rule) {
-	eachTerm(literalsOf(rule), v.addNames)
+	eachLiteral(literalsOf(rule), v.addOwnNames)
 	body := &derivation{pos: rule.Pos, needs: needsOf(rule.Body)}
 	for _, e := range rule.HeadElements() {
 		if !e.Literal.IsPositiveAtom() {
@@ -126,7 +146,8 @@ func (v *vocabulary) addRule(rule syntax.Rule) {
 	v.advance(body)
 }
 
-func needsOf(body []syntax.Literal) (needs []syntax.Signature) {
+func needsOf(body []syntax.Literal) []syntax.Signature {
+	needs := make([]syntax.Signature, 0, len(body))
 	for _, l := range body {
 		// A pool needs only one of its alternatives, which may differ in arity.
 		if l.IsPositiveAtom() && l.Atom.Kind != syntax.Pool {

@@ -39,19 +39,6 @@ func eachAtom(literals []syntax.Literal, visit func(*syntax.Term)) {
 	})
 }
 
-// eachTerm visits the outermost terms in literals, at any depth.
-func eachTerm(literals []syntax.Literal, visit func(*syntax.Term)) {
-	eachLiteral(literals, func(l syntax.Literal) {
-		terms := l.AppendTerms(nil)
-		for _, e := range l.Elements() {
-			terms = append(terms, e.Terms...)
-		}
-		for i := range terms {
-			visit(&terms[i])
-		}
-	})
-}
-
 // eachName visits the symbols, function names and quoted strings in a term.
 func eachName(t *syntax.Term, visit func(string)) {
 	if t.Kind == syntax.String {
