@@ -111,7 +111,7 @@ func (b *ruleBodies) add(d draft, form body, key []byte) (grows bool, err error)
 			return true, nil
 		}
 	}
-	maps, steps := b.mapper.search(form)
+	maps, steps := b.mapper.search(b.ctx, form)
 	var kept *ruleBody
 	if !b.mapper.firstOnly || !maps.exist() {
 		kept = b.newBody(form, maps)

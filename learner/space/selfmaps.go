@@ -1,6 +1,7 @@
 package space
 
 import (
+	"context"
 	"math/bits"
 	"slices"
 )
@@ -25,13 +26,15 @@ type selfMapper struct {
 	sameTypes bool // a variable may go only to one of its own type
 	firstOnly bool
 
+	ctx   context.Context
 	image [maxVariables]uint8
 	steps int
 	found selfMaps
 }
 
 // search also returns the steps that it took.
-func (m *selfMapper) search(b body) (selfMaps, int) {
+func (m *selfMapper) search(ctx context.Context, b body) (selfMaps, int) {
+	m.ctx = ctx
 	m.body = b
 	m.steps = 0
 	m.found = selfMaps{}
@@ -50,9 +53,12 @@ func (m *selfMapper) send(position int, mapped uint64) {
 		m.record()
 		return
 	}
+	if m.steps > maxRuleAttempts || m.ctx.Err() != nil {
+		return // the generator is about to give up
+	}
 	literal := m.literals[position]
 	for _, target := range m.literals {
-		if m.steps > maxRuleAttempts || m.firstOnly && m.found.exist() {
+		if m.firstOnly && m.found.exist() {
 			return
 		}
 		if target.shape != literal.shape {
