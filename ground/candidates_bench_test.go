@@ -98,8 +98,8 @@ func BenchmarkCandidates(b *testing.B) {
 		context:  some(12, fillings(numerals(8), "e($,$)")),
 		observed: some(20, fillings(numerals(8), "h($,$)")),
 	}, {
-		name: "choices", heads: "0 { p(A); q(A) } 1. 1 { p(A); q(A) } 1. 1 { p(A); q(A) } 2. 1 { p(A); q(B) } 1. :- p(1).",
-		size:     3,
+		name: "choices", size: 3,
+		heads:    "0 { p(A); q(A) } 1. 1 { p(A); q(A) } 1. 1 { p(A); q(A) } 2. 1 { p(A); q(B) } 1.",
 		literals: fillings(abc, "e($,$)", "not e($,$)", "p($)", "q($)", "not q($)"),
 		context:  some(12, fillings(numerals(8), "e($,$)")),
 		observed: some(4, fillings(numerals(8), "p($)")),

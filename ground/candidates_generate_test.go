@@ -17,6 +17,8 @@ var biasedBackgrounds = []string{
 	"o(X) :- d(X), not h(X).",
 	"o(X) :- e(X,Y), k(X,Y+1), Y < 3.",
 	"o(Y) :- h(X), e(X,Y).",
+	"d(Y) :- h(X), e(X,Y).",
+	"e(Y,X) :- k(X,Y).",
 	"m(X) :- k(X,_).",
 	"m(1) :- 2 { h(X) : d(X) }.",
 	":- e(X,X), not h(X).",
@@ -76,7 +78,8 @@ func (b bias) body() (literals, bound []string) {
 	literals = append(literals, limits...)
 	for range b.IntN(3) {
 		atom := b.pick(b.predicates...)
-		pattern := b.pick(atom, atom, "not "+atom, "not "+atom, "not "+atom, "not "+atom, "$ != $", "$ < $", "not not "+atom,
+		pattern := b.pick(atom, atom, "not "+atom, "not "+atom, "not "+atom, "not "+atom, "$ != $", "$ < $",
+			"not not "+atom,
 			atom+" : e($,L), not o(L)", "1 { h(L) : e($,L) }", "#count { L : d(L), not h(L) } < 2")
 		literals = append(literals, b.fill(pattern, func() string { return b.simple(bound) }))
 	}

@@ -218,12 +218,33 @@ func TestSharedJoinsMatchOrdinaryGrounding(t *testing.T) {
 	}
 }
 
-func groundCandidates(t testing.TB, background, rules, observed string) (*ground.Guarded, error) {
-	c := candidateTask{background: parse(t, background), rules: parse(t, rules).Rules}
+func parseCandidateTask(t testing.TB, background, context, rules, observed string) candidateTask {
+	c := candidateTask{background: parse(t, background), context: parse(t, context), rules: parse(t, rules).Rules}
 	for _, atom := range strings.Fields(observed) {
 		c.observed = append(c.observed, parseTerm(t, atom))
 	}
-	return c.ground(t)
+	return c
+}
+
+// TestCandidatesInRareSettings has cases that random tasks seldom meet. In each, the one candidate matters.
+func TestCandidatesInRareSettings(t *testing.T) {
+	for _, c := range []struct{ name, background, context, rule, observed string }{
+		{"a late atom matches", "p(1). n(1..2). p(X+1) :- h(X).", "", "h(X) :- p(X), n(X).", "h(2)"},
+		{"a late atom blocks", "n(1..2). p(X+1) :- h(X).", "", "h(X) :- n(X), not p(X).", "h(2) h(1)"},
+		{"an atom allows itself", "", "", "h :- not not h.", "h"},
+		{"an aggregate allows itself", "", "", "h :- #count { 1 : not h } = 0.", "h"},
+		{"the background has the opposite", "n(1). -h(1).", "", "h(X) :- n(X).", ""},
+		{"the context has the opposite", "n(1).", "-h(1).", "h(X) :- n(X).", ""},
+		{"a rule has the opposite", "-h(X) :- n(X).", "n(1).", "h(X) :- n(X).", ""},
+		{"a context's rule has the opposite", "n(1).", "-h(X) :- n(X).", "h(X) :- n(X).", ""},
+		{"a disjunction has the head", "n(1). h(1); g.", "", "h(X) :- n(X).", "g"},
+		{"a context's disjunction has the head", "n(1).", "h(1); g.", "h(X) :- n(X).", "g"},
+	} {
+		task := parseCandidateTask(t, c.background, c.context, c.rule, c.observed)
+		if checkContract(t, newGenerator(1, true), task) != 2 {
+			t.Errorf("%s: the candidate made no difference", c.name)
+		}
+	}
 }
 
 func TestGuardedProgramsAreCompact(t *testing.T) {
@@ -232,20 +253,21 @@ func TestGuardedProgramsAreCompact(t *testing.T) {
 		groundRules                       int
 		guards                            string
 	}{
-		{"equal rules are one", "p(1..2). q(1).", "h(X) :- p(X). h(X) :- q(X). h(1) :- p(2).", "h(1) h(2)", 2, "[[0] [0 1 2]]"},
+		{"equal rules are one", "p(1..2). q(1).", "h(X) :- p(X). h(X) :- q(X). h(1) :- p(2).",
+			"h(1) h(2)", 2, "[[0] [0 1 2]]"},
 		{"equal sets are one", "p(1..3).", "h(X) :- p(X). h(X) :- p(X), X > 0.", "h(1) h(2) h(3)", 3, "[[0 1]]"},
 		{"an exotic rule merges", "p(1).", "h(X) :- p(X). h(1;2).", "h(1)", 1, "[[0 1]]"},
 		{"nothing reads the top", "p(1). { a }. g(X) :- h(X), not a.", "h(X) :- p(X). k :- h(1).", "h(1)", 1, "[[0]]"},
 		{"an odd loop stays", "p. z :- h, not z.", "h :- p. k :- p.", "", 2, "[[0]]"},
 		{"parts are not multiplied", "{ p(1..9); q(1..9); r(1..9) }.", ":- p(X), q(Y), r(Z).", "", 27 + 27, "[[0]]"},
-		{"a fact ends the search for witnesses", "{ e(1,1..9) }. e(2,1). e(2,2).", "h(X) :- e(X,Y).", "h(2)", 1, "[[0]]"},
+		{"a fact is witness enough", "{ e(1,1..9) }. e(2,1). e(2,2).", "h(X) :- e(X,Y).", "h(2)", 1, "[[0]]"},
 		{"bounds share their rules", "", "0 { a; b } 1. 1 { a; b } 1. 1 { a; b } 2.", "", 4, "[[0 1] [0 1 2] [1 2]]"},
 		{"only observed heads are joined", "n(1..999).", "h(A,B,C) :- n(A), n(B), n(C).", "h(1,2,3)", 1, "[[0]]"},
 		{"only heads that are read are joined", "n(1..999). step(1,2,3). :- step(A,B,C), not h(A,B,C+1).",
 			"h(A,B,C) :- n(A), n(B), n(C).", "", 2, "[[0]]"},
-		{"a long chain takes few walks", "n(0). e(X,X+1) :- X = 0..29999.", "n(Y) :- n(X), e(X,Y).", "n(9)", 9, "[[0]]"},
+		{"a long chain", "n(0). e(X,X+1) :- X = 0..29999.", "n(Y) :- n(X), e(X,Y).", "n(9)", 9, "[[0]]"},
 	} {
-		guarded, err := groundCandidates(t, c.background, c.rules, c.observed)
+		guarded, err := parseCandidateTask(t, c.background, "", c.rules, c.observed).ground(t)
 		if err != nil {
 			t.Fatalf("%s: %v", c.name, err)
 		}
@@ -271,7 +293,8 @@ func TestFaultyCandidates(t *testing.T) {
 		{"h(1).\nn(X+1) :- n(X).", "", "test.lp:2:1: the ground program outgrows the limit"},
 		{"h(1).", "h(X)", "h(X) must be one value"},
 	} {
-		if _, err := groundCandidates(t, "n(1).", c.rules, c.observed); !strings.HasPrefix(fmt.Sprint(err), c.want) {
+		_, err := parseCandidateTask(t, "n(1).", "", c.rules, c.observed).ground(t)
+		if !strings.HasPrefix(fmt.Sprint(err), c.want) {
 			t.Errorf("%s: got %v, want %s", c.rules, err, c.want)
 		}
 	}

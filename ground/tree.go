@@ -20,7 +20,7 @@ type branchKind uint8
 
 const (
 	plainBranch    branchKind = iota
-	dispatchBranch            // its move matches a template, and the constants pick one of its children, sorted by these
+	dispatchBranch            // its move matches a template, whose constants pick a child; these are sorted
 	partBranch
 )
 
