@@ -162,11 +162,17 @@ func (l *ruleLearner) search(ctx context.Context, strategy RuleStrategy, run *Ru
 }
 
 // tryShortRules looks briefly for a hypothesis so good that no longer rule could be part of a better one.
+// With penalties it takes a worse one too, so that a run which is stopped among the long rules has one to show.
 func tryShortRules(ctx context.Context, strategy RuleStrategy, p *rules.Problem, run *Run, longer int64) error {
 	short := run.Fork(run.Spend)
 	short.Threads = run.Threads
-	short.workLeft.Store(min(run.WorkLeft(), leastWork+workPerRule*int64(len(p.Rules))))
-	short.lowerTarget(longer + 1)
+	work := leastWork + workPerRule*int64(len(p.Rules))
+	if slices.ContainsFunc(p.Requirements, func(r rules.Requirement) bool { return !r.Hard() }) {
+		work += workPerRule * int64(len(p.Requirements))
+	} else {
+		short.lowerTarget(longer + 1)
+	}
+	short.workLeft.Store(min(run.WorkLeft(), work))
 	short.onChange = func(best Hypothesis, score, bound int64) {
 		if best != nil {
 			run.Offer(best, score)

@@ -51,6 +51,23 @@ func TestWhatIsOnlyForWeakConstraintsRefusesRules(t *testing.T) {
 	}
 }
 
+func TestANoisyTaskHasATheoryBeforeItsLongRules(t *testing.T) {
+	task := parse(t, `#modeh(p(var(t),var(t))). #maxv(5).
+		#modeb(a(var(t),var(t))). #modeb(b(var(t),var(t))). #modeb(c(var(t),var(t))).
+		#pos(x@50, {p(1,2)}, {}, {a(1,2).}). #pos(y@50, {p(3,3)}, {}).`)
+	task.MaxBodyLength = new(4)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	result, err := learner.Learn(ctx, task, learner.Options{Strategy: auto.Strategy{}, OnProgress: func(p learner.Progress) {
+		if p.Score == 52 || p.LowerBound > 4 {
+			stop()
+		}
+	}})
+	if err != nil || result.Status != learner.Feasible || result.Score != 52 || result.LowerBound > 4 {
+		t.Errorf("got %+v, %v; want an unproven score of 52", result, err)
+	}
+}
+
 func TestNeedlessRulesOfLengthZeroAreDropped(t *testing.T) {
 	task := parse(t, `0 ~ a.  0 ~ b.  0 ~ c :- not b.  0 ~ d.  1 ~ p :- a, not c.  0 ~ :~ d.[1@1]  #pos({p}, {}).`)
 	result := learn(t, task, learner.Options{Strategy: takesAll{}})
