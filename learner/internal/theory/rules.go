@@ -1,6 +1,7 @@
 package theory
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/loas/loas/ground/syntax"
@@ -31,8 +32,7 @@ func RuleLength(rule syntax.Rule, explicit []syntax.RuleCandidate, strictTypes b
 // headTexts ignores the order of the elements.
 func headTexts(rule syntax.Rule) (texts []string) {
 	for _, e := range rule.HeadElements() {
-		element := syntax.Literal{Kind: syntax.ConditionalLiteral, Conditional: &e}
-		texts = append(texts, syntax.Tuple(e.Terms...).String()+element.String())
+		texts = append(texts, elementText(e))
 	}
 	slices.Sort(texts)
 	if rule.Choice != nil {
@@ -40,6 +40,11 @@ func headTexts(rule syntax.Rule) (texts []string) {
 		texts = append(texts, syntax.Rule{Choice: &empty}.String())
 	}
 	return texts
+}
+
+// elementText ignores the order of the condition.
+func elementText(e syntax.Element) string {
+	return fmt.Sprint(e.Terms, e.Literal, sortedTexts(e.Condition))
 }
 
 // typeAtoms counts the variables that are the only argument of some positive atom.

@@ -7,7 +7,8 @@ import (
 )
 
 func TestRuleLength(t *testing.T) {
-	task, err := syntax.ParseTask(t.Context(), "t.las", "9 ~ p :- a, b. 7 ~ p :- b, a. 0 ~ 1 { x; y } 2. 8 ~ :- a.")
+	task, err := syntax.ParseTask(t.Context(), "t.las", `9 ~ p :- a, b. 7 ~ p :- b, a. 0 ~ 1 { x; y } 2. 8 ~ :- a.
+		1 ~ 0 { x : a, not b } 1 :- c : d, e.`)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -25,6 +26,7 @@ func TestRuleLength(t *testing.T) {
 		{"2 {x } 2 :- a.", false, 3},
 		{"{ s(X) : d(X) } = 1.", false, 2},
 		{"x; y :- a : b, c.", false, 5},
+		{"0 {x : not b, a } 1 :- c : e, d.", false, 1},
 		{":- b.", false, 1},
 		{"p(V1) :- e(V1,V2); not q(V1); t(V1); t(V2).", true, 3},
 	} {

@@ -62,7 +62,11 @@ func sameRule(a, b syntax.Weak) bool {
 
 func sortedTexts(body []syntax.Literal) (texts []string) {
 	for _, literal := range body {
-		texts = append(texts, literal.String())
+		if literal.Kind == syntax.ConditionalLiteral {
+			texts = append(texts, elementText(*literal.Conditional))
+		} else {
+			texts = append(texts, literal.String())
+		}
 	}
 	slices.Sort(texts)
 	return texts
