@@ -1,7 +1,7 @@
 % Which rotas does a ward allow, and which does it prefer? One nurse is on duty each night.
 
-nurse(ann; bob; eve).
-night(mon; tue; wed).
+nurse(ann). nurse(bob). nurse(eve).
+night(mon). night(tue). night(wed).
 next(mon,tue). next(tue,wed).
 1 { duty(N,D) : nurse(N) } 1 :- night(D).
 
