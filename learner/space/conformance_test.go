@@ -78,8 +78,8 @@ func spaceOf(t *testing.T, entry tasklist.Entry) []string {
 }
 
 func TestClingoGroundsPrintedRules(t *testing.T) {
-	const bias = `#modeh(-p(var(t)+1)). #modeh(s). #modeha(q(var(t))). #modeb(1, r(var(t),_)). #modeb(var(t)\2 < var(t)).
-		#modec(c(var(t))). #maxv(2). #bias("allow_disjunction.").`
+	const bias = `#modeh(-p(var(t)+1)). #modeh(s). #modeha(q(var(t))). #modeb(1, r(var(t),_)).
+		#modeb(var(t)\2 < var(t)). #modec(c(var(t))). #maxv(2). #bias("allow_disjunction.").`
 	for _, strict := range []bool{false, true} {
 		var program strings.Builder
 		for _, r := range allRules(t, bias, space.Options{MaxRuleLength: 3, StrictTypes: strict}) {

@@ -16,7 +16,8 @@ func FuzzRules(f *testing.F) {
 	f.Add(`#modeh(const(h)). #constant(h, p(1;2)). #modeb(-q(_,var(t)+1)). #modeb(var(t) < const(h)).`, true)
 	f.Add(`#modeha(p((var(t),1..2))). #modeb(q(var(f(t)))). #modec(q(-var(t);a)). #minhl(0). #maxv(2).`, false)
 	f.Add(`#modeh(p(var(t))). #modeb(q(|var(t)|)). #bias("allow_disjunction. :- var(X,t), not head(p(X)).").`, true)
-	f.Add(`#modeh(p). #modeb(q). #modeo(q). #weight(1). #bias(":- body(naf(_);(1,2)). a(X) :- lb(X)."). 1 ~ :- .`, false)
+	f.Add(`#modeh(p). #modeb(q). #modeo(q). #weight(1). #bias(":- body(naf(_);(1,2)). a(X) :- lb(X).").`, false)
+	f.Add("1 ~ :- . 0 ~ { a : b } = 1 :- c : d; 1 #sum { 1 : e }.", false)
 	f.Fuzz(func(t *testing.T, text string, strict bool) {
 		if strings.Contains(text, "#include") {
 			t.Skip("it would read files")

@@ -94,7 +94,8 @@ func newRuleMaker(ctx context.Context, task *syntax.Task, l *language, opts Opti
 	}
 	for _, mode := range l.modes {
 		if opts.StrictTypes && mode.oddType != "" {
-			return nil, syntax.Errorf(mode.pos, "with --strict-types a type names a predicate, which %.60s cannot", mode.oddType)
+			return nil, syntax.Errorf(mode.pos,
+				"with --strict-types a type names a predicate, which %.60s cannot", mode.oddType)
 		}
 		if mode.kind == syntax.ConditionMode || mode.kind != syntax.BodyMode && opts.StrictTypes {
 			m.laterTypes = append(m.laterTypes, mode.varTypes...)

@@ -78,7 +78,8 @@ func (p *rulePrinter) literal(l syntax.Literal) string {
 	case l.Kind == syntax.ConditionalLiteral:
 		return p.element(*l.Conditional)
 	case l.Kind == syntax.ChainLiteral:
-		l.Chain = &syntax.Chain{Terms: syntax.Tuple(l.Chain.Terms...).Replace(p.rename).Args, Relations: l.Chain.Relations}
+		terms := syntax.Tuple(l.Chain.Terms...).Replace(p.rename).Args
+		l.Chain = &syntax.Chain{Terms: terms, Relations: l.Chain.Relations}
 	case l.Kind == syntax.AtomLiteral || l.Kind == syntax.ComparisonLiteral:
 		l = rewrite(l, p.rename)
 	}

@@ -315,7 +315,8 @@ func (b plainBias) isDropped(head, body []string, hasConditions bool, types stri
 				}
 			}
 		}
-		if moved == 0 || slices.ContainsFunc(body, func(l string) bool { return !slices.Contains(body, substitute(l, to)) }) {
+		leavesBody := func(l string) bool { return !slices.Contains(body, substitute(l, to)) }
+		if moved == 0 || slices.ContainsFunc(body, leavesBody) {
 			continue
 		}
 		shorter := slices.DeleteFunc(slices.Clone(body), func(l string) bool { return variablesOf(l)&^reached != 0 })

@@ -63,8 +63,9 @@ func TestPrintedRules(t *testing.T) {
 		"#modeh(h(var(t))). #modeb(p(var(t)*var(t))).":    "",
 		"#modeha(p). #modeha(q). #minhl(2). #maxhl(2). " + `#bias(":- lb(L), ub(U), L != U.").`: "2 ~ 2 {p;q } 2. | " +
 			"4 ~ 1 {p;q } 1.",
-		p + `#modeb(var(t)\2 = 0). #bias(":- not body(bin_exp(\"=\", bin_exp(_,_,2), 0)).").`: `3 ~ h :- V1\2 = 0; p(V1).`,
-		p + `#bias(":- not var(var__(1), t).").`:                                              "2 ~ h :- p(V1).",
+		p + `#modeb(var(t)\2 = 0). #bias(":- not body(bin_exp(\"=\", bin_exp(_,_,2), 0)).").`: "3 ~ " +
+			`h :- V1\2 = 0; p(V1).`,
+		p + `#bias(":- not var(var__(1), t).").`: "2 ~ h :- p(V1).",
 		p + `#modec(c(var(t))). #bias(":- not body(p(_)).").`: "2 ~ h :- p(V1). | 3 ~ h :- p(V1) : c(V1). | " +
 			"4 ~ h :- p(V1) : c(V1), not c(V1).",
 		`#modeh(h(var(u))). #modeb(1, e(var(t),var(u))). #bias(":- not head(h(var__(1))).").`: "2 ~ h(V1) :- e(V2,V1).",
