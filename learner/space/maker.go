@@ -3,7 +3,6 @@ package space
 import (
 	"cmp"
 	"context"
-	"math"
 	"math/bits"
 	"slices"
 
@@ -333,33 +332,4 @@ func (m *ruleMaker) isRedundant() (bool, error) {
 		}
 	}
 	return false, m.step(len(m.body.maps.shrinking))
-}
-
-// largestMode estimates which declaration multiplies the space most: its
-// literals, to the power of how many of them a rule can hold.
-func (m *ruleMaker) largestMode() declaration {
-	literals := make([]float64, len(m.modes))
-	for _, t := range m.templates {
-		for _, mode := range t.modes {
-			literals[mode] += math.Pow(float64(m.maxVariables), float64(len(t.types)))
-		}
-	}
-	var atoms [syntax.ConditionMode + 1]int
-	for i := range m.forms {
-		form := &m.forms[i]
-		if form.cost <= m.length {
-			atoms[syntax.BodyMode] = max(atoms[syntax.BodyMode], min(m.length-form.cost, m.bodies.maxLength))
-			atoms[form.modeKind()] = max(atoms[form.modeKind()], form.atoms)
-		}
-	}
-	atoms[syntax.ConditionMode] = m.length - 1
-	sizes := make([]float64, len(m.modes))
-	for i, mode := range m.modes {
-		count := atoms[mode.kind]
-		if mode.kind == syntax.BodyMode && mode.recall > 0 {
-			count = min(count, mode.recall)
-		}
-		sizes[i] = float64(count) * math.Log1p(literals[i])
-	}
-	return m.modes[slices.Index(sizes, slices.Max(sizes))]
 }

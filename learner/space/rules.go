@@ -28,21 +28,6 @@ type Rule struct {
 // String returns the rule as ILASP's -s lists it.
 func (r Rule) String() string { return strconv.Itoa(r.Length) + " ~ " + PrintRule(r.Rule) }
 
-// TooLargeError says that the rules of some length pass MaxRules, or take too long to find.
-type TooLargeError struct {
-	Pos         syntax.Pos
-	Declaration syntax.ModeKind // of the mode at Pos, which adds most to the space
-	Mode        syntax.Literal
-	Length      int // all shorter rules are within the limit
-}
-
-func (e *TooLargeError) Error() string {
-	return syntax.Errorf(e.Pos, "the mode bias is too large: at length %d it passes the limit of %d rules "+
-		"or of the work to find them, most of all through the %v of %.80s; "+
-		"lower a recall, #maxv, #maxhl, -ml or --max-rule-length, or use fewer constants",
-		e.Length, MaxRules, e.Declaration, e.Mode).Error()
-}
-
 // LearnsRules reports whether a hypothesis may hold anything but weak constraints.
 func LearnsRules(task *syntax.Task, opts Options) bool {
 	return len(task.RuleCandidates) > 0 || generatesRules(task, opts)
