@@ -60,6 +60,7 @@ func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []b
 	for i, t := range trainTeachers(ctx, space, sets, heldOut, opts) {
 		r.searches = append(r.searches, &search{space: space, comparisons: sets[i], teacher: t, maxRules: opts.MaxRules})
 	}
+	space.findSteadyColumns(r.searches[0].teacher)
 	if scores != nil {
 		if exact, ok := r.exactCard(ctx, scores, unit); ok {
 			return []Card{exact}

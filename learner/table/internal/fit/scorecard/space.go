@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/loas/loas/learner/table/internal/body"
 	"github.com/loas/loas/learner/table/rule"
@@ -28,6 +30,8 @@ type column struct {
 	// compared is false for a column that is the same within every pair, such as
 	// a chooser's income. It can then count only together with another.
 	compared bool
+	// steady is set for a number whose effect goes one way. It takes strong evidence to break that.
+	steady   bool
 	filled   []int32
 	distinct []int32 // of numbers, in rising order
 	median   int32
@@ -221,9 +225,25 @@ func (s *space) values(t body.Term) []float64 {
 	return values
 }
 
+// findSteadyColumns must come before any term is priced.
+func (s *space) findSteadyColumns(t teacher) {
+	const leastCorrelation = 0.9
+	for i, effect := range t.effects {
+		c := &s.columns[i]
+		if effect == nil || c.Categories > 0 {
+			continue
+		}
+		values := make([]float64, len(effect))
+		for item, v := range c.filled {
+			values[item] = float64(min(max(v, c.bulk[0]), c.bulk[1]))
+		}
+		c.steady = math.Abs(stat.Correlation(values, effect, nil)) >= leastCorrelation
+	}
+}
+
 // tailCost is for a bend or step among a column's extreme values, where a few odd items would set it.
 func (c *column) tailCost(at int32) float64 {
-	if at < c.bulk[0] || at > c.bulk[1] {
+	if c.steady && (at < c.bulk[0] || at > c.bulk[1]) {
 		return 4
 	}
 	return 0
@@ -256,7 +276,7 @@ func (s *space) cost(t body.Term) float64 {
 		switch {
 		case test.Op.IsThreshold():
 			cost += perStep + s.columns[test.Column].tailCost(test.Value)
-			if c := &s.columns[test.Column]; len(t.Columns()) > 1 && c.compared && len(c.distinct) > fewValues {
+			if c := &s.columns[test.Column]; len(t.Columns()) > 1 && c.steady && len(c.distinct) > fewValues {
 				cost += perCliff
 			}
 		case test.Op == rule.OneOf:
