@@ -77,9 +77,7 @@ func (s *search) distil(ctx context.Context) card {
 		// These are shares of the teacher's whole effect. Nobody reads a rule for less than
 		// the least, and a term of a much-smoothed teacher is worth having for the most.
 		leastShare, mostShare = 2e-4, 3e-3
-		// With much data a term must gain noisePrice, unless that is a noticeable share.
-		noisePrice, noiseShare = 0.5, 1e-3
-		spareColumns           = 14
+		spareColumns          = 14
 	)
 	var x expansion
 	s.expand(s.teacher.utility, &x)
@@ -92,7 +90,7 @@ func (s *search) distil(ctx context.Context) card {
 		maxRules:      s.maxRules,
 	}
 	whole := floats.Dot(chooser.target, s.teacher.utility)
-	price := max(min(usualPrice, mostShare*whole), min(noisePrice, noiseShare*whole))
+	price := min(usualPrice, mostShare*whole)
 	if s.squared {
 		price = x.dispersion() / 4
 	}

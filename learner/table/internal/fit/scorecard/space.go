@@ -227,7 +227,7 @@ func (s *space) values(t body.Term) []float64 {
 
 // findSteadyColumns must come before any term is priced.
 func (s *space) findSteadyColumns(t teacher) {
-	const leastCorrelation = 0.9
+	const leastCorrelation = 0.97
 	for i, effect := range t.effects {
 		c := &s.columns[i]
 		if effect == nil || c.Categories > 0 {
