@@ -37,7 +37,12 @@ func explainFlags() []cli.Flag {
 			Value: "recombined",
 			Usage: "`HOW` to choose training pairs: recombined, random, paper or, if not local, balanced or mmd",
 		},
-		&cli.IntFlag{Name: "samples", Base: 10, DefaultText: "8,000; 190 for paper, balanced and mmd; 150 if local", Usage: "train on `N` pairs"},
+		&cli.IntFlag{
+			Name:        "samples",
+			Base:        10,
+			DefaultText: "8,000; 190 for paper, balanced and mmd; 150 if local",
+			Usage:       "train on `N` pairs",
+		},
 		&cli.Float64Flag{
 			Name:  "sigma",
 			Value: paperSigma,

@@ -138,7 +138,8 @@ func readPairParts(c *cli.Context, theory *table.Theory, by string) ([]labelled,
 	file, err := readTable(c, c.String("pairs"), c.String("preference-sheet"), read)
 	var parts []labelled
 	for _, part := range file {
-		parts = append(parts, labelled{Preferences: table.Preferences{Pairs: part.Value}, items: items, part: part.Name})
+		preferences := table.Preferences{Pairs: part.Value}
+		parts = append(parts, labelled{Preferences: preferences, items: items, part: part.Name})
 	}
 	return parts, err
 }

@@ -18,7 +18,7 @@ import (
 func itemFlags() []cli.Flag {
 	return []cli.Flag{
 		inputFlag("items", "the items: a CSV, TSV or .xlsx `FILE` with a header and one row for each"),
-		&cli.StringFlag{Name: "sheet", DefaultText: "the first", Usage: "the sheet of the items, by `NAME`, in a workbook"},
+		&cli.StringFlag{Name: "sheet", DefaultText: "the first", Usage: "the `NAME` of the items' sheet in a workbook"},
 		&cli.StringFlag{Name: "id", DefaultText: "id, or the first", Usage: "the `COLUMN` that names the items"},
 		listFlag("categorical", "take this `COLUMN` as categories, even if it has numbers"),
 		listFlag("numeric", "take this `COLUMN` as numbers, even if it is called category, type or kind"),
@@ -132,9 +132,10 @@ func readRows(c *cli.Context, theory *table.Theory, layout sheet.Layout) (sheet.
 		DatesAsText: c.IsSet("oracle"), // a model was trained on the cells as they are written
 		For:         theory,
 	}
-	return readTable(c, c.String("items"), c.String("sheet"), func(name string, r io.Reader) (sheet.Rows, []string, error) {
+	read := func(name string, r io.Reader) (sheet.Rows, []string, error) {
 		return sheet.ReadRows(c.Context, name, r, layout, opts)
-	})
+	}
+	return readTable(c, c.String("items"), c.String("sheet"), read)
 }
 
 // readTable is readInput for a file that may be a workbook.

@@ -46,7 +46,8 @@ type Explanation struct {
 	Stopped bool
 	Elapsed time.Duration
 
-	sample *sample
+	sample  *sample
+	fitting table.Options // that gave Fit
 }
 
 // Rule is what one rule, or the rules of one effect, do on the test pairs.
@@ -168,7 +169,8 @@ func (x *Explanation) rightWithout(rules []int, pairs []table.Pair) (right int) 
 }
 
 func (x *Explanation) mentions(column string) bool {
-	return slices.ContainsFunc(x.Fit.Theory.Rules, func(r rule.Rule) bool { return slices.Contains(r.Columns(), column) })
+	reads := func(r rule.Rule) bool { return slices.Contains(r.Columns(), column) }
+	return slices.ContainsFunc(x.Fit.Theory.Rules, reads)
 }
 
 // translation says what the rule's components stand for, if it has any.

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -118,13 +120,18 @@ func (e *Explainer) fitColumns(
 	ctx context.Context, s *sample, keep func(column int) bool, opts table.Options,
 ) (*Explanation, error) {
 	var columns []table.Column
+	opts.Monotone = maps.Clone(opts.Monotone)
 	for j := range e.columns {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if keep(j) {
 			columns = append(columns, e.decodeColumn(s.rows, j))
+			continue
 		}
+		maps.DeleteFunc(opts.Monotone, func(name string, _ table.Direction) bool {
+			return strings.EqualFold(name, e.columns[j].Name)
+		})
 	}
 	if s.step > 0 {
 		toIntegers(columns, s.step)

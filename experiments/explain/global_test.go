@@ -87,10 +87,12 @@ func checkUnseen(t *testing.T, x *Explanation) {
 
 func TestNoTestItemWasTrainedOn(t *testing.T) {
 	// The first table has sixty items of 27 kinds, and the last has items to spare.
-	for i, items := range []*table.Items{randomItems(1, 60, 3, 3), randomItems(2, 60, 3, 9), randomItems(3, 700, 3, 99)} {
+	tables := []*table.Items{randomItems(1, 60, 3, 3), randomItems(2, 60, 3, 9), randomItems(3, 700, 3, 99)}
+	for i, items := range tables {
 		e := New(items, weighing(2, 1, -1))
 		for sampling := Recombined; sampling <= ByMMD; sampling++ {
-			x := must(e.Global(t.Context(), GlobalOptions{Options: paperOptions(All, 0), Sampling: sampling, Pairs: 45}))
+			opts := GlobalOptions{Options: paperOptions(All, 0), Sampling: sampling, Pairs: 45}
+			x := must(e.Global(t.Context(), opts))
 			checkUnseen(t, x)
 			if len(x.Train) != 45 || i == 2 && x.CrossValidated {
 				t.Errorf("sampling %d gave %d pairs; cross-validated: %v", sampling, len(x.Train), x.CrossValidated)

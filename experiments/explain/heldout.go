@@ -166,7 +166,8 @@ func (x *Explanation) measureCurve(ctx context.Context, trials []trial) error {
 			}
 			tested.Merge(own.Confusion(t.test))
 		}
-		x.Curve = append(x.Curve, CurvePoint{Rules: size, Train: ranking.Confusion(x.Train).Agreement(), Test: tested.Agreement()})
+		trained := ranking.Confusion(x.Train)
+		x.Curve = append(x.Curve, CurvePoint{Rules: size, Train: trained.Agreement(), Test: tested.Agreement()})
 	}
 	return nil
 }

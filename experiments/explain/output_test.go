@@ -83,7 +83,8 @@ func TestPageListsEveryDisagreement(t *testing.T) {
 	x := must(recipeExplainer(t).Global(t.Context(), opts))
 	out := everything(t, x)
 	wrong := x.disagreements()
-	if len(wrong) != len(x.Test)-x.Fit.Ranking.Confusion(x.Test).Right() || len(wrong) < 2*shownRows || strings.Count(out, "<svg") != 1 {
+	right := x.Fit.Ranking.Confusion(x.Test).Right()
+	if len(wrong) != len(x.Test)-right || len(wrong) < 2*shownRows || strings.Count(out, "<svg") != 1 {
 		t.Fatalf("%d disagreements for the confusion %v", len(wrong), x.Confusion)
 	}
 	for _, p := range wrong {

@@ -60,7 +60,8 @@ func (x *Explanation) headline() report.Stats {
 		unseen = report.Stats{{
 			Label: "In order",
 			Value: english.Percent(h.Agreement.Share),
-			Note:  english.Percent(h.Agreement.Low) + " to " + english.Percent(h.Agreement.High) + " on unseen items; chance gives 50%",
+			Note: english.Percent(h.Agreement.Low) + " to " + english.Percent(h.Agreement.High) +
+				" on unseen items; chance gives 50%",
 		}}
 	}
 	return append(unseen, report.Stats{

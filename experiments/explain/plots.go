@@ -84,9 +84,10 @@ func (x *Explanation) marginPlot() report.Plot {
 		names = append(names, strings.Join(e.Columns, " with "))
 		margins.Points = append(margins.Points, report.Point{X: e.Points, Y: -float64(place)})
 	}
+	first, second := shortened(x.Query.FirstID, 20), shortened(x.Query.SecondID, 20)
 	return report.Plot{
 		Caption: "Bars to the right favour " + x.Query.FirstID + ", and bars to the left " + x.Query.SecondID + ".",
-		X:       report.Axis{Label: "Points for " + shortened(x.Query.FirstID, 20) + " over " + shortened(x.Query.SecondID, 20)},
+		X:       report.Axis{Label: "Points for " + first + " over " + second},
 		Y:       listAxis(names),
 		Series:  []report.Series{margins},
 	}

@@ -57,7 +57,9 @@ func (e *Explainer) columnIndex(name string) int {
 	return slices.IndexFunc(e.columns, func(c oracle.Column) bool { return c.Name == name })
 }
 
-func (e *Explainer) profile(ctx context.Context, x *Explanation, column int, background []oracle.Item) (Profile, error) {
+func (e *Explainer) profile(
+	ctx context.Context, x *Explanation, column int, background []oracle.Item,
+) (Profile, error) {
 	values := e.profileValues(x.Fit.Theory, column)
 	rows := newRows(len(values)*profileItems, len(e.columns))
 	pairs := make([]Pair, len(rows))

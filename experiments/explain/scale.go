@@ -106,7 +106,7 @@ func (s *sample) fit(ctx context.Context, columns []table.Column, opts table.Opt
 	if err != nil {
 		return nil, err
 	}
-	x := &Explanation{Items: items, Train: s.train, Test: s.test, sample: s}
+	x := &Explanation{Items: items, Train: s.train, Test: s.test, sample: s, fitting: opts}
 	var best float64
 	for _, scale := range s.scales {
 		if x.Fit != nil && (best >= nearlyAll || ctx.Err() != nil) {

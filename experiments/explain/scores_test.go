@@ -49,13 +49,15 @@ func effectColumns(x *Explanation) (names []string) {
 func TestAnAdditiveModelGetsTheShapeOfEachColumn(t *testing.T) {
 	model := scoring(func(s oracle.Item) float64 { return 3*math.Log(s[carat]) - math.Abs(s[depth]-62) + s[clarity]/2 })
 	x := must(New(stones(700), model).Global(t.Context(), GlobalOptions{Profiles: true, Pairs: 2000}))
-	if !slices.Equal(effectColumns(x), []string{"carat", "clarity", "depth"}) || x.Scale != Score || x.Agreement.Low < 0.97 {
+	want := []string{"carat", "clarity", "depth"}
+	if !slices.Equal(effectColumns(x), want) || x.Scale != Score || x.Agreement.Low < 0.97 {
 		t.Fatalf("on the scale %s:\n%s", x.Scale, x)
 	}
 	for _, p := range x.Profiles {
 		for i := range p.Theory {
 			if math.Abs(p.Theory[i]-p.Model[i]) > 0.25 {
-				t.Errorf("%s %s: %v points for a score of %v", p.Column.Name, cellText(p.Column, i), p.Theory[i], p.Model[i])
+				t.Errorf("%s %s: %v points for a score of %v",
+					p.Column.Name, cellText(p.Column, i), p.Theory[i], p.Model[i])
 			}
 		}
 	}
@@ -97,12 +99,21 @@ func TestTheScaleSuitsTheScores(t *testing.T) {
 
 // A regression gives every input some coefficient, which then settles the ties of the one that counts.
 func TestTinyCoefficientsAreNamedButGetNoRule(t *testing.T) {
-	x := must(New(randomItems(1, 80, 3, 60), weighing(1, 0.001, -0.002)).Global(t.Context(), GlobalOptions{Pairs: 2000}))
+	e := New(randomItems(1, 80, 3, 60), weighing(1, 0.001, -0.002))
+	x := must(e.Global(t.Context(), GlobalOptions{Pairs: 2000}))
 	if !slices.Equal(effectColumns(x), []string{"x0"}) || !strings.Contains(x.leftOut(), "x1 (0.1%), x2 (0.2%)") {
 		t.Errorf("got\n%s", x)
 	}
 	if x.Confusion.Precision() < 0.97 || x.Confusion.Recall() < 0.97 {
 		t.Errorf("precision %v and recall %v", x.Confusion.Precision(), x.Confusion.Recall())
+	}
+}
+
+func TestAColumnThatIsLeftOutMayHaveADirection(t *testing.T) {
+	opts := GlobalOptions{Pairs: 100}
+	opts.Fit.Monotone = map[string]table.Direction{"x0": table.Up, "x2": table.Down}
+	if x := must(New(randomItems(1, 60, 3, 60), weighing(1)).Global(t.Context(), opts)); x.Agreement.Share != 1 {
+		t.Errorf("got\n%s", x)
 	}
 }
 
@@ -146,7 +157,7 @@ func TestExplainingBeatsFittingOnNewRecipes(t *testing.T) {
 		fitted += ordered(must(table.Fit(t.Context(), all.items, train, table.Options{})))
 	}
 	t.Logf("explain %.3f, printed %.3f; fit %.3f; published method %.3f", explained, printed, fitted, published)
-	if explained <= fitted || math.Abs(printed-explained) > 0.04 {
+	if explained <= fitted || math.Abs(printed-explained) > 0.03 {
 		t.Error("explain must beat fit, and print about the truth")
 	}
 }

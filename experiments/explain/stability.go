@@ -15,7 +15,7 @@ import (
 // thirds of the training pairs. A fit that had no pairs, or was not finished, is nil.
 func (x *Explanation) refit(ctx context.Context, opts Options) ([]*table.Result, error) {
 	s := x.sample
-	fitting := opts.Fit
+	fitting := x.fitting
 	// Starting from the theory itself would bring back what a fold leaves out.
 	fitting.Start = nil
 	fitting.Model = x.Fit.Model

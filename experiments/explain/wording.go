@@ -77,7 +77,8 @@ func (x *Explanation) method() string {
 	text := theory + ", fitted to " + pairs + ". "
 	switch tests := english.Count(len(x.Test), "pair"); {
 	case x.CrossValidated:
-		text += "The fit was repeated without a fifth of the table at a time, and tested on " + tests + " of those items."
+		text += "The fit was repeated without a fifth of the table at a time, and tested on " +
+			tests + " of those items."
 	case x.sample.unseen:
 		text += "It was tested on " + tests + " of other items."
 	case x.untested():

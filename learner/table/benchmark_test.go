@@ -85,7 +85,7 @@ type method struct {
 }
 
 var methods = []method{
-	{name: "default", tables: 0.865, cars1: 0.86, cars2: 0.82, choices: 0.57, recipes: 0.765},
+	{name: "default", tables: 0.86, cars1: 0.88, cars2: 0.835, choices: 0.57, recipes: 0.765},
 	// Fossemò et al. could give ILASP at most 190 pairs.
 	{name: "published", opts: table.Options{Model: table.Lexicographic}, mostPairs: 190},
 }
@@ -229,7 +229,8 @@ func TestAgreementOnNewPairsOfCars(t *testing.T) {
 				for _, fold := range strings.Fields("0 1 2 3 4") {
 					training := own.where("fold", func(cell string) bool { return cell != fold })
 					result := m.fit(t, items, table.Preferences{Pairs: training.pairs(t, items)})
-					y.add(name, result.Ranking.Confusion(own.where("fold", among(fold)).pairs(t, items)).Ordered(), result)
+					test := own.where("fold", among(fold)).pairs(t, items)
+					y.add(name, result.Ranking.Confusion(test).Ordered(), result)
 				}
 			}
 			y.report(t, least)

@@ -138,7 +138,8 @@ func unmatchedNotes(f encoding.Feature, tested []string) []string {
 			near, found = given[k], true
 		}
 		if found {
-			notes = append(notes, fmt.Sprintf("the theory tests column %q for %q, which %q does not match", f.Name, name, near))
+			notes = append(notes,
+				fmt.Sprintf("the theory tests column %q for %q, which %q does not match", f.Name, name, near))
 		}
 	}
 	return notes
@@ -158,6 +159,12 @@ func (t *Theory) encodeNumbers(f *encoding.Feature, items *Items, c Column) (not
 	numbers, err := c.numbers(items)
 	if err != nil {
 		return nil, err
+	}
+	filled := slices.ContainsFunc(numbers, func(x float64) bool { return !math.IsNaN(x) })
+	if t.version > 1 && filled && c.Date != f.Date {
+		kind := map[bool]string{true: "dates", false: "plain numbers"}
+		return nil, fmt.Errorf("column %q holds %s, but the theory was fitted to %s",
+			c.Name, kind[c.Date], kind[f.Date])
 	}
 	numbers, notes = typicalNumbers(f.Encoding, items, numbers)
 	if !t.ownScales() {

@@ -51,10 +51,14 @@ func TestEachShapeIsRecoveredInItsShortestForm(t *testing.T) {
 		) float64 {
 			return 3*min(max(f[1], 4), 13) + f[2]
 		},
-		"kind: +30 points for b or d; 0 for a, c or e | f3: -11 points if at least 9": func(kind string, f []float64) float64 {
+		"kind: +30 points for b or d; 0 for a, c or e | f3: -11 points if at least 9": func(
+			kind string, f []float64,
+		) float64 {
 			return 30*when(kind == "b" || kind == "d") - 11*when(f[3] >= 9)
 		},
-		"f1: +2 points per unit | f2 with kind: +1 point per unit of f2 if kind is c": func(kind string, f []float64) float64 {
+		"f1: +2 points per unit | f2 with kind: +1 point per unit of f2 if kind is c": func(
+			kind string, f []float64,
+		) float64 {
 			return 2*f[1] + f[2]*when(kind == "c")
 		},
 	} {
@@ -153,7 +157,8 @@ func TestMonotoneColumnsNeverTurn(t *testing.T) {
 
 func TestAuditCatchesACostThatTheGrounderDoesNotGive(t *testing.T) {
 	items := catalogue(t, rand.New(rand.NewPCG(1, 4)), 20, 2, 9)
-	result := mustFitOrder(t, items, formula(func(_ string, f []float64) float64 { return 2*f[1] + f[2] }).of(items), Options{})
+	score := formula(func(_ string, f []float64) float64 { return 2*f[1] + f[2] })
+	result := mustFitOrder(t, items, score.of(items), Options{})
 	result.Ranking.Costs(7)[0]++
 	if err := result.Theory.audit(t.Context(), items, result.Ranking, 20); !strings.Contains(fmt.Sprint(err), "item7") {
 		t.Errorf("the audit says %v", err)

@@ -67,7 +67,9 @@ func ReadTheory(ctx context.Context, name string, r io.Reader) (*Theory, error) 
 	if len(program.Weaks) > MaxTheoryRules {
 		return nil, fmt.Errorf("%s: a theory may have at most %d weak constraints", name, MaxTheoryRules)
 	}
-	t := &Theory{Included: program.Files, Noun: h.Noun, version: h.Version, decimals: h.Decimals, encodings: h.Encodings}
+	t := &Theory{
+		Included: program.Files, Noun: h.Noun, version: h.Version, decimals: h.Decimals, encodings: h.Encodings,
+	}
 	t.Rules, t.background, err = asp.Rules(program, h.Encodings)
 	if err != nil {
 		return nil, err

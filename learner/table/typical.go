@@ -140,7 +140,8 @@ func knownCategories(e encoding.Encoding, items *Items, cells []string) (known, 
 			e.Name, values[unknown], e.Known[:min(len(e.Known), mostNotes)])
 	}
 	if more := len(notes) - mostNotes; more > 0 {
-		notes = append(notes[:mostNotes], fmt.Sprintf("column %q has %s like these", e.Name, english.Count(more, "other value")))
+		others := english.Count(more, "other value")
+		notes = append(notes[:mostNotes], fmt.Sprintf("column %q has %s like these", e.Name, others))
 	}
 	return known, notes, nil
 }

@@ -15,7 +15,8 @@ func ReadPairsBy(
 	ctx context.Context, name string, r io.Reader, items *table.Items, by string, opts PairOptions,
 ) (parts []Part[[]table.Pair], notes []string, err error) {
 	return read(ctx, name, r, opts.Decimal, func(g *grid) ([]Part[[]table.Pair], error) {
-		return eachPart(g, by, opts.Where, func(part *grid) ([]table.Pair, error) { return part.pairs(ctx, items, opts) })
+		pairs := func(part *grid) ([]table.Pair, error) { return part.pairs(ctx, items, opts) }
+		return eachPart(g, by, opts.Where, pairs)
 	})
 }
 

@@ -31,7 +31,9 @@ func ReadRankings(
 	})
 }
 
-func (g *grid) rankings(ctx context.Context, items *table.Items, opts PairOptions) (rankings [][]table.Scored, err error) {
+func (g *grid) rankings(
+	ctx context.Context, items *table.Items, opts PairOptions,
+) (rankings [][]table.Scored, err error) {
 	used := g.placeColumns()
 	if len(used) > 1 {
 		rankings, err = g.wideRankings(ctx, items, used)

@@ -210,8 +210,12 @@ func (g *grid) noteOddSets(rows Rows) {
 }
 
 var (
-	setNames    = []string{"set", "setid", "choiceset", "choiceid", "chid", "task", "situation", "query", "queryid", "qid"}
-	personNames = []string{"person", "personid", "user", "userid", "respondent", "respondentid", "participant", "subject"}
+	setNames = []string{
+		"set", "setid", "choiceset", "choiceid", "chid", "task", "situation", "query", "queryid", "qid",
+	}
+	personNames = []string{
+		"person", "personid", "user", "userid", "respondent", "respondentid", "participant", "subject",
+	}
 )
 
 // checkUngrouped stops at a column that splits the rows into choice sets or

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/csv"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -70,7 +71,7 @@ func convert(name string, r io.Reader, sheetName string) (text io.Reader, notes 
 }
 
 // open unpacks everything once first, since the library takes a damaged sheet for a short one.
-func open(r io.Reader) (*xlsxreader.XlsxFile, error) {
+func open(r io.Reader) (*book, error) {
 	packed, err := io.ReadAll(io.LimitReader(r, sheet.MaxFileSize+1))
 	if err != nil {
 		return nil, err
@@ -96,15 +97,43 @@ func open(r io.Reader) (*xlsxreader.XlsxFile, error) {
 			return nil, err
 		}
 	}
-	book, err := xlsxreader.NewReaderZip(archive)
-	if err == nil && len(book.Sheets) == 0 {
+	file, err := xlsxreader.NewReaderZip(archive)
+	if err != nil {
+		return nil, err
+	}
+	if len(file.Sheets) == 0 {
 		return nil, errors.New("it has no sheets")
 	}
-	return book, err
+	daysLater, err := dateOffset(archive)
+	return &book{XlsxFile: file, daysLater: daysLater}, err
+}
+
+type book struct {
+	*xlsxreader.XlsxFile
+	daysLater int // that its dates are than the library says
+}
+
+// dateOffset is for workbooks that count days from 1904, as old Macs did. The library always counts from 1900.
+func dateOffset(archive *zip.Reader) (days int, err error) {
+	const from1900To1904 = 1462
+	part, err := archive.Open("xl/workbook.xml")
+	if err != nil {
+		return 0, err
+	}
+	defer part.Close()
+	var workbook struct {
+		Properties struct {
+			From1904 bool `xml:"date1904,attr"`
+		} `xml:"workbookPr"`
+	}
+	if err := xml.NewDecoder(part).Decode(&workbook); err != nil || !workbook.Properties.From1904 {
+		return 0, err
+	}
+	return from1900To1904, nil
 }
 
 // readRows returns the cells by row and column.
-func readRows(book *xlsxreader.XlsxFile, sheetName string) (rows [][]string, err error) {
+func readRows(book *book, sheetName string) (rows [][]string, err error) {
 	width := 0
 	// Only the end of the channel ends the library's goroutine, so an error does not break the loop.
 	for row := range book.ReadRows(sheetName) {
@@ -116,7 +145,7 @@ func readRows(book *xlsxreader.XlsxFile, sheetName string) (rows [][]string, err
 			// A cell that does not say where it is follows the one before.
 			column := min(max(cell.ColumnIndex(), len(cells)), sheet.MaxColumns)
 			cells = append(cells, make([]string, max(0, column-len(cells)))...)
-			cells = append(cells, cellText(cell))
+			cells = append(cells, book.cellText(cell))
 		}
 		width = max(width, len(cells))
 		index := max(row.Index-1, len(rows))
@@ -132,13 +161,16 @@ func readRows(book *xlsxreader.XlsxFile, sheetName string) (rows [][]string, err
 }
 
 // cellText gives a number all the digits that a spreadsheet keeps, whatever it shows.
-func cellText(cell xlsxreader.Cell) string {
+func (b *book) cellText(cell xlsxreader.Cell) string {
 	switch cell.Type {
 	case xlsxreader.TypeBoolean:
 		return strings.ToUpper(strconv.FormatBool(cell.Value == "1"))
 	case xlsxreader.TypeDateTime:
 		if moment, err := time.Parse(time.RFC3339, cell.Value); err == nil {
-			return moment.Format(time.DateTime)
+			return moment.AddDate(0, 0, b.daysLater).Format(time.DateTime)
+		}
+		if day, err := time.Parse(time.DateOnly, cell.Value); err == nil {
+			return day.AddDate(0, 0, b.daysLater).Format(time.DateOnly)
 		}
 	case xlsxreader.TypeNumerical:
 		if x, err := strconv.ParseFloat(cell.Value, 64); err == nil {

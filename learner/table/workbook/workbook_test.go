@@ -9,19 +9,20 @@ import (
 	"testing"
 )
 
-// book has the sheets Notes and Flats, with shared and inline strings, a gap, a date and a formula.
-func book(t testing.TB) []byte {
+// packed has the sheets Notes and Flats, with shared and inline strings, a gap, a date and a formula.
+func packed(t testing.TB, properties string) []byte {
 	const relation = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
 	for _, file := range [][2]string{
-		{"xl/workbook.xml", `<workbook xmlns:r="` + relation + `"><sheets>` +
+		{"xl/workbook.xml", `<workbook xmlns:r="` + relation + `">` + properties + `<sheets>` +
 			`<sheet name="Notes" sheetId="1" r:id="a"/><sheet name="Flats" sheetId="2" r:id="b"/></sheets></workbook>`},
 		{"xl/_rels/workbook.xml.rels", `<Relationships><Relationship Id="a" Target="worksheets/sheet1.xml"/>` +
 			`<Relationship Id="b" Target="worksheets/sheet2.xml"/></Relationships>`},
 		{"xl/styles.xml", `<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>`},
 		{"xl/sharedStrings.xml", `<sst><si><t>id</t></si><si><t>rent</t></si><si><t>built</t></si></sst>`},
-		{"xl/worksheets/sheet1.xml", `<worksheet><sheetData><row r="1"><c r="A1"><v>7</v></c></row></sheetData></worksheet>`},
+		{"xl/worksheets/sheet1.xml", `<worksheet><sheetData>` +
+			`<row r="1"><c r="A1"><v>7</v></c></row></sheetData></worksheet>`},
 		{"xl/worksheets/sheet2.xml", `<worksheet><sheetData>` +
 			`<row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" t="s"><v>1</v></c><c r="C1" t="s"><v>2</v></c></row>` +
 			`<row r="3"><c r="A3" t="inlineStr"><is><t>a</t></is></c><c r="C3" s="1"><v>45352</v></c></row>` +
@@ -37,7 +38,7 @@ func book(t testing.TB) []byte {
 	if err := archive.Close(); err != nil {
 		t.Fatal(err)
 	}
-	return packed.Bytes()
+	return data.Bytes()
 }
 
 func read(input []byte, sheet string) string {
@@ -50,12 +51,13 @@ func read(input []byte, sheet string) string {
 }
 
 func TestText(t *testing.T) {
-	whole := book(t)
+	whole := packed(t, "")
 	for _, c := range []struct {
 		input       []byte
 		sheet, want string
 	}{
 		{whole, "flats", "id\trent\tbuilt\n\t\t\na\t\t2024-03-01\n2\t0.3\t\n"},
+		{packed(t, `<workbookPr date1904="1"/>`), "Flats", "2028-03-02"},
 		{whole, "", "7\t\nf: only the first of the sheets"},
 		{whole, "Houses", `there is no sheet "Houses"`},
 		{whole[:len(whole)/2], "", "cannot read it as an .xlsx workbook"},
@@ -70,7 +72,7 @@ func TestText(t *testing.T) {
 }
 
 func FuzzText(f *testing.F) {
-	f.Add(book(f))
+	f.Add(packed(f, ""))
 	f.Fuzz(func(t *testing.T, input []byte) {
 		if first := read(input, "Flats"); first != read(input, "Flats") {
 			t.Errorf("a second reading differs from %q", first)

@@ -146,7 +146,8 @@ func (w Wording) categoryParts(column string, rules []rule.Rule) []part {
 	var parts []part
 	for _, cost := range slices.Sorted(maps.Keys(byCost)) {
 		if cost != 0 {
-			parts = append(parts, part{points: w.rate(rule.Rule{Weight: cost}), what: " for " + alternatives(byCost[cost])})
+			points := w.rate(rule.Rule{Weight: cost})
+			parts = append(parts, part{points: points, what: " for " + alternatives(byCost[cost])})
 		}
 	}
 	const fewOthers = 3

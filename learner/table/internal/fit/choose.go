@@ -213,7 +213,10 @@ func (c *contest) fitsOnlyNoise(x *contender) bool {
 		nearChance  = 0.6
 	)
 	v := x.heldOut
-	return v != nil && v.Units >= enoughUnits && v.Agreement.Low <= 0.5 && v.Agreement.Share < nearChance && !c.isExact(x)
+	if v == nil || v.Units < enoughUnits || c.isExact(x) {
+		return false
+	}
+	return v.Agreement.Low <= 0.5 && v.Agreement.Share < nearChance
 }
 
 func (c *contest) result(ctx context.Context, pairs []body.Pair) (*Result, error) {

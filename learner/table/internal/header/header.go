@@ -99,7 +99,8 @@ func (h *Header) parseLine(line string) error {
 		}
 	} else if size, ok := strings.CutPrefix(line, pointMark); ok {
 		var p point
-		if err := json.Unmarshal([]byte(size), &p); err != nil || p.Decimals < -maxDecimals || p.Decimals > maxDecimals {
+		err := json.Unmarshal([]byte(size), &p)
+		if err != nil || p.Decimals < -maxDecimals || p.Decimals > maxDecimals {
 			return fmt.Errorf(`a point is described as {"decimals":N}, with N between -%d and %[1]d`, maxDecimals)
 		}
 		h.Decimals = p.Decimals

@@ -119,11 +119,8 @@ func fraction(x, reach float64, divisible bool) (numerator, divisor int64) {
 	for divisible && math.Abs(x*scale-math.Round(x*scale)) > precision*math.Abs(x*scale) {
 		if math.Abs(x*scale*10) > most || scale >= costLimit {
 			// No power of ten will do.
-			top := math.Floor(min(most, math.Abs(x)*costLimit))
-			if top == 0 {
-				return 0, 1
-			}
-			return int64(math.Copysign(top, x)), int64(max(1, math.Round(top/math.Abs(x))))
+			scale = max(1, math.Floor(min(most/math.Abs(x), costLimit)))
+			break
 		}
 		scale *= 10
 	}

@@ -58,7 +58,8 @@ func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []b
 	}
 	r := &run{threads: opts.Threads}
 	for i, t := range trainTeachers(ctx, space, sets, heldOut, opts) {
-		r.searches = append(r.searches, &search{space: space, comparisons: sets[i], teacher: t, maxRules: opts.MaxRules})
+		s := &search{space: space, comparisons: sets[i], teacher: t, maxRules: opts.MaxRules}
+		r.searches = append(r.searches, s)
 	}
 	space.findSteadyColumns(r.searches[0].teacher)
 	if scores != nil {
