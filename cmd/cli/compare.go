@@ -2,11 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"os"
-	"os/exec"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -23,15 +18,20 @@ func compareCommand(known strategies) *cli.Command {
 An index.tsv beside a task gives its flags. Without --ilasp, NAME.out beside NAME.las
 stands in for ILASP, with its time from another machine. Ctrl-C keeps the finished rows.
 
-Example:
-   loas compare --strategy auto,maxsat --clingo clingo --out results tasks/`,
+A task is solved if it is proven within the limit. PAR-2 is the mean time, with twice the
+limit for each task that is not. Markdown and LaTeX give a table of tasks by solvers.
+
+Examples:
+   loas compare --strategy auto,maxsat --clingo clingo --out results tasks/
+   loas compare --ilasp "ILASP --version=4" --ilasp "ILASP --version=2i" --format latex tasks/`,
 		Flags: append([]cli.Flag{
 			&cli.StringSliceFlag{
 				Name:        "strategy",
 				DefaultText: allStrategies,
 				Usage:       "run the strategies `NAMES`, separated by commas: " + known.String(),
 			},
-			inputFlag("ilasp", "also run the ILASP at `PATH`"),
+			listFlag("ilasp", "also run the ILASP at `PATH`, or \"PATH FLAGS\"; each use makes a row"),
+			listFlag("ilasp-flags", "give each ILASP these `FLAGS`; each use makes a row, and \"\" one with none"),
 			inputFlag("clingo", "also run the clingo at `PATH` on the exported problem"),
 			listFlag("clingo-flags", "give clingo these `FLAGS`; each use makes a row, and \"\" one with none"),
 			numberFlag("repeat", 3, "take the median of `N` runs", "repeats"),
@@ -42,7 +42,7 @@ Example:
 				Action: checkTimeLimit,
 			},
 			textFlag("out", "write the tables, the plots and report.html into `FOLDER`"),
-			formatFlag("csv"),
+			formatFlag("csv", "markdown", "latex"),
 			threadsFlag(), seedFlag(),
 		}, taskFlags()...),
 		Action: known.action(runCompare),
@@ -93,68 +93,17 @@ func runCompare(c *cli.Context, known strategies) error {
 }
 
 func printComparisonResults(c *cli.Context, results *compare.Results) error {
-	if !wantsCSV(c) && !wantsJSON(c) {
-		return results.WriteText(c.App.Writer) // which has the warnings
-	}
-	noteAll(c, results.Warnings())
-	if wantsCSV(c) {
+	switch c.String("format") {
+	case "markdown":
+		return results.WriteMarkdown(c.App.Writer)
+	case "latex":
+		return results.WriteLaTeX(c.App.Writer)
+	case "csv":
+		noteAll(c, results.Warnings()) // the formats for people include them
 		return results.WriteCSV(c.App.Writer)
+	case "json":
+		noteAll(c, results.Warnings())
+		return results.WriteJSON(c.App.Writer)
 	}
-	return results.WriteJSON(c.App.Writer)
-}
-
-// passOn spells out those of the named flags that the user gave.
-func passOn(c *cli.Context, names ...string) (flags []string) {
-	for _, name := range names {
-		if c.IsSet(name) {
-			flags = append(flags, fmt.Sprintf("--%s=%v", name, c.Value(name)))
-		}
-	}
-	return flags
-}
-
-func distinct(all []string) (kept []string) {
-	for _, text := range all {
-		if !slices.Contains(kept, text) {
-			kept = append(kept, text)
-		}
-	}
-	return kept
-}
-
-func comparedSolvers(c *cli.Context, known strategies) ([]compare.Solver, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	names := splitList(c.StringSlice("strategy")...)
-	if len(names) == 0 || slices.Equal(names, []string{allStrategies}) {
-		names = known.names()
-	}
-	var solvers []compare.Solver
-	for _, name := range distinct(names) {
-		if _, err := known.byName(name); err != nil {
-			return nil, err
-		}
-		solvers = append(solvers, compare.Loas{Path: self, Strategy: name, Flags: passOn(c, "threads", "seed")})
-	}
-	for _, peer := range []string{"clingo", "ilasp"} {
-		if _, err := exec.LookPath(c.String(peer)); err != nil && c.IsSet(peer) {
-			return nil, fmt.Errorf("--%s: %w", peer, err)
-		}
-	}
-	settings := c.StringSlice("clingo-flags")
-	switch {
-	case len(settings) > 0 && !c.IsSet("clingo"):
-		return nil, errors.New("--clingo-flags needs --clingo PATH")
-	case len(settings) == 0 && c.IsSet("clingo"):
-		settings = []string{""}
-	}
-	for _, flags := range distinct(settings) {
-		solvers = append(solvers, compare.Clingo{Path: c.String("clingo"), Flags: strings.Fields(flags)})
-	}
-	if c.IsSet("ilasp") {
-		return append(solvers, compare.ILASP{Path: c.String("ilasp")}), nil
-	}
-	return append(solvers, compare.RecordedILASP{}), nil
+	return results.WriteText(c.App.Writer)
 }

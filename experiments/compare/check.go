@@ -18,7 +18,7 @@ func (a *answer) sameClaims(b *answer) bool {
 
 // check turns an answer into a row, with a score of our own.
 func (s *subject) check(ctx context.Context, a *answer) (Row, error) {
-	row := Row{Status: a.status, Rules: a.rules, Recorded: a.recorded, Note: a.note}
+	row := Row{Status: a.status, Rules: a.rules, Recorded: a.recorded, Note: a.note, OtherSpace: a.otherSpace}
 	if a.bound > 0 {
 		row.LowerBound = new(a.bound)
 	}
@@ -36,6 +36,10 @@ func (s *subject) check(ctx context.Context, a *answer) (Row, error) {
 		return row, nil
 	}
 	row.Score = new(coverage.Score())
+	if a.ignoredLimit != nil && *row.Score >= *a.ignoredLimit {
+		row.OtherSpace = true
+		row.Note = "its version ignores #max_penalty"
+	}
 	if a.status == Optimal {
 		row.LowerBound = row.Score
 	}
@@ -87,7 +91,9 @@ func crossCheck(rows []Row, known tasklist.Known) {
 		}
 	}
 	for _, row := range rows {
-		consider(row.Score, row.Solver+" found")
+		if !row.OtherSpace {
+			consider(row.Score, row.Solver+" found")
+		}
 	}
 	consider(known.Optimum, "index.tsv gives")
 	consider(known.UpperBound, "index.tsv gives")
@@ -98,7 +104,7 @@ func crossCheck(rows []Row, known tasklist.Known) {
 			row.Disagreements = append(row.Disagreements,
 				fmt.Sprintf("it claims %s, but %s score %d", row.claim(), witness, best))
 		}
-		if row.Score != nil && known.Optimum != nil && *row.Score < *known.Optimum {
+		if row.Score != nil && !row.OtherSpace && known.Optimum != nil && *row.Score < *known.Optimum {
 			indexed := Row{LowerBound: known.Optimum}
 			row.Disagreements = append(row.Disagreements,
 				fmt.Sprintf("it found score %d, but index.tsv claims %s", *row.Score, indexed.claim()))

@@ -24,7 +24,7 @@ type Clingo struct {
 }
 
 // Name returns "clingo" and the flags.
-func (c Clingo) Name() string { return strings.Join(append([]string{"clingo"}, c.Flags...), " ") }
+func (c Clingo) Name() string { return nameWithFlags("clingo", c.Flags) }
 
 func (c Clingo) file(*subject) string { return programFile(c.Path) }
 
@@ -42,7 +42,9 @@ func (c Clingo) solve(ctx context.Context, s *subject, limit time.Duration) (*an
 	}
 	note := fmt.Sprintf("after an export of %s s", rounded(time.Since(began).Seconds()))
 
-	p := process{stdin: &program, stdout: stream{scores: regexp.MustCompile(`(?m)^Optimization: (\d+)`)}}
+	p := process{stdin: &program}
+	p.stdout.scores.pattern = regexp.MustCompile(`(?m)^Optimization: (\d+)`)
+	p.stdout.bounds.pattern = regexp.MustCompile(`(?m)^Progression : \[ *(\d+);`)
 	args := slices.Concat(c.Flags, []string{"-"})
 	if below, ok := s.task.ScoreLimit(); ok {
 		args = append(args, fmt.Sprint("--opt-mode=opt,", below-1))
@@ -54,15 +56,13 @@ func (c Clingo) solve(ctx context.Context, s *subject, limit time.Duration) (*an
 	switch {
 	case err != nil:
 		return nil, err
-	case a.status == Unknown && p.killed:
+	case a.status == Unknown && p.Killed:
 		a.status = Timeout
-	case !p.killed && (a.status == Unknown || !slices.Contains(clingoAnswers, p.exitCode)):
+	case !p.Killed && (a.status == Unknown || !slices.Contains(clingoAnswers, p.ExitCode)):
 		return nil, p.failure()
 	}
-	a.seconds = &p.seconds
-	a.curve = p.stdout.curve
 	a.note = note
-	return a, nil
+	return p.measured(a), nil
 }
 
 // clingoAnswers are its exit codes for a model, for a model when interrupted,

@@ -30,14 +30,21 @@ var errAbsent = errors.New("no answer on record")
 
 // answer is what a solver claims, before any of it is checked.
 type answer struct {
-	status   Status
-	rules    []string
-	score    *int64 // if it states one
-	bound    int64
-	seconds  *float64
-	recorded bool
-	curve    []Sample
-	note     string
+	status Status
+	rules  []string
+	score  *int64 // if it states one
+	bound  int64
+	note   string
+
+	otherSpace   bool   // see Row.OtherSpace
+	ignoredLimit *int64 // the task's #max_penalty, if the solver's setting ignores it
+
+	seconds    *float64
+	cpuSeconds *float64
+	peakBytes  *int64
+	recorded   bool
+	curve      []Sample
+	boundCurve []BoundSample
 }
 
 // Config describes a comparison.
@@ -138,7 +145,10 @@ func measure(ctx context.Context, solver Solver, s *subject, limit time.Duration
 			}
 		}
 		checked.Seconds = a.seconds
+		checked.CPUSeconds = a.cpuSeconds
+		checked.PeakBytes = a.peakBytes
 		checked.Curve = a.curve
+		checked.BoundCurve = a.boundCurve
 		previous = a
 		rows = append(rows, checked)
 		if a.seconds == nil || a.recorded {

@@ -141,21 +141,6 @@ func TestAnInterruptionKeepsFinishedRows(t *testing.T) {
 	}
 }
 
-func TestSummaryComparesOnlyTasksThatBothProved(t *testing.T) {
-	row := func(task, solver string, status Status, seconds float64) Row {
-		return Row{Task: task, Solver: solver, Status: status, Seconds: &seconds}
-	}
-	results := Results{Rows: []Row{
-		row("a", "base", Optimal, 1), row("a", "peer", Optimal, 10),
-		row("b", "base", Optimal, 2), row("b", "peer", Optimal, 2000),
-		row("c", "base", Optimal, 1), row("c", "peer", Timeout, 9000),
-	}}
-	peer := results.summary().Rows[1]
-	if got, want := peer[1].Text+", "+peer[2].Text, "2 of 3, 100 (geometric mean of 2)"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestAnIndexMarksNoSolutionAsTheLearnerDoes(t *testing.T) {
 	if tasklist.NoSolution != learner.Infinite {
 		t.Errorf("%d is not %d", tasklist.NoSolution, learner.Infinite)
@@ -180,7 +165,8 @@ func TestTheUsersFlagsFollowThoseOfTheIndex(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := strings.Join(s.ilaspFlags(), " "); got != c.forILASP || (s.Optimum == nil) != c.altered {
+		got := strings.Join(setting{}.applied(*s.task).Flags(), " ")
+		if got != c.forILASP || (s.Optimum == nil) != c.altered {
 			t.Errorf("%+v: got the flags %q and the optimum %v", c, got, s.Optimum)
 		}
 	}

@@ -12,36 +12,46 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/loas/loas/learner"
 )
 
-// ILASP runs the user's copy of ILASP, with --version=4 unless the task's flags
-// name another.
-type ILASP struct{ Path string }
+// ILASP runs the user's copy of ILASP, with --version=4 unless its own flags or
+// the task's name another.
+type ILASP struct {
+	Path  string
+	Flags []string // such as --version=2i or --restarts; see [CheckILASPFlags]
+	Label string   // tells apart several copies; "ILASP" if empty
+}
 
-// Name returns "ILASP".
-func (ILASP) Name() string { return "ILASP" }
+// Name returns the label and the flags.
+func (i ILASP) Name() string { return nameWithFlags(cmp.Or(i.Label, "ILASP"), i.Flags) }
 
 func (i ILASP) file(*subject) string { return programFile(i.Path) }
 
 func (i ILASP) solve(ctx context.Context, s *subject, limit time.Duration) (*answer, error) {
-	var p process
-	if err := p.run(ctx, limit, i.Path, append(s.ilaspFlags(), operand(s.Path))...); err != nil {
+	setting, err := readSetting(i.Flags)
+	if err != nil {
 		return nil, err
 	}
-	if p.killed {
-		return &answer{status: Timeout, seconds: &p.seconds}, nil
+	given := setting.applied(*s.task)
+	args := slices.Concat(given.Flags(), setting.tuning, []string{operand(s.Path)})
+	var p process
+	if err := p.run(ctx, limit, i.Path, args...); err != nil {
+		return nil, err
+	}
+	if p.Killed {
+		return p.measured(&answer{status: Timeout}), nil
 	}
 	out, err := readILASP(ctx, "its output", bytes.NewReader(p.stdout.data))
 	switch {
-	case p.exitCode == 1 && err == nil && out.unsatisfiable: // as algorithms 2 and 2i end
-	case p.exitCode != 0 || len(p.stdout.data) == 0:
+	case p.ExitCode == 1 && err == nil && out.unsatisfiable: // as algorithms 2 and 2i end
+	case p.ExitCode != 0 || len(p.stdout.data) == 0:
 		return nil, p.failure()
 	case err != nil:
 		return nil, err
 	}
-	a := out.answer(s)
-	a.seconds = &p.seconds
-	return a, nil
+	return p.measured(out.answer(s.task, given)), nil
 }
 
 // RecordedILASP stands in for ILASP with the file NAME.out beside NAME.las. A
@@ -75,28 +85,37 @@ func (r RecordedILASP) solve(ctx context.Context, s *subject, _ time.Duration) (
 	if err != nil {
 		return nil, err
 	}
-	a := out.answer(s)
+	a := out.answer(s.task, s.task)
 	a.seconds = cmp.Or(out.seconds, s.ILASPSeconds)
 	a.recorded = true
 	return a, nil
 }
 
 // answer keeps the rules as printed. Two of them may have equal tuples, which
-// learner.Score keeps apart, as ILASP did while learning.
-func (out *ilaspOutput) answer(s *subject) *answer {
+// learner.Score keeps apart, as ILASP did while learning. Given is the task
+// with the version that ILASP ran under.
+func (out *ilaspOutput) answer(task, given *learner.Task) *answer {
 	if out.unsatisfiable {
 		a := &answer{status: Unsatisfiable}
-		if s.task.IsVersion2() && s.task.MaxPenalty == nil {
+		if given.IsVersion2() && given.MaxPenalty == nil {
 			a.note = "with no #max_penalty, its algorithms 2 and 2i admit only scores below 15"
 		}
 		return a
 	}
 	a := &answer{status: Optimal, rules: out.rules()}
+	if limit, honoured := task.ScoreLimit(); honoured && !given.IsVersion2() {
+		a.ignoredLimit = &limit
+	}
 	var levels []string
 	for _, rule := range out.theory.Weaks {
 		level := rule.Level.String()
-		if slices.Contains(levels, level) && !s.task.SharesLevels() {
-			a.note = fmt.Sprintf("level %s has several rules, as ILASP 3 allows: compare with --multi-wc", level)
+		if slices.Contains(levels, level) && !task.SharesLevels() {
+			a.otherSpace = given.SharesLevels()
+			allowing := "ILASP 3"
+			if a.otherSpace {
+				allowing = "--version=" + given.Version
+			}
+			a.note = fmt.Sprintf("level %s has several rules, as %s allows: compare with --multi-wc", level, allowing)
 		}
 		levels = append(levels, level)
 	}

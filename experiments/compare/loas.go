@@ -35,33 +35,29 @@ func (l Loas) solve(ctx context.Context, s *subject, limit time.Duration) (*answ
 	if limit > 0 {
 		killAfter += grace
 	}
-	p := process{stderr: stream{scores: regexp.MustCompile(`(?m)^%%.*\bscore (\d+).*lower bound`)}}
+	var p process
+	p.stderr.scores.pattern = regexp.MustCompile(`(?m)^%%.*\bscore (\d+).*lower bound`)
+	p.stderr.bounds.pattern = regexp.MustCompile(`(?m)^%%.*\bscore \w+, lower bound (\d+)`)
 	if err := p.run(ctx, killAfter, l.Path, args...); err != nil {
 		return nil, err
 	}
 	var summary learner.Summary
 	if err := json.Unmarshal(p.stdout.data, &summary); err != nil {
-		if p.killed {
+		if p.Killed {
 			note := fmt.Sprint("killed ", grace, " past the limit")
-			return &answer{status: Timeout, seconds: &p.seconds, note: note}, nil
+			return p.measured(&answer{status: Timeout, note: note}), nil
 		}
 		if _, reason, declined := strings.Cut(p.lastWords(), learner.ErrDeclined.Error()+": "); declined {
 			return &answer{status: Declined, note: reason}, nil
 		}
 		return nil, p.failure()
 	}
-	a := &answer{
-		status:  Status(summary.Status),
-		rules:   summary.Rules,
-		score:   summary.Score,
-		seconds: &p.seconds,
-		curve:   p.stderr.curve,
-	}
+	a := &answer{status: Status(summary.Status), rules: summary.Rules, score: summary.Score}
 	if summary.LowerBound != nil {
 		a.bound = *summary.LowerBound
 	}
-	if a.status == Unknown && limit > 0 && p.seconds >= limit.Seconds() {
+	if a.status == Unknown && limit > 0 && p.Wall >= limit {
 		a.status = Timeout
 	}
-	return a, nil
+	return p.measured(a), nil
 }

@@ -47,11 +47,13 @@ func programFile(name string) string {
 
 // The files of SaveTables and SavePlots.
 const (
-	textFile   = "results.txt"
-	csvFile    = "results.csv"
-	jsonFile   = "results.json"
-	cactusFile = "cactus.svg"
-	reportFile = "report.html"
+	textFile     = "results.txt"
+	csvFile      = "results.csv"
+	jsonFile     = "results.json"
+	markdownFile = "table.md"
+	latexFile    = "table.tex"
+	cactusFile   = "cactus.svg"
+	reportFile   = "report.html"
 )
 
 func curveFile(task string) string {
@@ -60,7 +62,7 @@ func curveFile(task string) string {
 
 // Files lists what SaveTables and SavePlots may write into a folder.
 func (p Plan) Files(folder string) []string {
-	files := []string{textFile, csvFile, jsonFile, cactusFile, reportFile}
+	files := []string{textFile, csvFile, jsonFile, markdownFile, latexFile, cactusFile, reportFile}
 	for _, entry := range p.entries {
 		files = append(files, curveFile(entry.Name))
 	}

@@ -20,7 +20,7 @@ func (r Row) legend() string {
 func (r *Results) cactus() report.Plot {
 	plot := report.Plot{
 		Title:   "Tasks proven within a time",
-		Caption: "Higher and further left is better. Rows with a disagreement do not count.",
+		Caption: "Higher and further left is better. Rows with a disagreement, or over the limit, do not count.",
 		X:       report.Axis{Label: "seconds for one task", Log: true},
 		Y:       report.Axis{Label: "tasks proven"},
 	}
@@ -32,7 +32,7 @@ func (r *Results) cactus() report.Plot {
 	for _, rows := range r.bySolver() {
 		var times []float64
 		for _, row := range rows {
-			if row.isTimedProof() {
+			if r.isTimedProof(row) {
 				times = append(times, *row.Seconds)
 			}
 		}
@@ -46,13 +46,13 @@ func (r *Results) cactus() report.Plot {
 	return plot
 }
 
-// curves plots the best score against time for the rows of one task. Every
-// solver has a series, so that it has the same colour on every plot.
+// curves plots the best score and the lower bound against time for the rows of one task.
+// Every solver has a series, so that it has the same colour on every plot.
 func curves(rows []Row) (plot report.Plot, drawn bool) {
 	plot = report.Plot{
 		Title: rows[0].Task,
 		X:     report.Axis{Label: "seconds since the process began", Log: true},
-		Y:     report.Axis{Label: "best score"},
+		Y:     report.Axis{Label: "best score and lower bound"},
 	}
 	for _, row := range rows {
 		series := report.Series{Name: row.legend(), Style: report.Step, Dashed: row.Recorded}
@@ -63,8 +63,24 @@ func curves(rows []Row) (plot report.Plot, drawn bool) {
 			drawn = true
 		}
 		plot.Series = append(plot.Series, series)
+		if len(row.BoundCurve) > 0 {
+			plot.Series = append(plot.Series, boundSeries(row))
+			drawn = true
+		}
 	}
 	return plot, drawn
+}
+
+func boundSeries(row Row) report.Series {
+	series := report.Series{Name: row.legend() + ", bound", Style: report.Step, Dashed: true, Twin: true}
+	samples := slices.Clip(row.BoundCurve)
+	if row.LowerBound != nil {
+		samples = append(samples, BoundSample{*row.Seconds, *row.LowerBound})
+	}
+	for _, sample := range samples {
+		series.Points = append(series.Points, report.Point{X: sample.Seconds, Y: float64(sample.LowerBound)})
+	}
+	return series
 }
 
 // SavePlots writes cactus.svg, curve-TASK.svg for each task, and report.html,
@@ -73,7 +89,8 @@ func (r *Results) SavePlots(ctx context.Context, folder string) error {
 	cactus := r.cactus()
 	errs := []error{safefile.Write(ctx, filepath.Join(folder, cactusFile), cactus.WriteSVG)}
 	overTime := report.Section{Title: "Score against time", Blocks: []report.Block{
-		report.Text("A curve ends where its solver did. ILASP gives only its final theory, so it has one mark."),
+		report.Text("A curve ends where its solver did. The dashed curve of the same colour is its lower bound. " +
+			"ILASP gives only its final theory, so it has one mark."),
 	}}
 	for _, rows := range r.byTask() {
 		if plot, drawn := curves(rows); drawn {
@@ -83,7 +100,7 @@ func (r *Results) SavePlots(ctx context.Context, folder string) error {
 		}
 	}
 	page := report.Page{Title: "Comparison of solvers", Subtitle: r.method(), Sections: []report.Section{
-		{Title: "Summary", Blocks: []report.Block{r.summary(), cactus}},
+		{Title: "Summary", Blocks: []report.Block{r.summary(), r.grid(), cactus}},
 		{Title: "Every task", Blocks: []report.Block{r.table()}},
 		overTime,
 	}}

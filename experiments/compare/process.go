@@ -3,36 +3,49 @@ package compare
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/loas/loas/internal/child"
+	"github.com/loas/loas/experiments/compare/internal/monitor"
 )
 
 // process is a program that has run.
 type process struct {
 	stdin          io.Reader
 	stdout, stderr stream
-	seconds        float64
-	exitCode       int
-	state          string
-	killed         bool // at the limit
+	monitor.Usage
 }
 
-// stream keeps what a program writes, and when it reported each score.
+// stream keeps what a program writes, and when it reported each score and bound.
 type stream struct {
-	data    []byte
-	cut     bool
-	began   time.Time
-	scores  *regexp.Regexp // of a line that reports one; may be nil
-	scanned int
-	curve   []Sample
+	data           []byte
+	cut            bool
+	scanned        int
+	scores, bounds figures
+}
+
+// figures are the numbers of one kind in a stream.
+type figures struct {
+	pattern *regexp.Regexp // of a line that reports one; may be nil
+	values  []int64
+	times   []time.Time
+}
+
+func (f *figures) scan(lines []byte) {
+	if f.pattern == nil {
+		return
+	}
+	now := time.Now()
+	for _, match := range f.pattern.FindAllSubmatch(lines, -1) {
+		if value, err := strconv.ParseInt(string(match[1]), 10, 64); err == nil {
+			f.values = append(f.values, value)
+			f.times = append(f.times, now)
+		}
+	}
 }
 
 func (s *stream) Write(p []byte) (int, error) {
@@ -41,55 +54,49 @@ func (s *stream) Write(p []byte) (int, error) {
 		return len(p), nil
 	}
 	s.data = append(s.data, p...)
-	if s.scores == nil || !bytes.Contains(p, []byte("\n")) {
-		return len(p), nil
+	if bytes.Contains(p, []byte("\n")) {
+		end := bytes.LastIndexByte(s.data, '\n')
+		s.scores.scan(s.data[s.scanned:end])
+		s.bounds.scan(s.data[s.scanned:end])
+		s.scanned = end
 	}
-	seconds := time.Since(s.began).Seconds()
-	end := bytes.LastIndexByte(s.data, '\n')
-	for _, match := range s.scores.FindAllSubmatch(s.data[s.scanned:end], -1) {
-		score, err := strconv.ParseInt(string(match[1]), 10, 64)
-		if err == nil && (s.curve == nil || score < s.curve[len(s.curve)-1].Score) {
-			s.curve = append(s.curve, Sample{seconds, score})
-		}
-	}
-	s.scanned = end
 	return len(p), nil
 }
 
-// run runs a command line to its end, or ends its process group at the limit.
-func (p *process) run(ctx context.Context, limit time.Duration, path string, args ...string) error {
-	ctx, cancel := withLimit(ctx, limit)
-	defer cancel()
-	cmd := child.Command(ctx, path, args...)
-	cmd.Stdin = p.stdin
-	cmd.Stdout = &p.stdout
-	cmd.Stderr = &p.stderr
-	began := time.Now()
-	p.stdout.began = began
-	p.stderr.began = began
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	err := cmd.Wait()
-	p.seconds = time.Since(began).Seconds()
-	_ = child.Kill(cmd) // whatever it left running would slow the next solver
-	if cmd.ProcessState == nil {
-		return err
-	}
-	p.exitCode = cmd.ProcessState.ExitCode()
-	p.state = cmd.ProcessState.String()
-	p.killed = ctx.Err() != nil && err != nil && !errors.Is(err, exec.ErrWaitDelay)
-	if p.stdout.cut {
+// run runs a command line to its end or its limit, and leaves nothing of it running.
+func (p *process) run(ctx context.Context, limit time.Duration, path string, args ...string) (err error) {
+	job := monitor.Job{Path: path, Args: args, Limit: limit, Stdin: p.stdin, Stdout: &p.stdout, Stderr: &p.stderr}
+	p.Usage, err = job.Run(ctx)
+	if err == nil && p.stdout.cut {
 		return fmt.Errorf("it wrote over %d MB", maxOutput>>20)
 	}
-	return nil
+	return err
 }
 
-func withLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	if limit > 0 {
-		return context.WithTimeout(ctx, limit)
+// measured adds to an answer what the run took, and the improvements that it reported on the way.
+func (p *process) measured(a *answer) *answer {
+	a.seconds = new(p.Wall.Seconds())
+	a.cpuSeconds = new(p.CPU.Seconds())
+	if p.PeakBytes > 0 {
+		a.peakBytes = new(p.PeakBytes)
 	}
-	return context.WithCancel(ctx)
+	elapsed := func(at time.Time) float64 { return min(at.Sub(p.Began), p.Wall).Seconds() }
+	for _, s := range []*stream{&p.stdout, &p.stderr} {
+		for i, score := range s.scores.values {
+			if a.curve == nil || score < a.curve[len(a.curve)-1].Score {
+				a.curve = append(a.curve, Sample{elapsed(s.scores.times[i]), score})
+			}
+		}
+		var highest int64
+		for i, bound := range s.bounds.values {
+			if bound > highest {
+				highest = bound
+				a.boundCurve = append(a.boundCurve, BoundSample{elapsed(s.bounds.times[i]), bound})
+			}
+		}
+		a.bound = max(a.bound, highest)
+	}
+	return a
 }
 
 // lastWords returns the last line on stderr, or else the first on stdout, where
@@ -106,9 +113,9 @@ func (p *process) lastWords() string {
 // failure explains an ending that was not expected.
 func (p *process) failure() error {
 	if words := p.lastWords(); words != "" {
-		return fmt.Errorf("%s: %s", p.state, words)
+		return fmt.Errorf("%s: %s", p.State, words)
 	}
-	return fmt.Errorf("%s, with no output", p.state)
+	return fmt.Errorf("%s, with no output", p.State)
 }
 
 // operand keeps a file's name from being read as a flag.

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"math"
 	"slices"
 
 	"github.com/loas/loas/learner"
@@ -49,6 +48,14 @@ type Row struct {
 	Curve      []Sample  `json:"curve,omitempty"`
 	Note       string    `json:"note,omitempty"`
 
+	CPUSeconds *float64      `json:"cpu_seconds"` // of the median run, with all its processes
+	PeakBytes  *int64        `json:"peak_bytes"`  // resident, of the largest process of that run
+	BoundCurve []BoundSample `json:"bound_curve,omitempty"`
+
+	// OtherSpace says that the solver's own flags admit its theory, and the task's do not.
+	// Such a theory refutes no other row.
+	OtherSpace bool `json:"other_space,omitempty"`
+
 	Disagreements []string `json:"disagreements,omitempty"`
 	faults        []string // those that need no other row to show them
 }
@@ -59,19 +66,22 @@ type Sample struct {
 	Score   int64   `json:"score"`
 }
 
+// BoundSample is a lower bound that a solver reported on its way.
+type BoundSample struct {
+	Seconds    float64 `json:"seconds"`
+	LowerBound int64   `json:"lower_bound"`
+}
+
 // Proven reports whether the solver claims an optimum, or that there is no solution.
 func (r Row) Proven() bool { return r.Status == Optimal || r.Status == Unsatisfiable }
 
-// isTimedProof reports whether the row is a timed proof that nothing contradicts.
-func (r Row) isTimedProof() bool { return r.Proven() && len(r.Disagreements) == 0 && r.Seconds != nil }
+func (r Row) disagrees() bool { return len(r.Disagreements) > 0 }
 
 // Disagreements returns the number of rows that have any.
-func (r *Results) Disagreements() int {
-	return len(r.where(func(row Row) bool { return len(row.Disagreements) > 0 }))
-}
+func (r *Results) Disagreements() int { return len(where(r.Rows, Row.disagrees)) }
 
-func (r *Results) where(wanted func(Row) bool) []Row {
-	return slices.DeleteFunc(slices.Clone(r.Rows), func(row Row) bool { return !wanted(row) })
+func where(rows []Row, wanted func(Row) bool) []Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return !wanted(row) })
 }
 
 // groups splits the rows by a key, in order of first appearance.
@@ -91,18 +101,3 @@ func (r *Results) groups(key func(Row) string) (groups [][]Row) {
 
 func (r *Results) bySolver() [][]Row { return r.groups(func(row Row) string { return row.Solver }) }
 func (r *Results) byTask() [][]Row   { return r.groups(func(row Row) string { return row.Task }) }
-
-// slowdown is the geometric mean of one solver's times over another's, on the
-// tasks that both proved.
-func slowdown(rows, baseline []Row) (ratio float64, tasks int) {
-	var logs float64
-	for _, row := range rows {
-		at := slices.IndexFunc(baseline, func(base Row) bool { return base.Task == row.Task })
-		if at >= 0 && row.isTimedProof() && baseline[at].isTimedProof() &&
-			*row.Seconds > 0 && *baseline[at].Seconds > 0 {
-			logs += math.Log(*row.Seconds / *baseline[at].Seconds)
-			tasks++
-		}
-	}
-	return math.Exp(logs / float64(tasks)), tasks
-}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -35,11 +34,4 @@ func readSubject(ctx context.Context, entry tasklist.Entry, flags []string) (*su
 		entry.Known = tasklist.Known{Flags: entry.Flags}
 	}
 	return &subject{Entry: entry, task: task, altered: altered}, nil
-}
-
-// ilaspFlags spells the task's settings for ILASP, which has no default version.
-func (s *subject) ilaspFlags() []string {
-	task := *s.task
-	task.Version = cmp.Or(task.Version, learner.DefaultVersion)
-	return task.Flags()
 }

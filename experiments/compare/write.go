@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,16 +11,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/loas/loas/experiments/report"
 	"github.com/loas/loas/internal/safefile"
 )
 
-const (
-	recordedLabel   = "time from another machine"
-	interruptedNote = "The comparison is unfinished: only finished rows are shown."
-)
+const recordedLabel = "time from another machine"
 
 func scoreText(score *int64) string {
 	if score == nil {
@@ -38,142 +33,142 @@ func rounded(x float64) string {
 	return strconv.FormatFloat(x, 'f', max(0, 2-int(math.Floor(math.Log10(x)))), 64)
 }
 
-func (r Row) secondsText() string {
-	if r.Seconds == nil {
+func numberText(x *float64) string {
+	if x == nil {
 		return ""
 	}
-	return rounded(*r.Seconds)
+	return rounded(*x)
 }
 
-func (r Row) remarks() string {
+func megabytesText(bytes *int64) string {
+	if bytes == nil {
+		return ""
+	}
+	return rounded(float64(*bytes) / 1e6)
+}
+
+func (r *Results) remarks(row Row) string {
 	var remarks []string
-	for _, disagreement := range r.Disagreements {
+	for _, disagreement := range row.Disagreements {
 		remarks = append(remarks, "DISAGREES: "+disagreement)
 	}
-	if r.Recorded && r.Seconds != nil {
+	if r.isLate(row) {
+		remarks = append(remarks, "over the limit")
+	}
+	if row.Recorded && row.Seconds != nil {
 		remarks = append(remarks, recordedLabel)
 	}
-	if r.Note != "" {
-		remarks = append(remarks, r.Note)
+	if row.Note != "" {
+		remarks = append(remarks, row.Note)
 	}
 	return strings.Join(remarks, "; ")
 }
 
 // String describes the row in a line.
 func (r Row) String() string {
-	text := fmt.Sprintf("%s, %s: %s", printable(r.Task), r.Solver, r.Status)
+	text := fmt.Sprintf("%s, %s: %s", r.Task, r.Solver, r.Status)
 	if r.Score != nil {
 		text += ", score " + scoreText(r.Score)
 	}
 	if r.Seconds != nil {
-		text += ", " + r.secondsText() + " s"
+		text += ", " + numberText(r.Seconds) + " s"
 	}
-	return text
+	return report.Printable(text)
 }
 
-func (r *Results) table() report.Table {
-	table := report.Table{Header: []string{"task", "solver", "status", "score", "lower_bound", "seconds", "note"}}
-	for _, row := range r.Rows {
-		table.Add(row.Task, row.Solver, string(row.Status),
-			scoreText(row.Score), scoreText(row.LowerBound), row.secondsText(), row.remarks())
-	}
-	return table
+// column is one of the table of rows.
+type column struct {
+	name string
+	text func(Row) string
 }
 
-func (r *Results) summary() report.Table {
-	solvers := r.bySolver()
-	if len(solvers) == 0 {
-		return report.Table{}
+// columns are in three groups, which the text and the CSV file order differently.
+func (r *Results) columns() (result, resources, note []column) {
+	result = []column{
+		{"task", func(row Row) string { return row.Task }},
+		{"solver", func(row Row) string { return row.Solver }},
+		{"status", func(row Row) string { return string(row.Status) }},
+		{"score", func(row Row) string { return scoreText(row.Score) }},
+		{"lower_bound", func(row Row) string { return scoreText(row.LowerBound) }},
+		{"seconds", func(row Row) string { return numberText(row.Seconds) }},
 	}
-	table := report.Table{Header: []string{"solver", "proven", "time relative to " + solvers[0][0].Solver}}
-	for _, rows := range solvers {
-		var relative string
-		if ratio, tasks := slowdown(rows, solvers[0]); tasks > 0 {
-			relative = fmt.Sprintf("%s (geometric mean of %d)", rounded(ratio), tasks)
-			if rows[0].Recorded {
-				relative += ", " + recordedLabel
-			}
+	resources = []column{
+		{"cpu_seconds", func(row Row) string { return numberText(row.CPUSeconds) }},
+		{"peak_mb", func(row Row) string { return megabytesText(row.PeakBytes) }},
+	}
+	return result, resources, []column{{"note", r.remarks}}
+}
+
+func (r *Results) tabulate(groups ...[]column) report.Table {
+	table := report.Table{Rows: make([][]report.Cell, len(r.Rows))}
+	for _, c := range slices.Concat(groups...) {
+		table.Header = append(table.Header, c.name)
+		for i, row := range r.Rows {
+			table.Rows[i] = append(table.Rows[i], report.Cell{Text: c.text(row)})
 		}
-		proven := slices.DeleteFunc(slices.Clone(rows), func(row Row) bool {
-			return !row.Proven() || len(row.Disagreements) > 0
-		})
-		table.Add(rows[0].Solver, fmt.Sprintf("%d of %d", len(proven), len(rows)), relative)
 	}
 	return table
 }
 
-func (r *Results) method() string {
-	limit := "no limit"
-	if r.LimitSeconds > 0 {
-		limit = fmt.Sprintf("a limit of %g s", r.LimitSeconds)
-	}
-	runs := "one run each"
-	if r.Repeats > 1 {
-		runs = fmt.Sprintf("median of up to %d runs", r.Repeats)
-	}
-	return fmt.Sprintf("Whole processes, %s, with %s, on %s.", runs, limit, r.Machine)
-}
+func (r *Results) table() report.Table { return r.tabulate(r.columns()) }
 
-// Warnings returns what a reader of the rows must not miss.
-func (r *Results) Warnings() (warnings []string) {
-	if n := r.Disagreements(); n > 0 {
-		warnings = append(warnings, fmt.Sprintf("Rows with a disagreement: %d.", n))
-	}
-	if !r.Complete {
-		warnings = append(warnings, interruptedNote)
-	}
-	return warnings
-}
-
-// WriteText writes the rows and a summary as aligned columns.
+// WriteText writes the rows, the table of tasks by solvers and a summary, as aligned columns.
 func (r *Results) WriteText(w io.Writer) error {
-	var aligned bytes.Buffer
-	columns := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	for _, table := range []report.Table{r.table(), r.summary()} {
-		for _, row := range slices.Insert(table.Rows, 0, report.Cells(table.Header...)) {
-			for _, cell := range row {
-				fmt.Fprint(columns, printable(cell.Text), "\t")
-			}
-			fmt.Fprintln(columns)
-		}
-		fmt.Fprintln(columns)
-	}
-	columns.Flush() // into memory, which cannot fail
 	var text strings.Builder
-	for line := range strings.Lines(aligned.String()) {
-		text.WriteString(strings.TrimRight(line, " \n") + "\n")
+	for _, table := range []report.Table{r.table(), r.grid(), r.summary()} {
+		_ = table.WriteText(&text) // into memory, which cannot fail
+		text.WriteByte('\n')
 	}
-	_, err := fmt.Fprintln(w, text.String()+strings.Join(append([]string{r.method()}, r.Warnings()...), "\n"))
+	for _, line := range append([]string{r.method()}, r.Warnings()...) {
+		text.WriteString(report.Printable(line) + "\n")
+	}
+	_, err := io.WriteString(w, text.String())
 	return err
 }
 
-// printable keeps a peer's message or a file's name from breaking the table or
-// steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if strconv.IsPrint(r) {
-			return r
-		}
-		return ' '
-	}, text)
+// WriteMarkdown writes the table of tasks by solvers.
+func (r *Results) WriteMarkdown(w io.Writer) error { return r.gridAlone().WriteMarkdown(w) }
+
+// WriteLaTeX writes the table of tasks by solvers, for \input.
+func (r *Results) WriteLaTeX(w io.Writer) error { return r.gridAlone().WriteLaTeX(w) }
+
+// WriteCSV writes the rows. Scripts may rely on the places of the columns, so new ones go last.
+func (r *Results) WriteCSV(w io.Writer) error {
+	result, resources, note := r.columns()
+	rating := []column{
+		{"solved", func(row Row) string { return strconv.FormatBool(r.Solved(row)) }},
+		{"par2", func(row Row) string { return numberText(r.par2(where([]Row{row}, r.isRated))) }},
+	}
+	return r.tabulate(result, note, resources, rating).WriteCSV(w)
 }
 
-// WriteCSV writes the rows.
-func (r *Results) WriteCSV(w io.Writer) error { return r.table().WriteCSV(w) }
-
-// WriteJSON writes everything, with each run's time, the theories and the curves.
+// WriteJSON writes everything, with each run's time, the theories, the curves and the summaries.
 func (r *Results) WriteJSON(w io.Writer) error {
+	type ratedRow struct {
+		Row
+		Solved bool `json:"solved"`
+	}
+	rows := []ratedRow{}
+	for _, row := range r.Rows {
+		rows = append(rows, ratedRow{row, r.Solved(row)})
+	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
+	return encoder.Encode(struct {
+		*Results
+		Rows    []ratedRow `json:"rows"`
+		Summary []Summary  `json:"summary"`
+	}{r, rows, r.Summaries()})
 }
 
-// SaveTables writes results.txt, results.csv and results.json into a folder.
+// SaveTables writes results.txt, results.csv, results.json, table.md and table.tex into a folder.
 func (r *Results) SaveTables(ctx context.Context, folder string) error {
 	return errors.Join(
 		safefile.Write(ctx, filepath.Join(folder, textFile), r.WriteText),
 		safefile.Write(ctx, filepath.Join(folder, csvFile), r.WriteCSV),
 		safefile.Write(ctx, filepath.Join(folder, jsonFile), r.WriteJSON),
+		safefile.Write(ctx, filepath.Join(folder, markdownFile), r.WriteMarkdown),
+		safefile.Write(ctx, filepath.Join(folder, latexFile), r.WriteLaTeX),
 	)
 }

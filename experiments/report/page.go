@@ -1,5 +1,5 @@
 // Package report writes results for people: self-contained HTML pages, SVG
-// plots and CSV files. Every string handed to it stays text in all three.
+// plots, and tables as text, CSV, Markdown and LaTeX. Every string handed to it stays text.
 package report
 
 import (

@@ -14,6 +14,7 @@ type Table struct {
 	Caption string
 	Header  []string
 	Rows    [][]Cell
+	Totals  int // how many of the last rows LaTeX sets apart
 }
 
 // Cell is one entry of a Table. Only Text reaches a CSV file.

@@ -49,6 +49,9 @@ const (
 	NoAggregates  = "no-aggregates"
 )
 
+// CachePath names the flag by which ILASP keeps its work between runs.
+const CachePath = "cache-path"
+
 var versions = []string{"2", "2i", "3", "4"}
 
 var all = []Flag{
@@ -70,7 +73,7 @@ var all = []Flag{
 	{Name: "debug", Aliases: []string{"d"}, Role: Output, Usage: "report each better score and bound on stderr"},
 
 	{Name: "batch-size", Role: Tuning, Value: Number},
-	{Name: "cache-path", Role: Tuning, Value: Text},
+	{Name: CachePath, Role: Tuning, Value: Text},
 	{Name: "clingo", Role: Tuning, Value: Text},
 	{Name: "clingo5", Role: Tuning},
 	{Name: "max-translate", Role: Tuning},
