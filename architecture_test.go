@@ -26,6 +26,7 @@ var importRules = []struct{ packages, mayImport string }{
 	{"oracle/...", "oracle/..."},
 	{"learner/bitset", ""},
 	{"learner/space/...", "ground/... solver/... learner/space/..."},
+	{"learner/internal/kbest", ""},
 	{"learner/internal/costmodel", "ground/..."},
 	{"learner/internal/resolve", "ground/syntax"},
 	{"learner/internal/theory", "ground/syntax learner/space"},
@@ -43,6 +44,7 @@ var importRules = []struct{ packages, mayImport string }{
 	{"learner/strategy/...", "ground solver/... learner learner/bitset learner/cnf " +
 		"learner/rules learner/internal/costmodel learner/strategy/..."},
 	{"learner/auto", "learner learner/rules learner/strategy/..."},
+	{"learner/heldout", "ground/syntax learner learner/internal/resolve"},
 	{"learner/export", "ground solver/... learner learner/cnf"},
 	{"learner/generate/...", "ground/... learner learner/generate/..."},
 	{"learner/strategytest", "ground/... learner learner/rules learner/generate"},

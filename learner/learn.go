@@ -22,7 +22,20 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 	if opts.Strategy == nil {
 		return nil, errNoStrategy
 	}
-	opts = task.withScoreLimit(opts)
+	if err := checkTheories(opts.Theories); err != nil {
+		return nil, err
+	}
+	result, err := learn(ctx, task, task.withScoreLimit(opts), began)
+	if err == nil && opts.Theories > 0 {
+		result.Elapsed = time.Since(began)
+		if result.Listing == nil {
+			result.Listing = unlisted(result)
+		}
+	}
+	return result, err
+}
+
+func learn(ctx context.Context, task *Task, opts Options, began time.Time) (*Result, error) {
 	if task.LearnsRules() {
 		return learnRules(ctx, task, opts, began)
 	}
@@ -36,6 +49,13 @@ func Learn(ctx context.Context, task *Task, opts Options) (*Result, error) {
 	result, err := solve(ctx, compiled.problem, opts, began, compiled.audit)
 	if err != nil {
 		return nil, err
+	}
+	if result.Status == Optimal && opts.Theories > 0 {
+		if err := compiled.listTheories(ctx, task, result, opts); err != nil {
+			return nil, err
+		}
+	} else if result.Status == Optimal {
+		result.Tied = compiled.problem.seesTie(result.Hypothesis, compiled.differ)
 	}
 	result.Notes = append(result.Notes, task.ignoredLimitNotes()...)
 	result.Notes = append(result.Notes, compiled.multiWCNotes(ctx, result, opts)...)

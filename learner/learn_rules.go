@@ -92,6 +92,11 @@ func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) 
 	if err != nil {
 		return nil, err
 	}
+	if result.Status == Optimal && opts.Theories > 0 {
+		if err := task.listTheories(ctx, ruleParts{l, strategy}, j, result, opts); err != nil {
+			return nil, err
+		}
+	}
 	result.Hypothesis = nil
 	result.Notes = append(result.Notes, task.ignoredLimitNotes()...)
 	slips, err := l.rules.Notes(ctx)

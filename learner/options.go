@@ -18,6 +18,9 @@ type Options struct {
 	// Start is a hypothesis of the problem given to Solve, to try first. A task that learns rules takes none.
 	Start Hypothesis
 
+	// Theories, if positive, has Learn list so many of the best theories in Result.Listing.
+	Theories int
+
 	// OnProgress is called, one call at a time, whenever the best score or the
 	// lower bound improves. The search waits for it.
 	OnProgress func(Progress)

@@ -31,6 +31,12 @@ type Result struct {
 	Strategy   string
 	Elapsed    time.Duration
 
+	// Tied says that Learn met another optimal theory. Without Options.Theories
+	// it looks only briefly, so there may be one all the same.
+	Tied bool
+
+	Listing *Listing // nil without Options.Theories
+
 	workLeft int64 // of Options.Work
 }
 
@@ -49,6 +55,8 @@ type Summary struct {
 	Uncovered  []string `json:"uncovered"`
 	Strategy   string   `json:"strategy"`
 	Seconds    float64  `json:"seconds"`
+
+	*Listing
 }
 
 const summaryVersion = 1
@@ -64,6 +72,7 @@ func (r *Result) Summary() Summary {
 		Uncovered: append([]string{}, r.Uncovered...),
 		Strategy:  r.Strategy,
 		Seconds:   r.Elapsed.Seconds(),
+		Listing:   r.Listing,
 	}
 	if r.Found() {
 		s.Score = new(r.Score)

@@ -32,8 +32,10 @@ files. Ctrl-C prints the best theory so far.
 Example:
    loas examples/journeys.las
    loas examples/rota.las
-   loas --multi-wc --time-limit 10s --format json task.las`,
-		Flags:  slices.Concat(ilaspFlags(ilaspflag.Output), taskFlags(), searchFlags(known)),
+   loas --multi-wc --time-limit 10s --format json task.las
+   loas --theories 10 --test new.las task.las`,
+		Flags: slices.Concat(
+			ilaspFlags(ilaspflag.Output), taskFlags(), searchFlags(known), theoriesFlags(), heldOutFlags()),
 		Action: known.action(learn),
 	}
 }
@@ -45,8 +47,13 @@ func learn(c *cli.Context, known strategies) error {
 	if err != nil {
 		return err
 	}
+	opts.Theories = c.Int("theories")
 	result := &learner.Result{Status: learner.Unknown, Strategy: opts.Strategy.Name()}
+	var held holdOut
 	task, err := readTask(c)
+	if err == nil {
+		held, err = planHoldOut(c, task)
+	}
 	switch {
 	case err != nil && !cancel.Only(ctx, err):
 		return err
@@ -54,25 +61,33 @@ func learn(c *cli.Context, known strategies) error {
 	case c.Bool("search-space"):
 		return printSpace(ctx, c, task)
 	default:
-		result, err = learnWithProgress(c, task, opts)
+		learning, release := held.learning(ctx)
+		defer release()
+		result, err = learnWithProgress(learning, c, task, opts)
 		if err != nil {
+			return err
+		}
+		if err := held.measure(c, result, opts); err != nil {
 			return err
 		}
 	}
 	result.Elapsed = time.Since(began)
-	if err := printResult(c, result); err != nil {
+	if err := printResult(c, result, &held); err != nil {
 		return err
 	}
 	if result.Status == learner.Unsatisfiable {
 		return explainUnsatisfiable(ctx, c, task, opts)
 	}
+	noteTheories(c, result)
 	return reportUnproven(c, result)
 }
 
-func learnWithProgress(c *cli.Context, task *learner.Task, opts learner.Options) (*learner.Result, error) {
+func learnWithProgress(
+	ctx context.Context, c *cli.Context, task *learner.Task, opts learner.Options,
+) (*learner.Result, error) {
 	progress := startProgress(c)
 	opts.OnProgress = progress.callback()
-	result, err := learner.Learn(c.Context, task, opts)
+	result, err := learner.Learn(ctx, task, opts)
 	progress.stop()
 	if err != nil {
 		return nil, err
@@ -148,22 +163,24 @@ func printEach[T fmt.Stringer](ctx context.Context, w io.Writer, lines iter.Seq[
 	return nil
 }
 
-func printResult(c *cli.Context, result *learner.Result) error {
+func printResult(c *cli.Context, result *learner.Result, held *holdOut) error {
 	w := c.App.Writer
 	switch {
 	case wantsJSON(c):
-		return jsonEncoder(w).Encode(result.Summary())
+		return jsonEncoder(w).Encode(held.report(result))
 	case result.Status == learner.Unknown:
 	case result.Status == learner.Unsatisfiable:
 		fmt.Fprintln(w, "UNSATISFIABLE")
 	case c.Bool("score-only"):
-		fmt.Fprintln(w, result.Score)
+		printScores(w, result)
 	default:
 		printLines(w, result.Rules)
 		fmt.Fprintln(w)
 		if !c.Bool("quiet") {
 			printSummary(w, result)
 		}
+		held.print(w, 0)
+		printTheories(w, result, held)
 	}
 	return nil
 }

@@ -42,6 +42,10 @@ func readTask(c *cli.Context) (*learner.Task, error) {
 	if len(paths) == 0 {
 		return nil, seeHelp(c, "name a task file, or - for standard input")
 	}
+	return readTaskFiles(c, paths...)
+}
+
+func readTaskFiles(c *cli.Context, paths ...string) (*learner.Task, error) {
 	task, err := cancel.Await(c.Context, func() (*learner.Task, error) {
 		return learner.ReadTask(c.Context, c.App.Reader, givenTaskFlags(c), paths...)
 	})
