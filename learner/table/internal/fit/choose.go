@@ -192,6 +192,9 @@ func (c *contest) beats(next *contender, errors float64) bool {
 		return false
 	case leads(next.heldOut, w.heldOut, errors):
 		return true
+	case c.Proportional:
+		// The order hardly shows whether the points are right at the ends of a column, and the scores do.
+		return !leads(w.heldOut, next.heldOut, errors)
 	default:
 		// Where neither leads, one that is shorter and also fits better has found the form of the rule.
 		return next.Length() <= w.Length() && next.penalty <= w.penalty && !leads(w.heldOut, next.heldOut, 0)
