@@ -21,7 +21,7 @@ const (
 	conflictWorkRule = 4000
 	settingWork      = 20_000_000
 
-	mostSettingRules = 3000
+	mostSettingRules = 10_000
 )
 
 func (d *Diagnosis) fillForRules(ctx context.Context, task *Task, opts Options) error {
@@ -100,7 +100,7 @@ func (d *Diagnosis) findSettings(task *Task, hard *hardRequirements, conflict []
 
 func (d *Diagnosis) settingsOf(task *Task) []setting {
 	named := func(text string) func() { return func() { d.Settings = append(d.Settings, text) } }
-	hasModes := task.HasRuleModes()
+	hasModes, hasChoices := task.HasRuleModes(), len(task.ChoiceModes) > 0
 	bodyLength := *cmp.Or(task.MaxBodyLength, new(space.DefaultMaxLength))
 	ruleLength := cmp.Or(task.MaxRuleLength, space.DefaultMaxRuleLength)
 	longerBodies := fmt.Sprint("-ml=", bodyLength+1)
@@ -112,7 +112,7 @@ func (d *Diagnosis) settingsOf(task *Task) []setting {
 	hasRecall := func(m syntax.Mode) bool { return m.Recall > 0 }
 	return []setting{
 		{hasModes && task.NoConstraints, func(t *Task) { t.NoConstraints = false }, named("leaving out -nc")},
-		{len(task.ChoiceModes) > 0 && task.NoAggregates, func(t *Task) { t.NoAggregates = false }, named("leaving out -na")},
+		{hasChoices && task.NoAggregates, func(t *Task) { t.NoAggregates = false }, named("leaving out -na")},
 		{
 			hasModes && task.Version != "",
 			func(t *Task) { t.MultiWC, t.Version = t.SharesLevels(), "" },
@@ -124,7 +124,7 @@ func (d *Diagnosis) settingsOf(task *Task) []setting {
 			named(longerBodies),
 		},
 		{
-			hasModes && (task.MaxRuleLength > 0 || len(task.ChoiceModes) > 0 || bodyLength >= ruleLength),
+			hasModes && (task.MaxRuleLength > 0 || hasChoices || bodyLength >= ruleLength),
 			func(t *Task) { t.MaxRuleLength = ruleLength + 1 },
 			named(fmt.Sprint("--max-rule-length=", ruleLength+1)),
 		},
@@ -236,16 +236,17 @@ func (h *hardRequirements) areMetIn(task *Task, conflict []int, scoreBelow int64
 	return status == Feasible
 }
 
-// shortRules returns the problem of a task, up to the length at which it passes mostSettingRules.
+// shortRules returns the problem of a task, up to the length after which it is likely to pass mostSettingRules.
 func shortRules(ctx context.Context, task *Task) (*rules.Problem, error) {
 	l, err := newRuleLearner(ctx, task)
 	if err != nil {
 		return nil, err
 	}
+	const usualGrowth = 10
 	for length := 0; ; {
 		p, err := l.upTo(ctx, length)
 		longer, isLeft := l.rules.NextLength()
-		if err != nil || !isLeft || len(p.Rules) > mostSettingRules {
+		if err != nil || !isLeft || usualGrowth*len(p.Rules) > mostSettingRules {
 			return p, err
 		}
 		length = longer
