@@ -58,11 +58,12 @@ func TestANoisyTaskHasATheoryBeforeItsLongRules(t *testing.T) {
 	task.MaxBodyLength = new(4)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	result, err := learner.Learn(ctx, task, learner.Options{Strategy: auto.Strategy{}, OnProgress: func(p learner.Progress) {
+	watch := func(p learner.Progress) {
 		if p.Score == 52 || p.LowerBound > 4 {
 			stop()
 		}
-	}})
+	}
+	result, err := learner.Learn(ctx, task, learner.Options{Strategy: auto.Strategy{}, OnProgress: watch})
 	if err != nil || result.Status != learner.Feasible || result.Score != 52 || result.LowerBound > 4 {
 		t.Errorf("got %+v, %v; want an unproven score of 52", result, err)
 	}
@@ -113,7 +114,8 @@ func TestDiagnosisOfRules(t *testing.T) {
 			"the hypothesis space is empty.*|no hypothesis covers a"},
 		{"the score limit", both + "#max_penalty(3).", "--version=2i", "there are solutions, but none with a score.*"},
 		{"few variables", chain + "#maxv(2).", "", "no hypothesis covers line|#maxv(3) would allow a solution"},
-		{"a remedy past the score limit", chain + "#maxv(2). #max_penalty(3).", "--version=2i", "no hypothesis covers line"},
+		{"a remedy past the score limit", chain + "#maxv(2). #max_penalty(3).", "--version=2i",
+			"no hypothesis covers line"},
 		{"a low recall", strings.Replace(chain, "(2, e", "(1, e", 1), "",
 			"no hypothesis covers line|raising each recall of #modeb by 1 would allow a solution"},
 		{"short bodies", both, "-ml=1 -nc",

@@ -45,5 +45,6 @@ func commutes(b *builder, orderings int) {
 		}
 		return &state{context: s.context(), costs: []int{risky, total}}
 	}
-	b.label(orderings, labelling{penalty: 3, noise: 0.05}, func() (first, second *state) { return commute(), commute() })
+	pair := func() (first, second *state) { return commute(), commute() }
+	b.label(orderings, labelling{penalty: 3, noise: 0.05}, pair)
 }

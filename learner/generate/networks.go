@@ -100,7 +100,7 @@ func transfers(b *builder, examples int) {
 		b.edges(s, "ferry", stops, 0.12)
 		for from := range stops {
 			for to := range stops {
-				goesOn := func(first [2]int) bool { return first[0] == from && slices.Contains(legs, [2]int{first[1], to}) }
+				goesOn := func(leg [2]int) bool { return leg[0] == from && slices.Contains(legs, [2]int{leg[1], to}) }
 				s.observe(slices.ContainsFunc(legs, goesOn), atom("transfer", from, to))
 			}
 		}

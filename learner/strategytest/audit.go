@@ -154,7 +154,8 @@ func (st solvedTask) checkResult(result *learner.Result) error {
 			return err
 		}
 		if score != result.Score {
-			return fmt.Errorf("it claimed score %d for %v, which scores %s", result.Score, theoryOf(result), number(score))
+			return fmt.Errorf("it claimed score %d for %v, which scores %s",
+				result.Score, theoryOf(result), number(score))
 		}
 	}
 	return st.checkClaims(result.Score, result.LowerBound)

@@ -63,9 +63,12 @@ func Check(t testing.TB, s learner.Strategy, config Config) {
 	report(t, s, tally, err)
 }
 
-// CheckRules fails the test if [VerifyRules] finds a fault.
+// CheckRules fails the test if [VerifyRules] finds a fault. Under -short it draws a tenth of the tasks.
 func CheckRules(t testing.TB, s learner.RuleStrategy, config Config) {
 	t.Helper()
+	if testing.Short() {
+		config.Tasks = max(cmp.Or(config.Tasks, defaultTasks)/10, 1)
+	}
 	tally, err := VerifyRules(t.Context(), s, config)
 	report(t, s, tally, err)
 }
@@ -138,7 +141,8 @@ func (a auditor) auditAll(ctx context.Context, draw func(n int) (testTask, strin
 			continue
 		case err != nil:
 			t, err = a.shrink(ctx, t, err)
-			return tally, &Failure{fmt.Sprintf("on task %d of seed %d, built from %s: %v", n, a.Seed, source, err), t.String()}
+			fault := fmt.Sprintf("on task %d of seed %d, built from %s: %v", n, a.Seed, source, err)
+			return tally, &Failure{fault, t.String()}
 		case solved:
 			tally.Solved++
 		}

@@ -1,11 +1,16 @@
 package strategytest
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/rules"
+	"github.com/loas/loas/learner/strategy/refine"
 )
 
 // Agreement with exhaustive search would mean little if the tasks were trivial.
@@ -36,7 +41,6 @@ func TestRandomRuleTasksAreVaried(t *testing.T) {
 			"background costs":  several && len(task.Background.Weaks) > 0,
 			"score limit":       isLimited,
 		} {
-			counts[kind] += 0
 			if is {
 				counts[kind]++
 			}
@@ -48,7 +52,50 @@ func TestRandomRuleTasksAreVaried(t *testing.T) {
 			t.Errorf("%d of %d tasks are of the kind %q", count, tasks, kind)
 		}
 	}
+	if len(counts) != 12 {
+		t.Errorf("a kind of task is missing from %v", counts)
+	}
 	if counts["several rules"] < tasks/4 {
 		t.Errorf("only %d of %d tasks need several rules", counts["several rules"], tasks)
+	}
+}
+
+// ruleStub searches a changed problem.
+type ruleStub struct {
+	refine.Strategy
+	change func(*rules.Problem, *learner.RuleRun) *rules.Problem
+}
+
+func (s ruleStub) SearchRules(ctx context.Context, p *rules.Problem, run *learner.RuleRun) error {
+	return s.Strategy.SearchRules(ctx, s.change(p, run), run)
+}
+
+func TestWrongRuleStrategiesFail(t *testing.T) {
+	for _, c := range []struct {
+		name, fault string
+		change      func(*rules.Problem, *learner.RuleRun) *rules.Problem
+		candidates  int // in the shrunk task
+	}{
+		{"misses the last rule", "but the optimum is", func(p *rules.Problem, _ *learner.RuleRun) *rules.Problem {
+			return p.WithSpace(rules.Space{Rules: p.Rules[:max(len(p.Rules)-1, 0)], Weaks: p.Weaks, MultiWC: p.MultiWC})
+		}, 1},
+		{"misses weak constraints", "but the optimum is", func(p *rules.Problem, _ *learner.RuleRun) *rules.Problem {
+			return p.WithSpace(rules.Space{Rules: p.Rules})
+		}, 3},
+		{"guesses a bound", "bound", func(p *rules.Problem, run *learner.RuleRun) *rules.Problem {
+			run.Prove(2)
+			return p
+		}, 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			_, err := VerifyRules(t.Context(), ruleStub{change: c.change}, Config{})
+			failure, ok := errors.AsType[*Failure](err)
+			if !ok || !strings.Contains(failure.Fault, c.fault) {
+				t.Fatalf("got %v, want a failure that says %q", err, c.fault)
+			}
+			if strings.Count(failure.Task, " ~ ") > c.candidates {
+				t.Errorf("%d explicit rules can show the fault, but the task is:\n%s", c.candidates, failure.Task)
+			}
+		})
 	}
 }

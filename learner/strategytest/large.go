@@ -79,7 +79,7 @@ func (a auditor) auditFamilies(ctx context.Context) error {
 			opts.Work = a.heuristicWork
 		}
 		if _, err := a.compareThreads(ctx, learning(task), opts); err != nil {
-			return &Failure{err.Error(), fmt.Sprintf("%% flags: %s\n%s", strings.Join(generated.Flags(), " "), generated.Text)}
+			return &Failure{err.Error(), "% flags: " + strings.Join(generated.Flags(), " ") + "\n" + generated.Text}
 		}
 		if family.Name != "screening" && family.Name != "commutes" {
 			continue

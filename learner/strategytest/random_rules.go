@@ -113,7 +113,8 @@ func (w *ruleWriter) literal(head int) string {
 	case w.chance(0.3):
 		return w.sign() + w.atom(w.readable(head), "Z") + " : d(Z), " + w.atom(w.predicate(given), "Z")
 	}
-	return fmt.Sprintf("%s%s { Z,1 : %s; 1,2 : %s } %s %d", either(w.chance(0.2), "not ", ""), w.oneOf("#count", "#sum"),
+	sign := either(w.chance(0.2), "not ", "")
+	return fmt.Sprintf("%s%s { Z,1 : %s; 1,2 : %s } %s %d", sign, w.oneOf("#count", "#sum"),
 		w.condition(head), w.atom(w.readable(head), "1"), w.oneOf(">=", ">=", ">", "<", "<=", "="), 1+w.IntN(2))
 }
 
@@ -195,13 +196,15 @@ func (w *ruleWriter) weak(tag string) string {
 		tag += ", " + w.variables[0]
 	}
 	rest := w.body(len(w.derived), w.IntN(2))
-	return fmt.Sprintf(":~ %s%s. [%s@%d, %s]", first, either(rest != "", "; "+rest, ""), weight, w.IntN(ruleLevels), tag)
+	rest = either(rest != "", "; "+rest, "")
+	return fmt.Sprintf(":~ %s%s. [%s@%d, %s]", first, rest, weight, w.IntN(ruleLevels), tag)
 }
 
 // mode declares a predicate, as a #modeh or the like.
 func (w *ruleWriter) mode(kind string, p predicate) string {
 	atom := w.atom(p, "var(d)", "var(d)", "var(d)", "const(d)")
-	return fmt.Sprintf("#mode%s(1, %s%s).", kind, atom, either(w.chance(2*w.negation) || kind[0] == 'h', "", ", (positive)"))
+	isPositive := !w.chance(2*w.negation) && !strings.HasPrefix(kind, "h")
+	return fmt.Sprintf("#mode%s(1, %s%s).", kind, atom, either(isPositive, ", (positive)", ""))
 }
 
 func (w *ruleWriter) bias(hasWeaks bool) []string {

@@ -12,7 +12,7 @@ import (
 func Check(name string, program syntax.Program) error {
 	place := func(pos syntax.Pos) syntax.Pos { return cmp.Or(pos, syntax.Pos{File: name}) }
 	if len(program.Consts) > 0 {
-		return syntax.Errorf(place(program.Consts[0].Pos), "a theory holds only rules and weak constraints, and no #const")
+		return syntax.Errorf(place(program.Consts[0].Pos), "a theory holds only rules and weak constraints, no #const")
 	}
 	for _, rule := range program.Weaks {
 		if rule.Level.Kind != syntax.Integer {

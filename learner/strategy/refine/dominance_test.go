@@ -40,7 +40,8 @@ func TestEachUselessOptionHasAStandIn(t *testing.T) {
 					!slices.ContainsFunc(r.helpful, hasWithout(option, rival)) &&
 					!slices.ContainsFunc(r.harmful, hasWithout(rival, option))
 			}
-			mayHelp := option > 1 && lengths[option] < limit && slices.ContainsFunc(r.helpful, hasWithout(option, noOption))
+			isHelpful := slices.ContainsFunc(r.helpful, hasWithout(option, noOption))
+			mayHelp := isHelpful && option > 1 && lengths[option] < limit
 			if mayHelp && !slices.ContainsFunc(useful, standsIn) {
 				t.Fatalf("seed %d: none of %v stands in for %d", seed, useful, option)
 			}
