@@ -41,8 +41,6 @@ func newCircuit() *circuit {
 	return &circuit{nodes: []node{{}, {inputs: []ground.Lit{}}}, conjunctions: map[uint64]ground.Atom{}}
 }
 
-func (c *circuit) isConjunction(a ground.Atom) bool { return c.nodes[a].inputs != nil }
-
 // newAtom returns an atom that has no rules yet.
 func (c *circuit) newAtom() ground.Atom {
 	c.nodes = append(grow.Doubling(c.nodes, 1), node{})
