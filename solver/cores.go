@@ -35,6 +35,9 @@ func (m *Minimizer) newCoreSearch() *coreSearch {
 	}
 	sum := m.objective.ladderedSum()
 	c := &coreSearch{oll.New(sum.constant, count), map[cdcl.Lit]bool{}}
+	if m.Unstratified {
+		c.Unstratify()
+	}
 	for _, l := range m.assumed {
 		c.given[l] = true
 	}
@@ -65,6 +68,11 @@ func (c *coreSearch) within(assumptions []cdcl.Lit, bound int64) []cdcl.Lit {
 const (
 	shrinkMisses = 32
 	shrinkWork   = 100_000
+
+	// A query on a large core is slow, and such a core leaves little room for
+	// others that are disjoint from it. So it is hardly shrunk, and counted at once.
+	largeCore       = 100
+	largeCoreMisses = 3
 )
 
 func (m *Minimizer) collectCores(ctx context.Context, w window, lastWork int64) error {
@@ -89,8 +97,12 @@ func (m *Minimizer) collectCores(ctx context.Context, w window, lastWork int64) 
 			continue
 		}
 		core := slices.DeleteFunc(slices.Clone(engine.Core()), func(l cdcl.Lit) bool { return c.given[l] })
+		misses := shrinkMisses
+		if len(core) > largeCore {
+			misses = largeCoreMisses
+		}
 		if len(core) > 2 {
-			core, err = c.Shrink(core, shrinkMisses, refute)
+			core, err = c.Shrink(core, misses, refute)
 			if err != nil {
 				return err
 			}
@@ -100,6 +112,9 @@ func (m *Minimizer) collectCores(ctx context.Context, w window, lastWork int64) 
 			return nil
 		}
 		c.Relax(core)
+		if len(core) > largeCore {
+			c.AdmitDeferred()
+		}
 		m.lower = max(m.lower, c.Lower)
 	}
 	return nil

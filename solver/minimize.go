@@ -22,6 +22,10 @@ const Unbounded = math.MaxInt64 / 4
 // better one, which finds good answer sets early, and collecting cores, which
 // gives proofs that a bound on the sum alone would never reach.
 type Minimizer struct {
+	// Unstratified has cores sought among all costs at once, and not the heavy ones
+	// first. That is better if the light ones are what keeps the queries easy.
+	Unstratified bool
+
 	solver    *Solver
 	objective *Objective
 	assumed   []cdcl.Lit
@@ -120,19 +124,28 @@ func (m *Minimizer) Minimize(ctx context.Context) error {
 	return nil
 }
 
-// Improve takes one turn toward an optimum, and gives up on values from limit on.
-func (m *Minimizer) Improve(ctx context.Context, limit int64) error {
-	return m.takeTurn(ctx, window{-Unbounded, limit})
+// RaiseBound does about so much work on the lower bound, which also turns up answer
+// sets. Like Descend, it ends early when the bounds meet, or when Lower reaches limit.
+func (m *Minimizer) RaiseBound(ctx context.Context, limit, work int64) error {
+	return m.collectCores(ctx, window{-Unbounded, limit}, m.solver.engine.Work()+work)
+}
+
+// Descend does about so much work on finding better answer sets, below limit.
+func (m *Minimizer) Descend(ctx context.Context, limit, work int64) error {
+	if m.best == nil {
+		_, err := m.solve(ctx, m.assumed, work)
+		return err
+	}
+	m.lower = max(m.lower, m.objective.ladderedSum().constant)
+	return m.descend(ctx, window{-Unbounded, limit}, m.solver.engine.Work()+work)
 }
 
 // Restart drops the best answer set, which an Extend may have ruled out. The lower
-// bound and the cores stay true, and the next turn goes on from them.
+// bound and the cores stay true.
 func (m *Minimizer) Restart() {
-	const turnsBeforeCores = 3
 	m.best = nil
 	m.upper = Unbounded
 	m.step = 1
-	m.turns = turnsBeforeCores
 }
 
 // window is the range of values that a caller cares about.
@@ -150,7 +163,7 @@ const firstTurnWork = 200_000
 
 // takeTurn does a limited amount of work toward an answer.
 func (m *Minimizer) takeTurn(ctx context.Context, w window) error {
-	if m.best == nil && m.turns%2 == 0 {
+	if m.best == nil {
 		_, err := m.solve(ctx, m.assumed, cdcl.Unlimited)
 		return err
 	}

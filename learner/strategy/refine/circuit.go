@@ -13,6 +13,7 @@ import (
 // loop. Equal conjunctions share an atom, so examples that act alike become one.
 type circuit struct {
 	nodes        []node // by atom
+	loops        []loop // in the order of their atoms
 	conjunctions map[uint64]ground.Atom
 	store        []ground.Lit // bodies are cut from this
 	scratch      []ground.Lit
@@ -23,6 +24,9 @@ type node struct {
 	inputs []ground.Lit  // of a conjunction
 	rules  []ground.Rule // of any other atom
 }
+
+// loop is a run of atoms whose rules may read each other. Any other atom reads only earlier ones.
+type loop struct{ first, last ground.Atom }
 
 // always and never are the constants. Their atom is a conjunction of nothing.
 const (

@@ -221,6 +221,7 @@ func (k *copier) copyRules(atoms []int32, guesses bool) {
 	for _, a := range atoms {
 		k.lits[a] = k.circuit.newAtom().Pos()
 	}
+	k.circuit.loops = append(k.circuit.loops, loop{k.lits[atoms[0]].Atom(), k.lits[atoms[len(atoms)-1]].Atom()})
 	for _, a := range atoms {
 		if guesses {
 			k.guessed = append(k.guessed, k.lits[a].Atom())

@@ -20,7 +20,7 @@ func (s *search) test(ctx context.Context, p proposal) ([]int, error) {
 	trial := s.problem.Try(p.Hypothesis, s.run.Threads)
 	v := verdict{score: s.problem.Length(p.Hypothesis)}
 	doubtful := slices.DeleteFunc(slices.Clone(s.present), func(i int) bool {
-		return s.stated[i].isWhole && p.expectsToMeet(s.stated[i])
+		return s.stated[i].isWhole && !p.charged[i]
 	})
 	if err := s.judge(ctx, trial, p, doubtful, &v); err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func (s *search) judge(ctx context.Context, trial *rules.Trial, p proposal, requ
 		r := s.problem.Requirements[i]
 		v.score += r.Penalty
 		v.failsHard = v.failsHard || r.Hard()
-		if p.expectsToMeet(s.stated[i]) {
+		if !p.charged[i] {
 			v.unexpected = append(v.unexpected, i)
 		}
 	}
@@ -82,4 +82,27 @@ func (s *search) worthAdding(failed []int) []int {
 		kept = append(kept, i)
 	}
 	return kept
+}
+
+// likelyToFail returns the other requirements with a penalty, once half of all those have
+// failed. Later hypotheses would fail them one by one, and each time reload the master.
+func (s *search) likelyToFail(failed []int) []int {
+	isFailed := map[int]bool{}
+	for _, i := range failed {
+		isFailed[i] = true
+	}
+	var others []int
+	noisy := 0
+	for i, r := range s.problem.Requirements {
+		if !r.Hard() {
+			noisy++
+			if !s.stated[i].isPresent && !isFailed[i] {
+				others = append(others, i)
+			}
+		}
+	}
+	if 2*len(others) > noisy {
+		return nil
+	}
+	return others
 }

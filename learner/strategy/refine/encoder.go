@@ -18,6 +18,8 @@ type encoder struct {
 	options *options
 	sources map[int]*source      // by context
 	assumed map[int][]ground.Lit // by example
+
+	undetermined int // how many of the sources
 }
 
 // workPerRule is the rough cost of grounding a rule, or of copying it.
@@ -73,7 +75,11 @@ func (e *encoder) prepare(ctx context.Context, requirements []int, threads int) 
 	for _, g := range added {
 		e.assumed[g.example] = g.assumed
 		if g.isFirst {
-			e.sources[e.problem.Examples[g.example].Context] = newSource(e.circuit, g.guarded, g.strata, guardOf)
+			s := newSource(e.circuit, g.guarded, g.strata, guardOf)
+			e.sources[e.problem.Examples[g.example].Context] = s
+			if !s.determined() {
+				e.undetermined++
+			}
 			e.meter.Spend(int64(len(g.guarded.Program.Rules))*2*workPerRule + int64(len(e.options.lengths)))
 		}
 		if e.meter.Stopped() {
@@ -86,6 +92,9 @@ func (e *encoder) prepare(ctx context.Context, requirements []int, threads int) 
 func (e *encoder) sourceOf(example int) *source {
 	return e.sources[e.problem.Examples[example].Context]
 }
+
+// allDetermined reports whether the guards are the only choices in the circuit.
+func (e *encoder) allDetermined() bool { return e.undetermined == 0 }
 
 // statesWhole reports whether anyWitness says all there is to say of a requirement.
 // The master can be asked to find an answer set, but not to show that there is none.

@@ -30,6 +30,7 @@ type master struct {
 	offered []int32       // the loaded options
 	atomOf  []ground.Atom // by option, once it has been loaded
 	isOffer []bool        // by option
+	ones    []int64       // a weight for each option
 	linked  []atomState   // by guard: its state when it was last linked
 }
 
@@ -52,11 +53,14 @@ func newMaster(e *encoder) *master {
 	return m
 }
 
-// charge makes it cost a penalty unless l holds. It returns l as a literal of the models.
-func (m *master) charge(l ground.Lit, penalty int64) ground.Lit {
-	met := m.favour(l)
-	m.penalties = append(m.penalties, ground.Tuple{Weight: penalty, Bodies: [][]ground.Lit{{-met}}})
-	return met
+// charge makes it cost a penalty unless l holds.
+func (m *master) charge(l ground.Lit, penalty int64) {
+	m.penalties = append(m.penalties, ground.Tuple{Weight: penalty, Bodies: [][]ground.Lit{{-m.favour(l)}}})
+}
+
+// holdsIn returns a test of the literals that were charged for.
+func (m *master) holdsIn(model ground.Model) func(ground.Lit) bool {
+	return func(l ground.Lit) bool { return model.Holds(m.include(l)) }
 }
 
 // update gives the solver what was added since the last call. Only solutions below limit matter.
@@ -113,6 +117,7 @@ func (m *master) neededOptions(limit int64) []int32 {
 
 func (m *master) load(ctx context.Context, offered []int32) error {
 	m.offered = offered
+	m.ones = slices.Repeat([]int64{1}, len(offered))
 	clear(m.isOffer)
 	cost := ground.Cost{Tuples: slices.Clone(m.penalties)}
 	choice := ground.Rule{Choice: true}
@@ -127,8 +132,7 @@ func (m *master) load(ctx context.Context, offered []int32) error {
 	}
 	m.loaded.Rules = append(m.loaded.Rules[:0], choice)
 	for _, set := range m.options.exclusive {
-		picked := m.litsOf(set)
-		m.addLink(ground.Rule{Body: picked, Weights: slices.Repeat([]int64{1}, len(picked)), Bound: 2})
+		m.addLink(m.atLeast(2, set))
 	}
 	m.taken = 0
 	m.priced = len(m.penalties)
@@ -138,10 +142,17 @@ func (m *master) load(ctx context.Context, offered []int32) error {
 		return err
 	}
 	m.minimizer = m.solver.NewMinimizer(m.solver.NewObjective(cost))
+	m.minimizer.Unstratified = len(m.penalties) == 0
 	return nil
 }
 
 func (m *master) addLink(r ground.Rule) { m.loaded.Rules = append(grow.Doubling(m.loaded.Rules, 1), r) }
+
+// atLeast returns a rule whose body counts those options that are loaded.
+func (m *master) atLeast(bound int64, options []int32, head ...ground.Atom) ground.Rule {
+	lits := m.litsOf(options)
+	return ground.Rule{Head: head, Body: lits, Weights: m.ones[:len(lits)], Bound: bound}
+}
 
 // litsOf returns the literals of those options that are loaded.
 func (m *master) litsOf(options []int32) []ground.Lit {
@@ -157,7 +168,6 @@ func (m *master) litsOf(options []int32) []ground.Lit {
 // takeConstraints appends the new constraints and links to the loaded program. A guard
 // is kept only from taking a helpful value that its options do not give it.
 func (m *master) takeConstraints() {
-	m.loaded.Atoms = m.program.Atoms
 	m.loaded.Rules = append(m.loaded.Rules, m.program.Rules[m.taken:]...)
 	m.taken = len(m.program.Rules)
 	m.linked = grow.ToLength(m.linked, len(m.options.guards))
@@ -171,12 +181,13 @@ func (m *master) takeConstraints() {
 			m.addLink(ground.Rule{Body: append(unsupported, now.number.Pos())})
 		}
 		if now.falseHelps && !m.linked[i].falseHelps {
-			for _, picked := range m.litsOf(g.options) {
-				m.addLink(ground.Rule{Body: m.circuit.keep([]ground.Lit{picked, now.number.Neg()})})
-			}
+			picked := m.newAtom()
+			m.addLink(m.atLeast(1, g.options, picked))
+			m.addLink(ground.Rule{Body: []ground.Lit{picked.Pos(), now.number.Neg()}})
 		}
 		m.linked[i] = now
 	}
+	m.loaded.Atoms = m.program.Atoms
 }
 
 // picked returns the options of a model.

@@ -75,6 +75,12 @@ func (o *options) guardOf(c *circuit, options []int32) ground.Lit {
 	return g.atom.Pos()
 }
 
+// exclude reports whether two different options are in one exclusive set.
+func (o *options) exclude(a, b int32) bool {
+	bothWeak := int(a) >= o.rules && int(b) >= o.rules
+	return bothWeak && o.exclusive != nil && o.weaks[int(a)-o.rules].Level == o.weaks[int(b)-o.rules].Level
+}
+
 func (o *options) hypothesis(picked []int32) rules.Hypothesis {
 	var h rules.Hypothesis
 	for _, option := range picked {

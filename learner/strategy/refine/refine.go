@@ -8,8 +8,10 @@
 package refine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner"
@@ -26,6 +28,7 @@ func (Strategy) Name() string { return "refine" }
 func (Strategy) SearchRules(ctx context.Context, p *rules.Problem, run *learner.RuleRun) error {
 	encoder := newEncoder(p, run.NewMeter(ctx))
 	s := &search{run: run, encoder: encoder, master: newMaster(encoder), stated: make([]statement, len(p.Requirements))}
+	s.exchanger = newExchanger(encoder, run.Seed)
 	for i := range p.Requirements {
 		s.absent = append(s.absent, i)
 	}
@@ -34,11 +37,13 @@ func (Strategy) SearchRules(ctx context.Context, p *rules.Problem, run *learner.
 
 type search struct {
 	*encoder
-	run    *learner.RuleRun
-	master *master
+	run       *learner.RuleRun
+	master    *master
+	exchanger *exchanger
 
 	stated  []statement // by requirement
 	present []int       // the requirements that the master has
+	goals   []goal      // for those
 	absent  []int       // the others, in the order in which to test them
 }
 
@@ -46,18 +51,14 @@ type search struct {
 type statement struct {
 	isPresent bool
 	isWhole   bool
-	met       ground.Lit // in the master's models, if it has a penalty
-	paid      ground.Lit // in the circuit, if it is not whole
+	met       ground.Lit // in the circuit
 }
 
-// proposal is a hypothesis with the model of the master that it came from, if any.
+// proposal is a hypothesis with the requirements for whose failure the master has charged it.
 type proposal struct {
 	rules.Hypothesis
-	model ground.Model
+	charged map[int]bool
 }
-
-// expectsToMeet reports whether the master has charged nothing for a requirement.
-func (p proposal) expectsToMeet(s statement) bool { return s.met == 0 || p.model.Holds(s.met) }
 
 func (s *search) refine(ctx context.Context) error {
 	var next proposal
@@ -67,7 +68,7 @@ func (s *search) refine(ctx context.Context) error {
 		if err != nil || s.run.Closed() {
 			return err
 		}
-		if len(failed) > 0 || next.model == nil {
+		if len(failed) > 0 || s.master.minimizer == nil {
 			if err := s.add(ctx, failed, next.Hypothesis); err != nil {
 				return err
 			}
@@ -80,36 +81,79 @@ func (s *search) refine(ctx context.Context) error {
 	return nil
 }
 
-// patience is the least work that the master spends on improving a hypothesis before it is tested.
-const patience = 2_000_000
+// A turn of the master is at least leastTurn, and at least a share of all the work so far.
+// Most of it goes to the lower bound, and a share to finding good hypotheses.
+const (
+	leastTurn = 5_000_000
+	turnShare = 8
+	findShare = 3
 
-// propose returns a hypothesis that the master holds to be better than the best so far, unless
-// the run is closed. It need not be the master's best, once that takes longer than a test.
+	// A search that is this short is better off without descents, whose first
+	// hypotheses are long and teach the master little.
+	shortSearch = 300_000_000
+)
+
+// propose returns a hypothesis that the master holds to be better than the best so far,
+// unless the run is closed. It is the master's best, if that is found within a turn.
 func (s *search) propose(ctx context.Context, testWork int64) (proposal, error) {
 	m := s.master.minimizer
 	m.RaiseLower(s.run.LowerBound())
-	lastWork := s.meter.Total() + patience + 2*testWork
 	for {
 		limit := s.run.Target()
-		if err := m.Improve(ctx, limit); err != nil {
+		turn := max(leastTurn, testWork, s.meter.Total()/turnShare)
+		if err := m.RaiseBound(ctx, limit, turn); err != nil {
 			return proposal{}, err
+		}
+		switch {
+		case m.Lower() >= min(m.Upper(), limit):
+		case s.mayExchange():
+			s.exchanger.search(turn / findShare)
+			if s.exchanger.best.score < min(m.Upper(), limit, hardPenalty) {
+				s.run.Prove(m.Lower())
+				return s.proposalOf(s.exchanger.picked(), s.exchanger.holds()), s.meter.Err()
+			}
+		case s.meter.Total() >= shortSearch:
+			if err := m.Descend(ctx, limit, turn/findShare); err != nil {
+				return proposal{}, err
+			}
 		}
 		s.run.Prove(min(m.Lower(), limit))
 		if s.run.Closed() {
 			return proposal{}, nil
 		}
-		if m.Upper() < limit && (m.Upper() <= m.Lower() || s.meter.Total() >= lastWork) {
-			return proposal{s.options.hypothesis(s.master.picked(m.Best())), m.Best()}, nil
+		if m.Upper() < s.run.Target() {
+			return s.proposalOf(s.master.picked(m.Best()), s.master.holdsIn(m.Best())), nil
 		}
 	}
+}
+
+func (s *search) mayExchange() bool {
+	isNoisy := len(s.master.penalties) > 0
+	return isNoisy && s.allDetermined() && s.exchanger.update(s.goals, s.master.offered)
+}
+
+func (s *search) proposalOf(picked []int32, holds func(ground.Lit) bool) proposal {
+	p := proposal{s.options.hypothesis(picked), map[int]bool{}}
+	for _, i := range s.present {
+		if !s.problem.Requirements[i].Hard() && !holds(s.stated[i].met) {
+			p.charged[i] = true
+		}
+	}
+	return p
 }
 
 var errNoWitness = errors.New("a requirement failed, but its ground program has no witness of that")
 
 // add states requirements in the master. Of one that cannot be stated whole, it rules out h's witness.
 func (s *search) add(ctx context.Context, requirements []int, h rules.Hypothesis) error {
-	if err := s.prepare(ctx, requirements, s.run.Threads); err != nil {
+	early := s.likelyToFail(requirements)
+	if err := s.prepare(ctx, slices.Concat(requirements, early), s.run.Threads); err != nil {
 		return err
+	}
+	for _, i := range early {
+		if s.statesWhole(s.problem.Requirements[i]) {
+			s.enter(i)
+		}
 	}
 	for _, i := range requirements {
 		r := s.problem.Requirements[i]
@@ -126,7 +170,7 @@ func (s *search) add(ctx context.Context, requirements []int, h rules.Hypothesis
 		if witness == nil {
 			return errNoWitness
 		}
-		s.master.require(s.circuit.or(-s.witnessLike(r, witness), s.stated[i].paid))
+		s.master.require(s.circuit.or(-s.witnessLike(r, witness), -s.stated[i].met))
 		s.meter.Spend(work)
 		if s.meter.Stopped() {
 			return s.meter.Err()
@@ -137,25 +181,24 @@ func (s *search) add(ctx context.Context, requirements []int, h rules.Hypothesis
 
 func (s *search) enter(i int) {
 	r := s.problem.Requirements[i]
-	stated := statement{isPresent: true, isWhole: s.statesWhole(r), paid: never}
-	met := always
+	stated := statement{isPresent: true, isWhole: s.statesWhole(r), met: always}
 	switch {
 	case stated.isWhole:
 		exists, guessed := s.anyWitness(r)
 		s.master.includeGuesses(guessed)
-		met = exists
+		stated.met = exists
 		if !r.Wanted {
-			met = -exists
+			stated.met = -exists
 		}
 	case !r.Hard():
-		stated.paid = s.circuit.newChoice().Pos()
-		met = -stated.paid
+		stated.met = s.circuit.newChoice().Neg()
 	}
 	if r.Hard() {
-		s.master.require(met)
+		s.master.require(stated.met)
 	} else {
-		stated.met = s.master.charge(met, r.Penalty)
+		s.master.charge(stated.met, r.Penalty)
 	}
 	s.stated[i] = stated
 	s.present = append(s.present, i)
+	s.goals = append(s.goals, goal{stated.met, cmp.Or(r.Penalty, hardPenalty)})
 }

@@ -61,6 +61,9 @@ func (r *Relaxation[L]) Add(soft Soft[L]) {
 	r.Softs = append(r.Softs, soft)
 }
 
+// Unstratify takes all softs into the Assumptions.
+func (r *Relaxation[L]) Unstratify() { r.stratum = 1 }
+
 // Assumptions appends the negation of each soft of the present stratum. Heavy
 // softs go first, since their cores gain most.
 func (r *Relaxation[L]) Assumptions(lits []L) []L {
