@@ -167,12 +167,13 @@ func (l *ruleLearner) search(ctx context.Context, strategy RuleStrategy, run *Ru
 }
 
 // tryShortRules looks briefly for a hypothesis so good that no longer rule could be part of a better one.
-// With penalties it takes a worse one too, so that a run which is stopped among the long rules has one to show.
+// In a large noisy task it takes a worse one too, so that a run which is stopped among the long rules has one to show.
 func tryShortRules(ctx context.Context, strategy RuleStrategy, p *rules.Problem, run *Run, longer int64) error {
 	short := run.Fork(run.Spend)
 	short.Threads = run.Threads
 	work := leastWork + workPerRule*int64(len(p.Rules))
-	if slices.ContainsFunc(p.Requirements, func(r rules.Requirement) bool { return !r.Hard() }) {
+	isNoisy := slices.ContainsFunc(p.Requirements, func(r rules.Requirement) bool { return !r.Hard() })
+	if isNoisy && len(p.Rules) >= ruleGrowth*fewRules {
 		work += workPerRule * int64(len(p.Requirements))
 	} else {
 		short.lowerTarget(longer + 1)
