@@ -2,11 +2,11 @@ package learner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -81,6 +81,11 @@ func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) 
 	if err != nil {
 		return nil, err
 	}
+	// Reading thousands of explicit rules for slips takes as long as many a search.
+	readSlips := sync.OnceValues(func() ([]syntax.Note, error) { return l.rules.Notes(ctx) })
+	if opts.threads() > 1 {
+		go readSlips()
+	}
 	j := job{
 		search: func(ctx context.Context, run *Run) error { return l.searchWithHelp(ctx, strategy, run) },
 		admits: func(h Hypothesis) error { return l.problem.Load().Admits(unpacked(h)) },
@@ -99,7 +104,7 @@ func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) 
 	}
 	result.Hypothesis = nil
 	result.Notes = append(result.Notes, task.ignoredLimitNotes()...)
-	slips, err := l.rules.Notes(ctx)
+	slips, err := readSlips()
 	if err != nil && !cancel.Only(ctx, err) {
 		return nil, err
 	}
@@ -132,67 +137,6 @@ func (l *ruleLearner) emptinessNotes() (notes []string) {
 		notes = append(notes, "the task has no examples, so there is nothing to learn")
 	}
 	return notes
-}
-
-// A space is first searched without its longer rules once it has fewRules, and again
-// each time that it has grown by the factor. Tests lower it.
-var fewRules = 200
-
-const (
-	ruleGrowth  = 4
-	workPerRule = 20_000
-	leastWork   = 5_000_000
-)
-
-func (l *ruleLearner) search(ctx context.Context, strategy RuleStrategy, run *Run) error {
-	tried := fewRules / ruleGrowth
-	for length := 0; !run.Closed(); {
-		p, err := l.upTo(ctx, length)
-		if err != nil {
-			return err
-		}
-		longer, isLeft := l.rules.NextLength()
-		if !isLeft || int64(longer) >= run.Target() {
-			return strategy.SearchRules(ctx, p, &RuleRun{run})
-		}
-		if len(p.Rules) >= ruleGrowth*tried {
-			tried = len(p.Rules)
-			if err := tryShortRules(ctx, strategy, p, run, int64(longer)); err != nil {
-				return err
-			}
-		}
-		length = longer
-	}
-	return nil
-}
-
-// tryShortRules looks briefly for a hypothesis so good that no longer rule could be part of a better one.
-// In a large noisy task it takes a worse one too, so that a run which is stopped among the long rules has one to show.
-func tryShortRules(ctx context.Context, strategy RuleStrategy, p *rules.Problem, run *Run, longer int64) error {
-	short := run.Fork(run.Spend)
-	short.Threads = run.Threads
-	work := leastWork + workPerRule*int64(len(p.Rules))
-	isNoisy := slices.ContainsFunc(p.Requirements, func(r rules.Requirement) bool { return !r.Hard() })
-	if isNoisy && len(p.Rules) >= ruleGrowth*fewRules {
-		work += workPerRule * int64(len(p.Requirements))
-	} else {
-		short.lowerTarget(longer + 1)
-	}
-	short.workLeft.Store(min(run.WorkLeft(), work))
-	short.onChange = func(best Hypothesis, score, bound int64) {
-		if best != nil {
-			run.Offer(best, score)
-		}
-		run.Prove(min(bound, longer))
-	}
-	err := strategy.SearchRules(ctx, p, &RuleRun{short})
-	if short.credited != "" {
-		run.credited = short.credited
-	}
-	if errors.Is(err, ErrOutOfWork) && run.WorkLeft() > 0 {
-		return nil
-	}
-	return err
 }
 
 // print gives the rules, and then the weak constraints from the highest level down.

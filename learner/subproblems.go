@@ -115,12 +115,9 @@ func (s *subproblems) learnSimpleRules(ctx context.Context, work int64) error {
 		return nil
 	}
 	if s.simple == nil || !slices.Equal(kept, s.simpleRules) {
-		smaller := p.WithSpace(rules.Space{Rules: pick(p.Rules, kept), Weaks: p.Weaks, MultiWC: p.MultiWC})
 		s.simpleRules = kept
-		s.simple = s.newSubproblem(s.ruleSearch(smaller), func(all Hypothesis, score int64) {
-			h := unpacked(all)
-			h.Rules = pick(kept, h.Rules)
-			s.run.Offer(packed(h), score)
+		s.simple = s.newSubproblem(s.ruleSearch(withRulesAt(p, kept)), func(h Hypothesis, score int64) {
+			s.run.Offer(renumbered(h, kept), score)
 		})
 	}
 	return s.advance(ctx, s.simple, work, s.run.Target())

@@ -119,6 +119,18 @@ func (t Term) Signature() Signature {
 	return Signature{Name: t.Name, Arity: len(t.Args), Negated: t.Negated}
 }
 
+// Alternatives returns the members of a pool, at any depth, or else t itself.
+func (t Term) Alternatives() []Term {
+	if t.Kind != Pool {
+		return []Term{t}
+	}
+	var members []Term
+	for _, member := range t.Args {
+		members = append(members, member.Alternatives()...)
+	}
+	return members
+}
+
 // Contains reports whether t or any term inside it is of the given kind.
 func (t Term) Contains(kind TermKind) bool {
 	if t.Kind == kind {

@@ -20,6 +20,7 @@ func New(task *syntax.Task) (*Problem, error) {
 		p.addContext(group)
 	}
 	p.sample = sampleOf(p.contexts)
+	p.defined = definedIn(append([]syntax.Program{p.background}, p.sample...))
 	p.addRequirements(merged)
 	return p.WithSpace(Space{}), nil
 }

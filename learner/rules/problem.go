@@ -28,8 +28,9 @@ type Problem struct {
 
 	background syntax.Program
 	contexts   []exampleContext
-	sample     []syntax.Program // contexts that together define every predicate that any does
-	programs   *programs        // under all candidates
+	sample     []syntax.Program          // contexts that together define every predicate that any does
+	defined    map[syntax.Signature]bool // the predicates in the heads of the background and the contexts
+	programs   *programs                 // under all candidates
 }
 
 // Space is what a hypothesis may use.

@@ -92,11 +92,13 @@ func newLanguage(ctx context.Context, task *syntax.Task, kinds ...syntax.ModeKin
 	return l, nil
 }
 
-// splitReflexive gives p(V,V) a template of its own where it would use up the recall of an anti_reflexive #modeb.
+// splitReflexive gives p(V,V) a template of its own where it would use up the recall of an anti_reflexive mode.
 func (l *language) splitReflexive() {
 	isDistinct := func(mode int) bool { return l.modes[mode].distinct }
 	for i, t := range l.templates {
-		if l.shapes[t.shape].kind == syntax.BodyMode && !t.distinct && slices.ContainsFunc(t.modes, isDistinct) {
+		kind := l.shapes[t.shape].kind
+		hasRecall := kind == syntax.BodyMode || kind == syntax.WeakMode
+		if hasRecall && !t.distinct && slices.ContainsFunc(t.modes, isDistinct) {
 			l.templates[i].distinct = true
 			t.reflexive = true
 			t.modes = slices.DeleteFunc(slices.Clone(t.modes), isDistinct)

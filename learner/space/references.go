@@ -66,7 +66,7 @@ func (r *references) addBody(pos syntax.Pos, user string, body ...syntax.Literal
 			return
 		}
 		r.atoms[l.Atom] = true
-		for _, atom := range alternatives(l.Atom) {
+		for _, atom := range l.Atom.Alternatives() {
 			r.addPredicate(pos, user, atom.Signature())
 			r.addNames(pos, user, atom.Signature(), atom.Args...)
 		}

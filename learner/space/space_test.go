@@ -92,3 +92,11 @@ func TestHugeBiasesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestReflexiveAtomsLeaveTheRecallOfAnAntiReflexiveMode(t *testing.T) {
+	s := generate(t, `#modeo(1, p(var(t),var(t)), (anti_reflexive, positive)). #modeo(2, p(var(t),var(t)), (positive)).
+		#weight(1). #maxp(1). #maxv(2).`, space.Options{})
+	if len(s.Candidates) != 5 { // as ILASP lists them
+		t.Errorf("got %d candidates, want 5: %v", len(s.Candidates), s.Candidates)
+	}
+}

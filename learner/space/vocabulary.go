@@ -105,7 +105,7 @@ func (v *vocabulary) addOwnNames(l syntax.Literal) {
 }
 
 func (v *vocabulary) addArguments(head *syntax.Term) {
-	for _, atom := range alternatives(head) {
+	for _, atom := range head.Alternatives() {
 		for i, arg := range atom.Args {
 			if v.mayBeInteger(arg) {
 				v.numeric[argument{atom.Signature(), i}] = true

@@ -32,7 +32,7 @@ func eachLiteral(literals []syntax.Literal, visit func(syntax.Literal)) {
 func eachAtom(literals []syntax.Literal, visit func(*syntax.Term)) {
 	eachLiteral(literals, func(l syntax.Literal) {
 		if l.Kind == syntax.AtomLiteral {
-			for _, atom := range alternatives(l.Atom) {
+			for _, atom := range l.Atom.Alternatives() {
 				visit(&atom)
 			}
 		}
@@ -51,16 +51,8 @@ func eachName(t *syntax.Term, visit func(string)) {
 	}
 }
 
-// alternatives returns the atoms of a pool, or else the atom itself.
-func alternatives(atom *syntax.Term) []syntax.Term {
-	if atom.Kind == syntax.Pool {
-		return atom.Args
-	}
-	return []syntax.Term{*atom}
-}
-
 func predicatesOf(atom *syntax.Term) (predicates []syntax.Signature) {
-	for _, alternative := range alternatives(atom) {
+	for _, alternative := range atom.Alternatives() {
 		predicates = append(predicates, alternative.Signature())
 	}
 	return predicates
