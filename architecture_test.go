@@ -45,6 +45,7 @@ var importRules = []struct{ packages, mayImport string }{
 		"learner/rules learner/internal/costmodel learner/strategy/..."},
 	{"learner/auto", "learner learner/rules learner/strategy/..."},
 	{"learner/heldout", "ground/syntax learner learner/internal/resolve"},
+	{"learner/whynot", "ground/syntax learner learner/space learner/internal/theory"},
 	{"learner/export", "ground solver/... learner learner/cnf"},
 	{"learner/generate/...", "ground/... learner learner/generate/..."},
 	{"learner/strategytest", "ground/... learner learner/rules learner/generate"},

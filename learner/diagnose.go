@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/loas/loas/internal/cancel"
+	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/space"
 )
 
@@ -41,13 +41,13 @@ func (d *Diagnosis) Lines() []string {
 	}
 	add(d.EmptySpace != "", "the hypothesis space is empty: "+d.EmptySpace)
 	add(len(d.Impossible) > 0,
-		"no weak constraint can cover these, as a #pos has no answer set or a #neg has one: "+listed(d.Impossible))
+		"no weak constraint can cover these, as a #pos has no answer set or a #neg has one: "+english.List(d.Impossible))
 	one, several := "the ordering ", "these orderings together: "
 	if d.learnsRules {
 		one, several = "", "these together: "
 	}
-	add(len(d.Conflict) == 1, "no hypothesis covers "+one+listed(d.Conflict))
-	add(len(d.Conflict) > 1, "no hypothesis covers "+several+listed(d.Conflict))
+	add(len(d.Conflict) == 1, "no hypothesis covers "+one+english.List(d.Conflict))
+	add(len(d.Conflict) > 1, "no hypothesis covers "+several+english.List(d.Conflict))
 	add(d.ScoreLimit, "there are solutions, but none with a score below #max_penalty")
 	add(d.MultiWC, "--multi-wc would allow a solution")
 	add(d.MaxP > 0, fmt.Sprintf("#maxp(%d) would allow a solution", d.MaxP))
@@ -55,14 +55,6 @@ func (d *Diagnosis) Lines() []string {
 		lines = append(lines, setting+" would allow a solution")
 	}
 	return lines
-}
-
-func listed(ids []string) string {
-	const most = 20
-	if len(ids) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(ids[:most], ", "), len(ids)-most)
-	}
-	return strings.Join(ids, ", ")
 }
 
 // Diagnose explains an unsatisfiable result of Learn with the same options. It

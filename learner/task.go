@@ -78,6 +78,11 @@ func (t *Task) RuleSpace(ctx context.Context) (*space.Rules, error) {
 	return space.NewRules(ctx, &t.Task, t.spaceOptions())
 }
 
+// Declarations returns the mode bias, to hold written rules against.
+func (t *Task) Declarations(ctx context.Context) (*space.Declarations, error) {
+	return space.NewDeclarations(ctx, &t.Task, t.spaceOptions())
+}
+
 func (t *Task) spaceOptions() space.Options {
 	return space.Options{
 		MaxLength:     t.MaxLength,

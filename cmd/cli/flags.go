@@ -90,8 +90,10 @@ func threadsFlag() cli.Flag {
 	}
 }
 
+const defaultSeed = 1
+
 func seedFlag() cli.Flag {
-	return &cli.Uint64Flag{Name: "seed", Base: 10, Value: 1, Usage: "seed `N` for every random choice"}
+	return &cli.Uint64Flag{Name: "seed", Base: 10, Value: defaultSeed, Usage: "seed `N` for every random choice"}
 }
 
 // searchFlags are shared by the commands that learn a theory.

@@ -1,15 +1,20 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner"
+	"github.com/loas/loas/learner/auto"
+	"github.com/loas/loas/learner/whynot"
 )
 
 func scoreCommand() *cli.Command {
@@ -19,6 +24,7 @@ func scoreCommand() *cli.Command {
 		ArgsUsage: "[TASK.las...]",
 		Description: `Prints a theory's score, the share of examples and orderings that it agrees with,
 and what it does not cover. The theory may be the output of loas or of ILASP.
+If the task has a bias, it also says why the theory is not the one that is learned.
 
 Example:
    loas examples/journeys.las > theory.lp
@@ -26,6 +32,7 @@ Example:
    loas score --theory examples/tables/hiring.lp --items examples/tables/resumes.csv --score-column score`,
 		Flags: slices.Concat([]cli.Flag{
 			inputFlag("theory", "the rules and weak constraints in `FILE`"),
+			switchFlag("quiet", "do not say why the theory is not learned, which can take seconds", "q"),
 		}, scoreTableFlags(), taskFlags(), []cli.Flag{timeLimitFlag(), formatFlag()}),
 		Action: score,
 	}
@@ -44,6 +51,8 @@ type scoreReport struct {
 
 	Examples        int `json:"examples"`
 	CoveredExamples int `json:"covered_examples"`
+
+	Why *whynot.Report `json:"why,omitempty"`
 }
 
 func score(c *cli.Context) error {
@@ -87,11 +96,25 @@ func score(c *cli.Context) error {
 	if len(coverage.Hard) == 0 {
 		report.Score = new(coverage.Score())
 	}
+	if task.HasBias() && !c.Bool("quiet") {
+		if report.Why, err = explainTheory(c, task, theory, coverage); err != nil {
+			return err
+		}
+	}
 	if wantsJSON(c) {
 		return jsonEncoder(c.App.Writer).Encode(report)
 	}
 	report.print(c, task.LearnsRules() || len(theory.Rules)+len(theory.Facts) > 0)
 	return nil
+}
+
+// explainTheory takes as long as a diagnosis may, unless the user has set a limit.
+func explainTheory(
+	c *cli.Context, task *learner.Task, theory syntax.Program, coverage *learner.Coverage,
+) (*whynot.Report, error) {
+	ctx, release := context.WithTimeout(c.Context, cmp.Or(timeLimit(c), diagnosisTime))
+	defer release()
+	return whynot.Explain(ctx, task, theory, coverage, learner.Options{Strategy: auto.Strategy{}, Seed: defaultSeed})
 }
 
 // print leaves out the examples unless there are rules, since weak constraints have no effect on them.
@@ -111,5 +134,9 @@ func (r scoreReport) print(c *cli.Context, hasRules bool) {
 	}
 	if len(r.Uncovered) > 0 {
 		fmt.Fprintf(w, "uncovered  %s\n", strings.Join(r.Uncovered, ", "))
+	}
+	if r.Why != nil {
+		fmt.Fprintln(w)
+		printLines(w, r.Why.Lines())
 	}
 }

@@ -97,6 +97,13 @@ func Comparison(left Term, relation Relation, right Term) Literal {
 	return Literal{Kind: ComparisonLiteral, Left: &left, Relation: relation, Right: &right}
 }
 
+// Flipped returns a comparison with its sides swapped, which means the same.
+func (l Literal) Flipped() Literal {
+	l.Left, l.Right = l.Right, l.Left
+	l.Relation = l.Relation.Flip()
+	return l
+}
+
 // IsPositiveAtom reports whether l is an atom with no "not".
 func (l Literal) IsPositiveAtom() bool { return l.Kind == AtomLiteral && l.Sign == Positive }
 

@@ -56,6 +56,11 @@ type Ordering struct {
 // HasRuleModes reports whether any #modeh, #modeha or #modeb may generate rules.
 func (t *Task) HasRuleModes() bool { return len(t.HeadModes)+len(t.ChoiceModes)+len(t.BodyModes) > 0 }
 
+// HasBias reports whether the task has any mode or explicit rule to learn from.
+func (t *Task) HasBias() bool {
+	return t.HasRuleModes() || len(t.Modes)+len(t.Candidates)+len(t.RuleCandidates) > 0
+}
+
 // ModeKind is the directive of a Mode.
 type ModeKind uint8
 

@@ -1,7 +1,10 @@
 // Package english words counts and shares for people to read.
 package english
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Count is n with its noun, which takes an "s" unless n is 1: "3 rules".
 func Count[N int | int64](n N, noun string) string {
@@ -31,4 +34,13 @@ func offTheEnds(share float64) float64 {
 		return min(max(share, step), 1-step)
 	}
 	return share
+}
+
+// List joins ids with commas, and only counts those past the twentieth.
+func List(ids []string) string {
+	const most = 20
+	if len(ids) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(ids[:most], ", "), len(ids)-most)
+	}
+	return strings.Join(ids, ", ")
 }

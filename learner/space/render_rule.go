@@ -37,12 +37,16 @@ func (r *renderer) choice(p *plan) *syntax.Aggregate {
 
 func (r *renderer) guardsOf(b bounds) []syntax.Guard {
 	if r.guards[b] == nil {
-		r.guards[b] = []syntax.Guard{
-			{Relation: syntax.GreaterEqual, Term: syntax.Int(b.lower)},
-			{Relation: syntax.LessEqual, Term: syntax.Int(b.upper)},
-		}
+		r.guards[b] = b.guards()
 	}
 	return r.guards[b]
+}
+
+func (b bounds) guards() []syntax.Guard {
+	return []syntax.Guard{
+		{Relation: syntax.GreaterEqual, Term: syntax.Int(b.lower)},
+		{Relation: syntax.LessEqual, Term: syntax.Int(b.upper)},
+	}
 }
 
 func (p *plan) headElements() []syntax.Element {

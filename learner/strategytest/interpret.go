@@ -164,7 +164,9 @@ func (in *interpreter) head(r syntax.Rule) formula {
 	if r.Choice == nil {
 		f := falsity
 		for _, e := range r.Head {
-			f = f.or(in.literal(*e.Literal))
+			for condition := range in.instances(e.Condition) {
+				f = f.or(condition.implies(in.literal(*e.Literal)).and(condition.not().not()))
+			}
 		}
 		return f
 	}
