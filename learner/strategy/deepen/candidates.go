@@ -45,3 +45,47 @@ func (c lengthClass) mask(w int) uint64 {
 	beforeEnd := all >> max(w*64+64-c.end, 0)
 	return fromBegin & beforeEnd
 }
+
+const noTwin = -1
+
+// twins links each candidate to the next one, by length, that does the same to every
+// ordering. Exchanging a later twin for an earlier one, which is no longer,
+// never raises a score, so a level need only take them in order.
+func twins(t *table) []int {
+	p := t.problem
+	next := slices.Repeat([]int{noTwin}, len(p.Candidates))
+	if !p.IsMatrix() {
+		return next
+	}
+	alike := func(a, b int) bool {
+		if !slices.Equal(p.Candidates[a].Levels, p.Candidates[b].Levels) {
+			return false
+		}
+		for i := range t.rows {
+			if t.difference(&t.rows[i], a) != t.difference(&t.rows[i], b) {
+				return false
+			}
+		}
+		return true
+	}
+	latest := map[uint64][]int{} // the last of each chain, by a hash of its signs
+	link := func(c int) {
+		var hash uint64
+		for _, b := range t.blocks {
+			hash = (hash*31+b.signs[c].less)*31 + b.signs[c].greater
+		}
+		chains := latest[hash]
+		if i := slices.IndexFunc(chains, func(earlier int) bool { return alike(earlier, c) }); i >= 0 {
+			next[chains[i]] = c
+			chains[i] = c
+		} else {
+			latest[hash] = append(chains, c)
+		}
+	}
+	for _, class := range t.classes {
+		for c := class.begin; c < class.end; c++ {
+			link(c)
+		}
+	}
+	return next
+}

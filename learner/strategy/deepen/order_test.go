@@ -26,7 +26,7 @@ func (u unsimplified) Search(ctx context.Context, _ *learner.Problem, run *learn
 func TestCandidatesMayComeInAnyOrder(t *testing.T) {
 	for seed := range uint64(600) {
 		p := problemtest.Matrix(seed, seed%2 == 0)
-		if seed%3 == 0 { // copies, of which the later may be the shorter
+		if seed%3 == 0 { // twins, of which the later may be the shorter
 			p.Candidates[2].Costs = p.Candidates[0].Costs
 		}
 		want := learner.Infinite

@@ -24,19 +24,20 @@ type layout struct {
 	slots    []*slot
 	unopened int // levels left for gaps to open
 	multiWC  bool
+	nextTwin []int
 	spare    []*slot
 }
 
 func newLayout(t *table) layout {
 	p := t.problem
-	l := layout{multiWC: p.MultiWC}
+	l := layout{multiWC: p.MultiWC, nextTwin: twins(t)}
 	if p.LevelsAlike() {
-		l.slots = []*slot{{available: allowedOn(p, 0), gap: true}}
+		l.slots = []*slot{{available: l.firstChoices(p, 0), gap: true}}
 		l.unopened = len(p.Levels)
 		return l
 	}
 	for level := range p.Levels {
-		s := &slot{available: allowedOn(p, level)}
+		s := &slot{available: l.firstChoices(p, level)}
 		if p.Levels[level].Background != nil {
 			s.columns = []int{t.backgroundColumn(level)}
 		}
@@ -45,12 +46,17 @@ func newLayout(t *table) layout {
 	return l
 }
 
-// allowedOn returns the candidates that may stand on a level.
-func allowedOn(p *learner.Problem, level int) bitset.Set {
+// firstChoices returns the candidates that a level may take first.
+func (l *layout) firstChoices(p *learner.Problem, level int) bitset.Set {
 	set := bitset.New(len(p.Candidates))
 	for c := range p.Candidates {
 		if p.Candidates[c].Allows(level) {
 			set.Add(c)
+		}
+	}
+	for _, twin := range l.nextTwin {
+		if twin != noTwin {
+			set.Remove(twin)
 		}
 	}
 	return set
@@ -77,6 +83,9 @@ func (l *layout) put(candidate, at int) int {
 	s := l.slots[at]
 	s.columns = append(s.columns, candidate)
 	s.rules++
+	if twin := l.nextTwin[candidate]; twin != noTwin {
+		s.available.Add(twin)
+	}
 	return at
 }
 
@@ -85,6 +94,9 @@ func (l *layout) take(candidate, at int) {
 	s := l.slots[at]
 	s.columns = s.columns[:len(s.columns)-1]
 	s.rules--
+	if twin := l.nextTwin[candidate]; twin != noTwin {
+		s.available.Remove(twin)
+	}
 	if s.rules == 0 && l.slots[0].gap {
 		l.spare = append(l.spare, l.slots[at:at+2]...)
 		l.slots = slices.Delete(l.slots, at, at+2)
