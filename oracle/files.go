@@ -26,16 +26,13 @@ func Files(ctx context.Context, spec string) []string {
 	return nil
 }
 
-var (
-	// A word also ends at "=", which finds the file in --weights=FILE.
-	shellWord = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\\.|[^\s;|&<>()=])+`)
-	// What a command appends to or overwrites is its output, such as a log.
-	shellOutput = regexp.MustCompile(`>+\s*` + shellWord.String())
-	shellQuote  = regexp.MustCompile(`"([^"]*)"|'([^']*)'|\\(.)`)
-)
-
 // filesInCommand tries each word as written and as a shell would expand it. It runs nothing.
 func filesInCommand(line string) []string {
+	// A word also ends at "=", which finds the file in --weights=FILE.
+	shellWord := regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\\.|[^\s;|&<>()=])+`)
+	// What a command appends to or overwrites is its output, such as a log.
+	shellOutput := regexp.MustCompile(`>+\s*` + shellWord.String())
+	shellQuote := regexp.MustCompile(`"([^"]*)"|'([^']*)'|\\(.)`)
 	var files []string
 	for _, word := range shellWord.FindAllString(shellOutput.ReplaceAllString(line, " "), -1) {
 		unquoted := shellQuote.ReplaceAllString(word, "$1$2$3")

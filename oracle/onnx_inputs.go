@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/loas/loas/oracle/internal/onnx"
 )
@@ -64,11 +65,11 @@ func matchColumns(model *onnx.Model, columns []Column) (fields []field, itemsPer
 	return fields, len(fields) / len(columns), nil
 }
 
-var notInNames = regexp.MustCompile(`[^\pL\pN_]`)
+var notInNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\pL\pN_]`) })
 
 // exportedName is what scikit-learn's exporter makes of a column's name.
 func exportedName(name string) string {
-	name = notInNames.ReplaceAllString(name, "_")
+	name = notInNames().ReplaceAllString(name, "_")
 	if name != "" && '0' <= name[0] && name[0] <= '9' {
 		return "_" + name
 	}
@@ -206,11 +207,10 @@ func (f *field) prepareText(model *onnx.Model, column Column) error {
 	return nil
 }
 
-var wholeWithZeros = regexp.MustCompile(`^(\d+)\.00?$`)
-
 // modelSpellings maps the text of a cell to the model's category. Reading a table drops the spaces
 // around a cell and the ".0" after a whole number, so such categories also answer to their short form.
 func modelSpellings(categories []string) map[string]string {
+	wholeWithZeros := regexp.MustCompile(`^(\d+)\.00?$`)
 	longForms := map[string][]string{}
 	for _, category := range categories {
 		short := wholeWithZeros.ReplaceAllString(strings.TrimSpace(category), "$1")

@@ -21,7 +21,7 @@ func awkwardNumbers(random *rand.Rand, count int) []float64 {
 func randomNode(random *rand.Rand, domain, name string) *node {
 	n := &node{operator: name, domain: domain, opset: 12 + random.IntN(2), attributes: map[string]*attribute{}}
 	n.outputs = make([]string, 1+random.IntN(3))
-	rules := operators[domain][name].attributes
+	rules := operators()[domain][name].attributes
 	for _, name := range slices.Sorted(maps.Keys(rules)) {
 		kind := rules[name].kind
 		if kind != aTensor && kind != stringList && random.IntN(2) == 0 {
@@ -42,7 +42,7 @@ func randomTensor(random *rand.Rand) tensor {
 
 // Changing a file's bytes seldom gives an operator odd shapes and attributes together, so this does.
 func TestOperatorsSurviveAnyArguments(t *testing.T) {
-	for domain, named := range operators {
+	for domain, named := range operators() {
 		for name, op := range named {
 			if name == "Constant" || strings.HasPrefix(name, "Tree") || strings.HasPrefix(name, "SVM") {
 				continue // the one has no kernel, and the others are left to FuzzParse

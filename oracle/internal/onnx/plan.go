@@ -63,7 +63,7 @@ func newModel(d *decoder, g *graph) (*Model, error) {
 func (g *graph) checkOperators(needed map[string]bool) error {
 	var unknown []string
 	for _, n := range g.nodes {
-		_, known := operators[n.domain][n.operator]
+		_, known := operators()[n.domain][n.operator]
 		if known || !slices.ContainsFunc(n.outputs, func(name string) bool { return needed[name] }) {
 			continue
 		}
@@ -111,7 +111,7 @@ func (p *planner) addStep(n *node, output int) error {
 	if _, taken := p.slots[name]; taken {
 		return fmt.Errorf("%q is computed twice", name)
 	}
-	op := operators[n.domain][n.operator]
+	op := operators()[n.domain][n.operator]
 	if err := op.check(n, output); err != nil {
 		return err
 	}
