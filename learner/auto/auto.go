@@ -38,8 +38,8 @@ func (Strategy) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 			}
 		}
 		if (sums.Strategy{}).Accepts(p) == nil {
-			if wideAndExact(p) {
-				if err := searchBriefly(ctx, p, run, deepen.Strategy{}, headStart); err != nil {
+			if work := headStart(p); work > 0 {
+				if err := searchBriefly(ctx, p, run, deepen.Strategy{}, work); err != nil {
 					return err
 				}
 			}
@@ -82,16 +82,24 @@ func largeAndNoisy(p *learner.Problem) bool {
 	return soft*len(p.Candidates) > largeMatrix
 }
 
-// wideAndExact reports whether p has many candidates and only hard orderings. If a few rules
-// solve such a problem, deepen has proven them before sums is well under way.
-func wideAndExact(p *learner.Problem) bool {
-	const manyCandidates = 500
+// headStart is the work that deepen gets before sums. If a few rules solve a problem with many
+// candidates and only hard orderings, or with few orderings, deepen has proven them before sums
+// is well under way.
+func headStart(p *learner.Problem) int64 {
+	const (
+		manyCandidates = 500
+		fewOrderings   = 64 // deepen tests so many at once
+		tenthOfASecond = 100_000_000
+	)
 	isSoft := func(o learner.Ordering) bool { return !o.Hard() }
-	return len(p.Candidates) >= manyCandidates && !slices.ContainsFunc(p.Orderings, isSoft)
+	switch {
+	case len(p.Candidates) >= manyCandidates && !slices.ContainsFunc(p.Orderings, isSoft):
+		return tenthOfASecond
+	case len(p.Orderings) <= fewOrderings:
+		return turnWork
+	}
+	return 0
 }
-
-// headStart is about a tenth of a second.
-const headStart = 100_000_000
 
 // manyLevels is where cuts, whose work does not grow with the levels, begins to overtake bnb.
 const manyLevels = 7
