@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -33,6 +34,15 @@ func commands(known strategies) []*cli.Command {
 	}
 }
 
+// neededCommands leaves out all but learn where the first argument, being a task's file or a
+// flag of learn, can name no other. Building them all would show in a run of a few milliseconds.
+func neededCommands(known strategies, args []string) []*cli.Command {
+	if len(args) > 1 && !asksForHelp(args[1]) && (args[1] == defaultCommand || strings.ContainsAny(args[1], "-./")) {
+		return []*cli.Command{learnCommand(known)}
+	}
+	return commands(known)
+}
+
 // run executes a command line, and returns its exit code. Commands print to App.Writer
 // without checking each write: it is buffered, and a failure shows when it is flushed here.
 func run(ctx context.Context, args []string, extra []learner.Strategy) int {
@@ -48,7 +58,7 @@ func run(ctx context.Context, args []string, extra []learner.Strategy) int {
 		Name:                      "loas",
 		Usage:                     "learn ASP rules and weak constraints from examples",
 		UsageText:                 "loas [learn] [flags] TASK.las...\nloas COMMAND [flags] [arguments]\nloas --version",
-		Commands:                  commands(known),
+		Commands:                  neededCommands(known, args),
 		Writer:                    stdout,
 		ErrWriter:                 stderr,
 		HideVersion:               true, // --version=N is ILASP's choice of algorithm

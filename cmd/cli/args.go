@@ -14,7 +14,7 @@ const defaultCommand = "learn"
 // arrange rewrites arguments into the only order that the flag parser reads
 // rightly: the command, its flags, then the operands.
 func arrange(commands []*cli.Command, args []string) ([]string, error) {
-	if len(args) == 0 || slices.Contains([]string{"help", "-h", "--help"}, args[0]) {
+	if len(args) == 0 || asksForHelp(args[0]) {
 		return args, nil
 	}
 	command, path, args := route(commands, args)
@@ -24,6 +24,8 @@ func arrange(commands []*cli.Command, args []string) ([]string, error) {
 	}
 	return slices.Concat(path, flags, []string{"--"}, operands), err
 }
+
+func asksForHelp(arg string) bool { return arg == "help" || arg == "-h" || arg == "--help" }
 
 // route returns the command that args name, or else the default one, with the
 // words that lead to it and those that follow.

@@ -24,14 +24,34 @@ func ilaspFlags(role ilaspflag.Role) []cli.Flag {
 	}
 	var flags []cli.Flag
 	for _, f := range ilaspflag.WithRole(role) {
-		flag := switchFlag(f.Name, f.Usage, f.Aliases...)
-		if f.Value != ilaspflag.None {
-			flag = &cli.StringFlag{Name: f.Name, Aliases: f.Aliases, Usage: f.Usage, DefaultText: defaults[f.Name]}
+		names := append([]string{f.Name}, f.Aliases...)
+		if f.Value == ilaspflag.None {
+			flag := &cli.BoolFlag{Name: f.Name, Aliases: f.Aliases, Usage: f.Usage, DisableDefaultText: true}
+			flags = append(flags, namedSwitch{flag, names})
+		} else {
+			flag := &cli.StringFlag{Name: f.Name, Aliases: f.Aliases, Usage: f.Usage, DefaultText: defaults[f.Name]}
+			flags = append(flags, namedText{flag, names})
 		}
-		flags = append(flags, flag)
 	}
 	return flags
 }
+
+// These flags keep their names. The library's own run a regular expression on each name whenever
+// any later flag is looked up, which shows in a run of a few milliseconds.
+type (
+	namedSwitch struct {
+		*cli.BoolFlag
+		names []string
+	}
+	namedText struct {
+		*cli.StringFlag
+		names []string
+	}
+)
+
+func (f namedSwitch) Names() []string { return f.names }
+
+func (f namedText) Names() []string { return f.names }
 
 // givenTaskFlags spells out the taskFlags that the user gave.
 func givenTaskFlags(c *cli.Context) []string { return passOn(c, ilaspflag.MeaningNames()...) }
