@@ -52,6 +52,9 @@ func (p *planner) defineConsts(consts []syntax.Const) {
 // and each once: it expands intervals and pools, and applies arithmetic and
 // #const. An error is reported at pos.
 func (g *Grounder) Values(ctx context.Context, pos syntax.Pos, term syntax.Term) (values []syntax.Term, err error) {
+	if isName := term.Kind == syntax.Function && len(term.Args) == 0; isName && len(g.consts) == 0 {
+		return []syntax.Term{term}, ctx.Err() // the usual case needs no worker
+	}
 	w := g.newWorker()
 	defer w.catch(&err)
 	w.start(ctx, MaxSteps, new(Program))

@@ -201,25 +201,28 @@ func (f *factoriser) split(tied variableSet) []*group {
 // group plans the literals of the body in hand whose bits are in members.
 func (f *factoriser) group(members literalSet, variables variableSet) *group {
 	var keyRoom [32]byte
-	var bodyRoom [8]syntax.Literal
 	key := keyRoom[:0]
-	body := bodyRoom[:0]
-	root := f.fixed
 	for i, info := range f.infos {
 		if members>>i&1 != 0 {
 			key = binary.LittleEndian.AppendUint32(key, info.number)
+		}
+	}
+	if g, ok := f.groups[string(key)]; ok {
+		return g
+	}
+	body := make([]syntax.Literal, 0, len(key)/4)
+	root := f.fixed
+	for i, info := range f.infos {
+		if members>>i&1 != 0 {
 			body = append(body, f.body[i])
 			if !info.fixed {
 				root = f.varying
 			}
 		}
 	}
-	g, ok := f.groups[string(key)]
-	if !ok {
-		f.outermost(root, clause{body: body}, -1)
-		g = &group{end: f.last, scope: slices.Clone(f.scope), variables: variables}
-		f.groups[string(key)] = g
-	}
+	f.outermost(root, clause{body: body}, -1)
+	g := &group{end: f.last, scope: slices.Clone(f.scope), variables: variables}
+	f.groups[string(key)] = g
 	return g
 }
 
