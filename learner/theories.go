@@ -139,7 +139,7 @@ func unlisted(r *Result) *Listing {
 	listing := &Listing{Theories: []Theory{}, Complete: r.Status == Unsatisfiable}
 	if r.Found() {
 		s := r.Summary()
-		listing.Theories = []Theory{{s.Length + s.Penalty, s.Length, s.Penalty, s.Rules, s.Uncovered, r.Status == Optimal}}
+		listing.Theories = []Theory{{r.Score, r.Length, r.Penalty, s.Rules, s.Uncovered, r.Status == Optimal}}
 	}
 	return listing
 }

@@ -66,7 +66,7 @@ func (l ruleParts) searchPart(ctx context.Context, q *kbest.Query, _ Options, ru
 	for _, r := range q.Required {
 		given += q.Length(r, l.Length(r))
 	}
-	if given >= q.Below {
+	if given >= q.Below || l.problem.Load().Admits(unpacked(importRules(q.Required))) != nil {
 		run.Exhausted()
 		return nil, nil
 	}
@@ -139,7 +139,8 @@ func (l ruleParts) partOf(ctx context.Context, q *kbest.Query, spare int64) (*ru
 	for i, c := range p.Weaks {
 		kept := space.Candidate{Rule: c.Rule}
 		for _, level := range c.Levels {
-			isTaken := !p.MultiWC && slices.ContainsFunc(q.Required, func(r kbest.Rule) bool { return r.Level == level })
+			isThere := func(r kbest.Rule) bool { return r.Level == level }
+			isTaken := !p.MultiWC && slices.ContainsFunc(q.Required, isThere)
 			if length, ok := price(kbest.Rule{Candidate: i, Level: level}); ok && !isTaken {
 				kept.Length = length
 				kept.Levels = append(kept.Levels, level)

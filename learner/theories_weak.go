@@ -93,7 +93,8 @@ func (w *weakParts) choices(q *kbest.Query) (choices []kbest.Rule, levels int) {
 		for _, r := range q.Exactly {
 			choices = append(choices, w.placements(r.Candidate, levels)...)
 		}
-		return slices.DeleteFunc(choices, func(r kbest.Rule) bool { return !q.Allows(r) || w.isPricedOut(q, r) }), levels
+		isOut := func(r kbest.Rule) bool { return !q.Allows(r) || w.isPricedOut(q, r) }
+		return slices.DeleteFunc(choices, isOut), levels
 	}
 	choices = slices.Clone(q.Required)
 	spare := q.Below

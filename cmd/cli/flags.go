@@ -24,6 +24,17 @@ func numberFlag(name string, value int, usage string, aliases ...string) cli.Fla
 	return &cli.IntFlag{Name: name, Aliases: aliases, Base: 10, Value: value, Usage: usage}
 }
 
+// countFlag is a number within limits, for something that is off without it.
+func countFlag(name, usage string, least, most int) cli.Flag {
+	check := func(_ *cli.Context, count int) error {
+		if count < least || count > most {
+			return fmt.Errorf("--%s %d is outside %d..%d", name, count, least, most)
+		}
+		return nil
+	}
+	return &cli.IntFlag{Name: name, Base: 10, DefaultText: "off", Usage: usage, Action: check}
+}
+
 // formatFlag offers text, JSON and any other formats of a command.
 func formatFlag(others ...string) cli.Flag {
 	formats := append([]string{"text"}, others...)

@@ -18,21 +18,7 @@ import (
 
 func heldOutFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.IntFlag{
-			Name:        "folds",
-			Base:        10,
-			DefaultText: "none",
-			Usage:       "cross-validate, with the examples dealt into `K` folds",
-			Action: func(c *cli.Context, count int) error {
-				if count < 2 || count > heldout.MaxFolds {
-					return fmt.Errorf("--folds %d is outside 2..%d", count, heldout.MaxFolds)
-				}
-				if c.IsSet("test") {
-					return errors.New("give --folds or --test, not both")
-				}
-				return refuseBeside(c, "folds", "search-space", "score-only")
-			},
-		},
+		countFlag("folds", "cross-validate, with the examples dealt into `K` folds", 2, heldout.MaxFolds),
 		inputFlag("test", "measure the theory on the examples and orderings in `FILE`"),
 	}
 }
@@ -51,6 +37,8 @@ func planHoldOut(c *cli.Context, task *learner.Task) (holdOut, error) {
 	var h holdOut
 	var err error
 	switch {
+	case c.IsSet("folds") && c.IsSet("test"):
+		err = errors.New("give --folds or --test, not both")
 	case c.IsSet("folds"):
 		h.folds, err = cancel.Await(c.Context, func() (*heldout.Folds, error) {
 			return heldout.Split(task, c.Int("folds"), c.Uint64("seed"))
@@ -62,9 +50,6 @@ func planHoldOut(c *cli.Context, task *learner.Task) (holdOut, error) {
 }
 
 func readTest(c *cli.Context, task *learner.Task) (*heldout.Test, error) {
-	if err := refuseBeside(c, "test", "search-space", "score-only"); err != nil {
-		return nil, err
-	}
 	path := c.String("test")
 	switch {
 	case path == "":
@@ -172,7 +157,8 @@ func describeMeasure(m *heldout.Measure) string {
 	var parts []string
 	add := func(share *float64, covered, all int, noun string) {
 		if share != nil {
-			parts = append(parts, fmt.Sprintf("%s (%d of %s)", english.Percent(*share), covered, english.Count(all, noun)))
+			whole := english.Count(all, noun)
+			parts = append(parts, fmt.Sprintf("%s (%d of %s)", english.Percent(*share), covered, whole))
 		}
 	}
 	add(m.Coverage, m.CoveredExamples, m.Examples, "example")

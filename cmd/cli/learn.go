@@ -47,6 +47,9 @@ func learn(c *cli.Context, known strategies) error {
 	if err != nil {
 		return err
 	}
+	if err := refuseHidden(c); err != nil {
+		return err
+	}
 	opts.Theories = c.Int("theories")
 	result := &learner.Result{Status: learner.Unknown, Strategy: opts.Strategy.Name()}
 	var held holdOut

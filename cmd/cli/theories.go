@@ -10,25 +10,18 @@ import (
 )
 
 func theoriesFlags() []cli.Flag {
-	return []cli.Flag{&cli.IntFlag{
-		Name:        "theories",
-		Base:        10,
-		DefaultText: "only the best",
-		Usage:       "list the `N` best theories, and the rules that all optimal ones share",
-		Action: func(c *cli.Context, count int) error {
-			if count < 1 || count > learner.MaxTheories {
-				return fmt.Errorf("--theories %d is outside 1..%d", count, learner.MaxTheories)
-			}
-			return refuseBeside(c, "theories", "search-space")
-		},
-	}}
+	const usage = "list the `N` best theories, and the rules that all optimal ones share"
+	return []cli.Flag{countFlag("theories", usage, 1, learner.MaxTheories)}
 }
 
-// refuseBeside fails if a flag stands beside a switch that would hide its outcome.
-func refuseBeside(c *cli.Context, name string, switches ...string) error {
-	for _, other := range switches {
-		if c.Bool(other) {
-			return fmt.Errorf("--%s does not go with --%s", name, other)
+// refuseHidden fails if a flag stands beside a switch that would hide its outcome.
+func refuseHidden(c *cli.Context) error {
+	for _, pair := range [][2]string{
+		{"theories", "search-space"}, {"folds", "search-space"}, {"test", "search-space"},
+		{"folds", "score-only"}, {"test", "score-only"},
+	} {
+		if c.IsSet(pair[0]) && c.Bool(pair[1]) {
+			return fmt.Errorf("--%s does not go with --%s", pair[0], pair[1])
 		}
 	}
 	return nil

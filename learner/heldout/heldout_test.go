@@ -48,7 +48,8 @@ func TestNoFoldLearnsFromWhatItIsTestedOn(t *testing.T) {
 		for fold := range count {
 			training, test := folds.Tasks(fold)
 			if len(test.Examples) == 0 || len(training.Examples)+len(test.Examples) != len(task.Examples) {
-				t.Fatalf("seed %d: fold %d has %d examples, and %d are left", seed, fold, len(test.Examples), len(training.Examples))
+				t.Fatalf("seed %d: fold %d has %d examples, and %d are left",
+					seed, fold, len(test.Examples), len(training.Examples))
 			}
 			held := map[string]bool{}
 			for _, e := range test.Examples {
@@ -70,7 +71,8 @@ func TestNoFoldLearnsFromWhatItIsTestedOn(t *testing.T) {
 			}
 		}
 		if len(tested)+folds.untested() != len(task.Orderings) {
-			t.Fatalf("seed %d: %d tested and %d untested of %d", seed, len(tested), folds.untested(), len(task.Orderings))
+			t.Fatalf("seed %d: %d tested and %d untested of %d",
+				seed, len(tested), folds.untested(), len(task.Orderings))
 		}
 	}
 }

@@ -94,7 +94,8 @@ func (m *match) check(l *language, kind syntax.ModeKind, literal syntax.Literal)
 }
 
 func (l *language) hasConstant(c typed) bool {
-	return slices.ContainsFunc(l.constants[c.typeName], func(t syntax.Term) bool { return t.String() == c.term.String() })
+	text := c.term.String()
+	return slices.ContainsFunc(l.constants[c.typeName], func(t syntax.Term) bool { return t.String() == text })
 }
 
 // maxTypings limits the ways to pick a mode for each literal that are tried.

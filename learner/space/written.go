@@ -109,7 +109,8 @@ func (w *Written) checkWeight(weight syntax.Term) {
 			needed = types[variable.Name]
 			return slices.Contains(w.language.weightTypes, needed)
 		})
-		w.object(!fits && needed != "", fmt.Sprintf("the weight %v needs #weight(%s); the task has %s", weight, needed, among))
+		w.object(!fits && needed != "",
+			fmt.Sprintf("the weight %v needs #weight(%s); the task has %s", weight, needed, among))
 	}
 }
 
@@ -148,7 +149,8 @@ func (w *Written) addHead(rule syntax.Rule) (size int) {
 		w.object(rule.Choice.Func != syntax.Set, "no mode gives an aggregate in the head")
 		w.object(atoms < least, fmt.Sprintf("%s, but #minhl is %d", has, least))
 		w.object(atoms > most, fmt.Sprintf("%s, but #maxhl is %d", has, most))
-		w.object(atoms <= most && boundsOf(rule.Choice).upper > most, fmt.Sprintf("its upper bound is above #maxhl(%d)", most))
+		w.object(atoms <= most && boundsOf(rule.Choice).upper > most,
+			fmt.Sprintf("its upper bound is above #maxhl(%d)", most))
 	case atoms == 0:
 		w.object(w.opts.NoConstraints, "-nc allows no hard constraint")
 	case atoms > 1 || slices.ContainsFunc(rule.Head, hasCondition):
@@ -239,8 +241,8 @@ func (w *Written) checkVariables() {
 				}
 			}
 		}
-		w.object(len(types) > 1,
-			fmt.Sprintf("a variable has one type, but the modes give %s the types %s", name, strings.Join(types, " and ")))
+		w.object(len(types) > 1, fmt.Sprintf("a variable has one type, but the modes give %s the types %s",
+			name, strings.Join(types, " and ")))
 	}
 }
 

@@ -140,7 +140,8 @@ func checkListing(t *testing.T, task *learner.Task, opts learner.Options, all []
 }
 
 func listingOptions(n int, below int64) learner.Options {
-	opts := learner.Options{Strategy: auto.Strategy{}, Threads: 1, Theories: []int{1, 3, 10, 30}[n%4], ScoreBelow: below}
+	opts := learner.Options{Strategy: auto.Strategy{}, Threads: 1, ScoreBelow: below}
+	opts.Theories = []int{1, 3, 10, 30}[n%4]
 	if n%5 == 4 {
 		opts.Work = 1 << (10 + n%13)
 	}

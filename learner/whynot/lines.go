@@ -64,8 +64,8 @@ func (r *Rival) headline() string {
 func (r *Rival) differences() []string {
 	var lines []string
 	if r.ExtraLength != 0 || r.ExtraPenalty != 0 {
-		lines = append(lines,
-			fmt.Sprintf("Its length is %s, and its penalty is %s.", moreOrLess(r.ExtraLength), moreOrLess(r.ExtraPenalty)))
+		lines = append(lines, fmt.Sprintf("Its length is %s, and its penalty is %s.",
+			moreOrLess(r.ExtraLength), moreOrLess(r.ExtraPenalty)))
 	}
 	if len(r.LosesOn) > 0 {
 		lines = append(lines, "Only the other theory covers "+english.List(r.LosesOn)+".")

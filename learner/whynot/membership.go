@@ -130,7 +130,7 @@ var relaxations = []struct {
 		isConstraint := func(r syntax.Rule) bool { return r.Choice == nil && len(r.Head) == 0 }
 		t.Bias.Rules = slices.DeleteFunc(slices.Clone(t.Bias.Rules), isConstraint)
 	}},
-	{"the recalls of its modes are too low, as a literal counts against each mode that gives it", func(t *learner.Task) {
+	{"a recall is too low, as a literal counts against each mode that gives it", func(t *learner.Task) {
 		for _, modes := range [][]syntax.Mode{t.Modes, t.BodyModes} {
 			for i := range modes {
 				modes[i].Recall = 0

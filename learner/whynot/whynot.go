@@ -210,7 +210,8 @@ func (r *Report) compare(
 	if !isBeaten && (result.Status != learner.Optimal || result.Score != own.Score()) {
 		return nil
 	}
-	learned, err := syntax.ParseProgram(context.WithoutCancel(ctx), "the learned theory", strings.Join(result.Rules, "\n"))
+	text := strings.Join(result.Rules, "\n")
+	learned, err := syntax.ParseProgram(context.WithoutCancel(ctx), "the learned theory", text)
 	switch {
 	case err != nil:
 		return err

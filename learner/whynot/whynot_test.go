@@ -68,7 +68,8 @@ func TestReasons(t *testing.T) {
 		{weakTask, "", ":~ by(L,bus).[1@7,L]", Learned, "is learned"},
 		{weakTask, "", ":~ takes(L,T).[T@1,L,T]", Ties, "ties with"},
 		{weakTask, "", ":~ takes(L,T), 5 < T.[T@1,tag,L]", Loses, "loses by 5 "},
-		{weakTask, "", ":~ takes(L,T), T > 5.[1@1,L,T]", Loses, "length is 1 more, and its penalty is 4 more.\nOnly the other theory covers bc."},
+		{weakTask, "", ":~ takes(L,T), T > 5.[1@1,L,T]", Loses,
+			"length is 1 more, and its penalty is 4 more.\nOnly the other theory covers bc."},
 		{weakTask, "--version=2i", ":~ by(L,foot).[1@1,L]", AboveLimit, "#max_penalty"},
 		{weakTask, "", ":~ dark(L).[1@1,L]", Outside, "no #modeo has the form of dark(L)"},
 		{weakTask, "", ":~ by(L,car).[1@1,L]", Outside, "t.las:1:1 needs #constant(mode, car)"},
@@ -85,7 +86,8 @@ func TestReasons(t *testing.T) {
 		{weakTask, "", ":~ takes(L,T).[1@1,L]", Outside, "lacks T"},
 		{weakTask, "", ":~ takes(L,_).[1@1,L]", Outside, "lacks _"},
 		{weakTask, "", ":~ next(L,M), by(L,foot).[1@1,L,M]", Outside, "#bias rules it out"},
-		{weakTask, "", ":~ by(L,bus).[1@1,L] :~ by(L,foot).[1@2,L] :~ takes(L,T).[1@3,L,T]", Outside, "#maxp(2) does not allow level 3"},
+		{weakTask, "", ":~ by(L,bus).[1@1,L] :~ by(L,foot).[1@2,L] :~ takes(L,T).[1@3,L,T]", Outside,
+			"#maxp(2) does not allow level 3"},
 		{weakTask, "", ":~ by(L,bus).[1@1,L] :~ by(L,foot).[1@1,L]", Outside, "share level 1"},
 		{weakTask, "-mw", ":~ by(L,bus).[1@1,L] :~ by(M,bus).[1@1,M]", Outside, "more than once on level 1"},
 		{weakTask, "", "late :- by(L,bus).", Outside, "no #modeh has the form of late"},
@@ -175,7 +177,8 @@ func checkCandidates(t *testing.T, task *learner.Task, path string, count int) (
 	}
 	for i := len(rules) - 1; i >= 0; i -= 1 + len(rules)/count {
 		p, err := f.rule(ctx, rules[i].Rule)
-		check(rules[i], rules[i].Length, len(task.RuleCandidates) == 0, declarations.Rule(rules[i].Rule).Obstacles, p, err)
+		obstacles := declarations.Rule(rules[i].Rule).Obstacles
+		check(rules[i], rules[i].Length, len(task.RuleCandidates) == 0, obstacles, p, err)
 	}
 	return checked
 }
