@@ -80,14 +80,19 @@ func BenchmarkWork(b *testing.B) {
 func BenchmarkAuto(b *testing.B) { suite.BenchmarkAgainst(b, auto.Strategy{}, auto.All()[1:]...) }
 
 // BenchmarkLearn goes from text to theory, with the default strategy.
-func BenchmarkLearn(b *testing.B) {
+func BenchmarkLearn(b *testing.B) { learn(b, 0) }
+
+// BenchmarkTheories is BenchmarkLearn for the ten best theories.
+func BenchmarkTheories(b *testing.B) { learn(b, 10) }
+
+func learn(b *testing.B, theories int) {
 	suite.Each(b, func(b *testing.B, c strategytest.Case) {
 		suite.Measure(b, c, func(ctx context.Context) (*learner.Result, error) {
 			task, err := c.Read(b.Context())
 			if err != nil {
 				return nil, err
 			}
-			return learner.Learn(ctx, task, learner.Options{Strategy: auto.Strategy{}, Seed: 1})
+			return learner.Learn(ctx, task, learner.Options{Strategy: auto.Strategy{}, Seed: 1, Theories: theories})
 		})
 	})
 }

@@ -123,24 +123,17 @@ func (w *weakParts) isPricedOut(q *kbest.Query, r kbest.Rule) bool {
 	return length < 0 || length > MaxPenalty
 }
 
-// levelsFor returns how many levels the candidates of q.Exactly can fill. If the levels are
-// alike, every theory has a form with no empty level above a rule, and only that is needed.
+// levelsFor returns how many levels the candidates of q.Exactly need.
+//
+// If the levels are alike, every theory has a form with no empty level above a rule. And with
+// more levels than candidates, some level is a linear combination of those above it. It then
+// decides nothing, so its rules are needless, unless they have no length.
 func (w *weakParts) levelsFor(q *kbest.Query) int {
-	levels := len(w.problem.Levels)
-	spare, shortest := q.Below-1, Infinite
-	for _, r := range q.Exactly {
-		length := q.Length(r, w.Length(r))
-		spare -= length
-		shortest = min(shortest, length)
+	isFree := func(r kbest.Rule) bool { return w.Length(r) == 0 }
+	if !w.alike || slices.ContainsFunc(q.Exactly, isFree) {
+		return len(w.problem.Levels)
 	}
-	if !w.alike || shortest <= 0 {
-		return levels
-	}
-	repeats := max(spare, 0) / shortest
-	if !w.problem.MultiWC {
-		repeats = 0 // alone on a lower level, a rule decides nothing more
-	}
-	return int(min(int64(levels), int64(len(q.Exactly))+repeats))
+	return min(len(w.problem.Levels), len(q.Exactly))
 }
 
 func (w *weakParts) problemOf(q *kbest.Query, choices []kbest.Rule, levels int) *Problem {

@@ -7,10 +7,10 @@ import (
 )
 
 // tieWork limits the look for a tie to some tens of microseconds, plus so much for each
-// candidate. Evaluating a candidate on a few examples has already cost more.
+// candidate and each ordering. Generating the one and reading the other have cost far more.
 const (
-	tieWork          = 20_000
-	tieWorkCandidate = 20
+	tieWork     = 20_000
+	tieWorkEach = 20
 )
 
 // seesTie reports whether a rule of an optimal hypothesis can give way to another
@@ -19,7 +19,7 @@ func (p *Problem) seesTie(h Hypothesis, differ func(a, b int) bool) bool {
 	if !p.IsMatrix() {
 		return false
 	}
-	work := tieWork + tieWorkCandidate*len(p.Candidates)
+	work := tieWork + tieWorkEach*(len(p.Candidates)+len(p.Orderings))
 	covers := func(h Hypothesis, o *Ordering) bool {
 		work -= len(p.Levels)
 		relation, _ := Profile{problem: p, example: o.First}.Compare(h, Profile{problem: p, example: o.Second})
@@ -42,8 +42,13 @@ func (p *Problem) seesTie(h Hypothesis, differ func(a, b int) bool) bool {
 			if slices.ContainsFunc(losses, loses) {
 				continue
 			}
-			lost := slices.IndexFunc(p.Orderings, func(o Ordering) bool { return loses(&o) })
-			if lost >= 0 {
+			lost := 0
+			for lost < len(p.Orderings) && !loses(&p.Orderings[lost]) {
+				if lost++; work <= 0 {
+					return false
+				}
+			}
+			if lost < len(p.Orderings) {
 				losses = append(losses, &p.Orderings[lost])
 			} else if differ(c, r.Candidate) {
 				return true

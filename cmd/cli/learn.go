@@ -217,6 +217,7 @@ const diagnosisTime = 3 * time.Second
 func explainUnsatisfiable(ctx context.Context, c *cli.Context, task *learner.Task, opts learner.Options) error {
 	ctx, release := context.WithTimeout(ctx, diagnosisTime)
 	defer release()
+	opts.Theories = 0
 	opts.Strategy = auto.Strategy{} // the chosen one may not take the variants
 	diagnosis, err := learner.Diagnose(ctx, task, opts)
 	if err != nil {

@@ -48,17 +48,18 @@ func (r *Report) Lines() []string {
 }
 
 func (r *Rival) headline() string {
-	rival := "this one"
+	rival, end := "this one", ":"
 	if len(r.Rules) == 0 {
-		rival = "the empty theory"
+		rival, end = "the empty theory", "."
 	}
 	switch {
 	case r.Margin == 0:
-		return fmt.Sprintf("It is optimal, but ties with %s, which is learned:", rival)
+		return fmt.Sprintf("It is optimal, but ties with %s, which is learned", rival) + end
 	case r.Optimal:
-		return fmt.Sprintf("It loses by %d to %s, which is optimal with score %d:", r.Margin, rival, r.Score)
+		return fmt.Sprintf("It loses by %d to %s, which is optimal with score %d", r.Margin, rival, r.Score) + end
 	}
-	return fmt.Sprintf("It loses by at least %d, to %s, which is unproven with score %d:", r.Margin, rival, r.Score)
+	return fmt.Sprintf("It loses by at least %d, to %s, which is unproven with score %d",
+		r.Margin, rival, r.Score) + end
 }
 
 func (r *Rival) differences() []string {
