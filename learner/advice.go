@@ -3,6 +3,8 @@ package learner
 import (
 	"context"
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/loas/loas/ground/syntax"
 )
@@ -27,43 +29,74 @@ const (
 	mostMultiples   = 8
 )
 
-// multiWCNotes says if several rules on a level would clearly beat an optimal result with one.
-// It rests on a hypothesis that it has found and scored.
-func (c *compiledTask) multiWCNotes(ctx context.Context, result *Result, opts Options) []string {
-	const leastGain = 3
-	clearlyBetter := result.Score - max(leastGain, result.Score/5)
+// sumAdvisor looks for hypotheses with several rules on a level that beat a result with one.
+type sumAdvisor struct {
+	finder    SumFinder
+	seed      uint64
+	cells     int // of the first look
+	lifted    *Problem
+	firstLook func() (score, penalty int64)
+}
+
+// newSumAdvisor returns nil if there can be no advice. The first look does not depend on the
+// result, so with a thread to spare it runs beside the search, until ctx ends.
+func (c *compiledTask) newSumAdvisor(ctx context.Context, opts Options) *sumAdvisor {
 	finder, ok := opts.Strategy.(SumFinder)
-	if !ok || result.Status != Optimal || result.Penalty <= leastGain || !c.problem.IsDecisionList() {
+	isSoft := func(o Ordering) bool { return !o.Hard() }
+	if !ok || !c.problem.IsDecisionList() || !slices.ContainsFunc(c.problem.Orderings, isSoft) {
 		return nil
 	}
-	lifted := c.shortestRules()
+	a := &sumAdvisor{finder: finder, seed: opts.Seed}
+	a.cells = firstLookCells + len(c.problem.Candidates)*len(c.problem.Orderings)/firstLookShare
+	a.firstLook = sync.OnceValues(func() (score, penalty int64) {
+		a.lifted = c.shortestRules()
+		return a.look(ctx, 1)
+	})
+	if opts.threads() > 1 {
+		go a.firstLook()
+	}
+	return a
+}
+
+// look returns the score and penalty of the best sum that so many times the first look's work finds.
+func (a *sumAdvisor) look(ctx context.Context, times int) (score, penalty int64) {
+	lifted := a.lifted
 	if len(lifted.Candidates) == 0 {
+		return Infinite, Infinite
+	}
+	cells := times * a.cells
+	sample := lifted.with(spread(lifted.Orderings, max(fewestOrderings, cells/len(lifted.Candidates))))
+	work := workPerCell * max(cells, len(sample.Orderings)*len(sample.Candidates))
+	run := newRun(Options{Work: int64(work), Threads: 1, Seed: a.seed})
+	_ = a.finder.QuickSums().Search(ctx, sample, run) // what it found before any stop is still of use
+	h, found := run.Best()
+	score, err := lifted.NewChecker().Score(ctx, h)
+	if !found || err != nil {
+		return Infinite, Infinite
+	}
+	return score, score - lifted.Length(h)
+}
+
+// notes says if several rules on a level would clearly beat an optimal result with one.
+// It rests on a hypothesis that it has found and scored.
+func (a *sumAdvisor) notes(ctx context.Context, result *Result) []string {
+	const leastGain = 3
+	if a == nil || result.Status != Optimal || result.Penalty <= leastGain {
 		return nil
 	}
-	cells := firstLookCells + len(c.problem.Candidates)*len(lifted.Orderings)/firstLookShare
+	clearlyBetter := result.Score - max(leastGain, result.Score/5)
 	promising := result.Penalty
-	for times := 1; times <= longestLook; times *= 3 {
-		sample := lifted.with(spread(lifted.Orderings, max(fewestOrderings, times*cells/len(lifted.Candidates))))
-		work := workPerCell * max(times*cells, len(sample.Orderings)*len(sample.Candidates))
-		run := newRun(Options{Work: int64(work), Threads: 1, Seed: opts.Seed})
-		_ = finder.QuickSums().Search(ctx, sample, run) // what it found before any stop is still of use
-		h, found := run.Best()
-		score, err := lifted.NewChecker().Score(ctx, h)
-		switch {
-		case !found || err != nil:
-			return nil
-		case score <= clearlyBetter:
-			return []string{fmt.Sprintf(
-				"--multi-wc, which allows several rules on a level, would lower the score from %d to %d or less",
-				result.Score, score)}
-		}
-		penalty := score - lifted.Length(h)
-		if penalty >= promising {
+	score, penalty := a.firstLook()
+	for times := 3; score > clearlyBetter; times *= 3 {
+		if penalty >= promising || times > longestLook {
 			return nil
 		}
 		promising = penalty - penalty/20
+		score, penalty = a.look(ctx, times)
 	}
-	return nil
+	return []string{fmt.Sprintf(
+		"--multi-wc, which allows several rules on a level, would lower the score from %d to %d or less",
+		result.Score, score)}
 }
 
 // shortestRules returns the problem with MultiWC, and with only the shortest candidates that

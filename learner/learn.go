@@ -46,6 +46,9 @@ func learn(ctx context.Context, task *Task, opts Options, began time.Time) (*Res
 	if err != nil {
 		return nil, err
 	}
+	advising, endAdvice := context.WithCancel(ctx)
+	defer endAdvice()
+	advisor := compiled.newSumAdvisor(advising, opts)
 	result, err := solve(ctx, compiled.problem, opts, began, compiled.audit)
 	if err != nil {
 		return nil, err
@@ -58,7 +61,7 @@ func learn(ctx context.Context, task *Task, opts Options, began time.Time) (*Res
 		result.Tied = compiled.problem.seesTie(result.Hypothesis, compiled.differ)
 	}
 	result.Notes = append(result.Notes, task.ignoredLimitNotes()...)
-	result.Notes = append(result.Notes, compiled.multiWCNotes(ctx, result, opts)...)
+	result.Notes = append(result.Notes, advisor.notes(ctx, result)...)
 	for _, note := range slices.Concat(task.Notes, compiled.examples.Notes, compiled.space.Notes) {
 		result.Notes = append(result.Notes, note.String())
 	}
