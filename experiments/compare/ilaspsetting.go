@@ -27,7 +27,7 @@ func readSetting(flags []string) (s setting, err error) {
 		case use.Name == ilaspflag.Version:
 			s.version = use.Given
 		case use.Role == ilaspflag.Meaning:
-			return s, fmt.Errorf("%s changes the task: give it to compare itself, so that every solver gets it", flags[0])
+			return s, fmt.Errorf("%s changes the task: give it to compare itself, for every solver", flags[0])
 		case use.Role == ilaspflag.Output:
 			return s, fmt.Errorf("%s changes what ILASP prints, not how it searches", flags[0])
 		case use.Name == ilaspflag.CachePath:
