@@ -1,4 +1,4 @@
-// Command loas learns ASP weak constraints from ordering examples, and explains
+// Command loas learns ASP rules and weak constraints from examples, and explains
 // preference models with them. Run "loas help" for its commands.
 package main
 

@@ -1,5 +1,6 @@
-// Package space turns a task's mode bias and explicit rules into candidates,
-// the same ones that ILASP 4.1.2 generates.
+// Package space turns a task's mode bias and explicit rules into candidates.
+// For a task that names a version of ILASP they are those of ILASP 4.1.2, with
+// the exceptions that docs/from-ilasp.md lists.
 package space
 
 import (
