@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -132,7 +134,34 @@ func supervised(action cli.ActionFunc, stop context.CancelFunc) cli.ActionFunc {
 
 // usageError keeps the whole help text off stdout, where scripts expect a theory.
 func usageError(c *cli.Context, err error, _ bool) error {
+	// Package flag gives no cause for a value that it cannot parse, and only this text.
+	unparsedValue := regexp.MustCompile(`^invalid value (".*") for flag -(\S+): parse error$`)
+	match := unparsedValue.FindStringSubmatch(err.Error())
+	if match == nil {
+		return seeHelp(c, err.Error())
+	}
+	value, name := match[1], match[2]
+	for _, flag := range c.Command.Flags {
+		if form := valueForm(flag); form != "" && slices.Contains(flag.Names(), name) {
+			return seeHelp(c, fmt.Sprintf("--%s takes %s, not %s", name, form, value))
+		}
+	}
 	return seeHelp(c, err.Error())
+}
+
+// valueForm says what a flag's value looks like, or is empty if the flag takes text.
+func valueForm(flag cli.Flag) string {
+	switch flag.(type) {
+	case *cli.DurationFlag, runLimitFlag:
+		return "a time with its unit, such as 10s or 2m"
+	case *cli.IntFlag:
+		return "a whole number"
+	case *cli.UintFlag, *cli.Uint64Flag:
+		return "a whole number from 0"
+	case *cli.Float64Flag:
+		return "a number"
+	}
+	return ""
 }
 
 // seeHelp is an error in the use of a command.
