@@ -19,6 +19,7 @@ func (a *answer) sameClaims(b *answer) bool {
 // check turns an answer into a row, with a score of our own.
 func (s *subject) check(ctx context.Context, a *answer) (Row, error) {
 	row := Row{Status: a.status, Rules: a.rules, Recorded: a.recorded, Note: a.note, OtherSpace: a.otherSpace}
+	row.fewerRules = a.fewerRules
 	if a.bound > 0 {
 		row.LowerBound = new(a.bound)
 	}
@@ -100,7 +101,12 @@ func crossCheck(rows []Row, known tasklist.Known) {
 	for i := range rows {
 		row := &rows[i]
 		row.Disagreements = slices.Clone(row.faults)
-		if row.floor() > best {
+		switch {
+		case row.floor() <= best:
+		case row.fewerRules:
+			row.Note = fmt.Sprintf("%s score %d, perhaps with a rule that ILASP drops: compare with --version=4",
+				witness, best)
+		default:
 			row.Disagreements = append(row.Disagreements,
 				fmt.Sprintf("it claims %s, but %s score %d", row.claim(), witness, best))
 		}

@@ -37,6 +37,7 @@ type answer struct {
 	note   string
 
 	otherSpace   bool   // see Row.OtherSpace
+	fewerRules   bool   // see Row.fewerRules
 	ignoredLimit *int64 // the task's #max_penalty, if the solver's setting ignores it
 
 	seconds    *float64

@@ -95,14 +95,15 @@ func (r RecordedILASP) solve(ctx context.Context, s *subject, _ time.Duration) (
 // learner.Score keeps apart, as ILASP did while learning. Given is the task
 // with the version that ILASP ran under.
 func (out *ilaspOutput) answer(task, given *learner.Task) *answer {
+	fewerRules := task.Version == "" && task.HasRuleModes()
 	if out.unsatisfiable {
-		a := &answer{status: Unsatisfiable}
+		a := &answer{status: Unsatisfiable, fewerRules: fewerRules}
 		if given.IsVersion2() && given.MaxPenalty == nil {
 			a.note = "with no #max_penalty, its algorithms 2 and 2i admit only scores below 15"
 		}
 		return a
 	}
-	a := &answer{status: Optimal, rules: out.rules()}
+	a := &answer{status: Optimal, rules: out.rules(), fewerRules: fewerRules}
 	if limit, honoured := task.ScoreLimit(); honoured && !given.IsVersion2() {
 		a.ignoredLimit = &limit
 	}

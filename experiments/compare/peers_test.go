@@ -108,3 +108,19 @@ func TestATheoryFromAnotherSpaceRefutesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestILASPIsNotBlamedForTheRulesThatItDrops(t *testing.T) {
+	const needsADroppedRule = "#modeh(p(var(t),var(t))). #modeb(n(var(t))). n(1;2). #pos(a,{p(1,2)},{})."
+	task := writeFile(t, t.TempDir(), "task.las", needsADroppedRule)
+	for flags, sameSpace := range map[string]bool{"": false, "--version=4": true} {
+		ours := says("ours", theory(Optimal, 1, "p(V1,V2) :- n(V1); n(V2)."))
+		solvers := []Solver{ours, ILASP{Path: mock(t, "echo UNSATISFIABLE")}}
+		results, err := Run(t.Context(), Config{Solvers: solvers, Flags: strings.Fields(flags)}, task)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if row := results.Rows[1]; row.disagrees() != sameSpace || strings.Contains(row.Note, "drops") == sameSpace {
+			t.Errorf("with %q: got %+v", flags, row)
+		}
+	}
+}

@@ -56,6 +56,9 @@ type Row struct {
 	// Such a theory refutes no other row.
 	OtherSpace bool `json:"other_space,omitempty"`
 
+	// fewerRules says that the solver drops rules which the task's space keeps, so its bounds are not the task's.
+	fewerRules bool
+
 	Disagreements []string `json:"disagreements,omitempty"`
 	faults        []string // those that need no other row to show them
 }
