@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/loas/loas/ground/syntax"
+	"github.com/loas/loas/internal/english"
 )
 
 // Notes tells of likely slips in the declarations, the explicit rules and the
@@ -17,7 +18,11 @@ func (r *Rules) Notes(ctx context.Context) ([]syntax.Note, error) {
 		if err != nil {
 			return nil, err
 		}
-		notes = slices.Concat(notes, r.language.constantNotes(r.task), onBias)
+		onHeads, err := r.language.unreadHeadNotes(ctx, r.task)
+		if err != nil {
+			return nil, err
+		}
+		notes = slices.Concat(notes, r.language.constantNotes(r.task), unusedWeights(r.task), onBias, onHeads)
 	} else {
 		notes = append(notes, unusedWithoutModes(r.task)...)
 	}
@@ -34,6 +39,13 @@ func (r *Rules) Notes(ctx context.Context) ([]syntax.Note, error) {
 	}
 	onReferences, err := used.notes(ctx, r.task)
 	return append(notes, onReferences...), err
+}
+
+func unusedWeights(task *syntax.Task) []syntax.Note {
+	if len(task.Weights) == 0 || len(task.Modes) > 0 {
+		return nil
+	}
+	return []syntax.Note{{Pos: weightPos(task, 0), Message: "#weight has no effect: the task has no #modeo"}}
 }
 
 func (r *Rules) modeNotes() []syntax.Note {
@@ -62,7 +74,8 @@ func (r *Rules) whyUnused(mode declaration, bound map[string]bool) func() string
 	case !generatesRules(r.task, r.opts):
 		return saying("there is no #modeh, and no other kind of rule that could hold it")
 	case types > MaxV(r.task):
-		return saying(fmt.Sprintf("its variables have %d types, which is more than #maxv(%d)", types, MaxV(r.task)))
+		return saying(fmt.Sprintf("its variables have %s, which is more than #maxv(%d)",
+			english.Count(types, "type"), MaxV(r.task)))
 	}
 	return whyUnsafe(mode, bound, r.opts)
 }
@@ -99,26 +112,31 @@ func (l *language) possibleFacts(task *syntax.Task) (facts []*syntax.Term) {
 
 // learnable returns a program that derives all that a hypothesis might.
 func learnable(task *syntax.Task) (program syntax.Program) {
-	constants := map[string][]syntax.Term{}
-	for _, c := range task.Constants {
-		constants[c.Type] = append(constants[c.Type], c.Value)
-	}
-	for _, mode := range slices.Concat(task.HeadModes, task.ChoiceModes) {
-		if mode.Literal.Kind != syntax.AtomLiteral {
-			continue
-		}
-		head := mode.Literal.Atom.Replace(func(t syntax.Term) (syntax.Term, bool) {
-			isVar, ok := placeholder(t)
-			if !ok || isVar {
-				return gap, ok
-			}
-			return syntax.Term{Kind: syntax.Pool, Args: constants[t.Args[0].String()]}, true
-		})
-		program.Facts = append(program.Facts, &head)
-	}
+	program.Facts = modeAtoms(task, slices.Concat(task.HeadModes, task.ChoiceModes))
 	program.Rules = make([]syntax.Rule, len(task.RuleCandidates))
 	for i, c := range task.RuleCandidates {
 		program.Rules[i] = c.Rule
 	}
 	return program
+}
+
+// modeAtoms returns the atoms of some modes, with a gap for each variable and a pool for each constant.
+func modeAtoms(task *syntax.Task, modes []syntax.Mode) (atoms []*syntax.Term) {
+	constants := map[string][]syntax.Term{}
+	for _, c := range task.Constants {
+		constants[c.Type] = append(constants[c.Type], c.Value)
+	}
+	fill := func(t syntax.Term) (syntax.Term, bool) {
+		isVar, ok := placeholder(t)
+		if !ok || isVar {
+			return gap, ok
+		}
+		return syntax.Term{Kind: syntax.Pool, Args: constants[t.Args[0].String()]}, true
+	}
+	for _, mode := range modes {
+		if mode.Literal.Kind == syntax.AtomLiteral {
+			atoms = append(atoms, new(mode.Literal.Atom.Replace(fill)))
+		}
+	}
+	return atoms
 }
