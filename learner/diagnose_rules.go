@@ -34,7 +34,7 @@ func (d *Diagnosis) fillForRules(ctx context.Context, task *Task, opts Options) 
 		return err
 	}
 	p, err := l.upTo(ctx, math.MaxInt)
-	if _, tooLarge := errors.AsType[*space.TooLargeError](err); tooLarge {
+	if isTooLarge(err) {
 		return nil // Learn needed only the rules below a limit on the score
 	}
 	if err != nil {

@@ -1,7 +1,9 @@
 package learner
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -54,16 +56,28 @@ func newRuleLearner(ctx context.Context, t *Task) (*ruleLearner, error) {
 	return l, nil
 }
 
+// upTo returns the problem with the rules of at most a length.
 func (l *ruleLearner) upTo(ctx context.Context, length int) (*rules.Problem, error) {
 	listed, err := l.rules.UpTo(ctx, length)
+	if tooLarge, ok := errors.AsType[*space.TooLargeError](err); ok {
+		// The generator has passed the shorter lengths, so a round that goes on must find them in l.problem.
+		_, shorterErr := l.upTo(ctx, tooLarge.Length-1)
+		return nil, cmp.Or(shorterErr, err)
+	}
 	if err != nil {
 		return nil, err
 	}
-	p := l.problem.Load().WithSpace(rules.Space{Rules: listed, Weaks: l.weaks.Candidates, MultiWC: l.task.SharesLevels()})
-	if len(listed) >= len(l.problem.Load().Rules) {
+	longest := l.problem.Load()
+	p := longest.WithSpace(rules.Space{Rules: listed, Weaks: l.weaks.Candidates, MultiWC: l.task.SharesLevels()})
+	if len(listed) >= len(longest.Rules) {
 		l.problem.Store(p)
 	}
 	return p, nil
+}
+
+func isTooLarge(err error) bool {
+	_, ok := errors.AsType[*space.TooLargeError](err)
+	return ok
 }
 
 func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) (*Result, error) {
@@ -81,10 +95,13 @@ func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) 
 	if err != nil {
 		return nil, err
 	}
-	// Reading thousands of explicit rules for slips takes as long as many a search.
+	// Reading thousands of explicit rules for slips takes as long as many a search. It never
+	// waits for the search to end, since a run that is stopped would then lose the notes.
 	readSlips := sync.OnceValues(func() ([]syntax.Note, error) { return l.rules.Notes(ctx) })
 	if opts.threads() > 1 {
 		go readSlips()
+	} else {
+		_, _ = readSlips()
 	}
 	j := job{
 		search: func(ctx context.Context, run *Run) error { return l.searchWithHelp(ctx, strategy, run) },

@@ -29,6 +29,9 @@ func (s *subproblems) learnPreferencesApart(ctx context.Context, work int64) err
 	split := &s.preferences
 	if split.rulesAlone == nil {
 		p, err := s.upTo(ctx, int(min(s.run.Target(), math.MaxInt32)))
+		if isTooLarge(err) {
+			return nil // the search may yet find a score that needs only the shorter rules
+		}
 		if err != nil {
 			return err
 		}
@@ -86,7 +89,8 @@ func (s *subproblems) learnWeaksGiven(ctx context.Context, fixed []int, work int
 		s.preferences.given[key] = s.newSubproblem(weaks.search, func(found Hypothesis, score int64) {
 			h := rules.Hypothesis{Rules: fixed}
 			for _, r := range weaks.problem.Original(found) {
-				h.Weaks = append(h.Weaks, rules.Weak{Candidate: r.Candidate, Level: weaks.problem.Levels[r.Level].Priority})
+				priority := weaks.problem.Levels[r.Level].Priority
+				h.Weaks = append(h.Weaks, rules.Weak{Candidate: r.Candidate, Level: priority})
 			}
 			s.run.Offer(packed(h), length+score)
 		})

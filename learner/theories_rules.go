@@ -2,7 +2,6 @@ package learner
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -17,11 +16,6 @@ import (
 type ruleParts struct {
 	*ruleLearner
 	strategy RuleStrategy
-}
-
-func isTooLarge(err error) bool {
-	var tooLarge *space.TooLargeError
-	return errors.As(err, &tooLarge)
 }
 
 func (ruleParts) RequiresAnyLevel() bool { return false }
