@@ -80,7 +80,8 @@ func (t *literalTable) describe(l *bodyLiteral) {
 		l.exotic = t.moves.step(t.moves.scopeOf(l.own), l) == nil
 	}
 	t.key = appendLiteralKey(t.key[:0], &general)
-	if l.template = t.templates[string(t.key)]; l.template == nil {
+	l.template = t.templates[string(t.key)]
+	if l.template == nil {
 		l.template = &template{Literal: general, number: len(t.templates)}
 		t.templates[string(t.key)] = l.template
 	}

@@ -57,11 +57,13 @@ func CompileCandidates(ctx context.Context, background syntax.Program, rules []s
 	contexts ...syntax.Program) (_ *Candidates, err error) {
 	c := &Candidates{rules: rules, weaks: weaks, groups: groups{singles: int32(len(rules))}}
 	background.Shows = nil
-	if c.g, err = compile(ctx, background, contexts, c); err != nil {
+	c.g, err = compile(ctx, background, contexts, c)
+	if err != nil {
 		return nil, err
 	}
 	if len(weaks) > 0 {
-		if c.queries, err = c.g.Queries(ctx, weaks); err != nil {
+		c.queries, err = c.g.Queries(ctx, weaks)
+		if err != nil {
 			return nil, err
 		}
 	}

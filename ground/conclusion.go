@@ -48,7 +48,8 @@ func (w *worker) resetInstances() {
 func (w *worker) concludeAll(conclusions []conclusion) {
 	body := certain
 	if !w.dry {
-		if body = w.conjoin(w.body); body == impossible {
+		body = w.conjoin(w.body)
+		if body == impossible {
 			return
 		}
 	}

@@ -105,7 +105,8 @@ func (c *Candidates) restrictable(r *candidateReader, statements []*statement, w
 	maps.DeleteFunc(set, func(predicate functor, _ bool) bool { return r.sizes(r.opposite(predicate)) > 0 })
 	for _, list := range [][]syntax.Weak{weaks, c.weaks} {
 		for i := 0; i < len(list) && len(set) > 0; i++ {
-			if r.at = &list[i].Pos; i == 0 || !slices.Equal(list[i].Body, list[i-1].Body) {
+			r.at = &list[i].Pos
+			if i == 0 || !slices.Equal(list[i].Body, list[i-1].Body) {
 				excluded = r.appendReads(excluded[:0], list[i].Body...)
 				for _, predicate := range excluded {
 					delete(set, predicate)

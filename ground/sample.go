@@ -36,7 +36,8 @@ func (c *Candidates) isDependent(predicate functor) bool { return c.dependent[pr
 // meanMatches returns how many atoms the first lookup of a chain finds, where it finds any, or else the guess.
 func (w *worker) meanMatches(chain *node, guess float64) float64 {
 	for len(chain.children) > 0 {
-		if chain = chain.children[0]; chain.kind != matchStep {
+		chain = chain.children[0]
+		if chain.kind != matchStep {
 			continue
 		}
 		if ix := w.index(chain.shape); ix.groups > 0 {

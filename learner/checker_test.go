@@ -104,7 +104,8 @@ func TestChecksStopSoonAfterTheirContext(t *testing.T) {
 			s := &interrupted{after: after}
 			_, err := learner.Learn(t.Context(), task, learner.Options{Strategy: s})
 			if err != nil || s.charged == 0 || s.largest > soon || s.charged > after+soon {
-				t.Errorf("task %d, stopped after %d: charged %d, up to %d at once; %v", i, after, s.charged, s.largest, err)
+				t.Errorf("task %d, stopped after %d: charged %d, up to %d at once; %v",
+					i, after, s.charged, s.largest, err)
 			}
 		}
 	}

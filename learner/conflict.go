@@ -1,10 +1,6 @@
 package learner
 
-import (
-	"slices"
-
-	"github.com/loas/loas/learner/rules"
-)
+import "slices"
 
 // demands are the hard examples or orderings of a task, by their places in a list.
 type demands interface {
@@ -52,11 +48,4 @@ func growConflict(d demands) ([]int, error) {
 		}
 		conflict = append(conflict, failed)
 	}
-}
-
-func picked[E Ordering | rules.Requirement](all []E, places []int) (some []E) {
-	for _, i := range places {
-		some = append(some, all[i])
-	}
-	return some
 }

@@ -51,7 +51,7 @@ func (d *Diagnosis) fillForRules(ctx context.Context, task *Task, opts Options) 
 	hard.workLeft = conflictWork + conflictWorkRule*int64(len(p.Rules))
 	conflict, err := findConflict(hard)
 	slices.Sort(conflict)
-	for _, r := range picked(hard.list, conflict) {
+	for _, r := range pick(hard.list, conflict) {
 		d.Conflict = append(d.Conflict, r.Name)
 	}
 	switch {
@@ -63,7 +63,7 @@ func (d *Diagnosis) fillForRules(ctx context.Context, task *Task, opts Options) 
 	case conflict == nil:
 		d.ScoreLimit = opts.ScoreBelow != 0
 		return nil
-	case areOpposite(picked(hard.list, conflict)):
+	case areOpposite(pick(hard.list, conflict)):
 		return nil // no setting helps
 	}
 	return d.findSettings(task, hard, conflict, opts.ScoreBelow)
@@ -100,14 +100,16 @@ func (d *Diagnosis) findSettings(task *Task, hard *hardRequirements, conflict []
 
 func (d *Diagnosis) settingsOf(task *Task) []setting {
 	named := func(text string) func() { return func() { d.Settings = append(d.Settings, text) } }
-	hasModes, hasChoices := task.HasRuleModes(), len(task.ChoiceModes) > 0
+	hasModes := task.HasRuleModes()
+	hasChoices := len(task.ChoiceModes) > 0
 	bodyLength := *cmp.Or(task.MaxBodyLength, new(space.DefaultMaxLength))
 	ruleLength := cmp.Or(task.MaxRuleLength, space.DefaultMaxRuleLength)
 	longerBodies := fmt.Sprint("-ml=", bodyLength+1)
 	if bodyLength+2 > ruleLength {
 		longerBodies += fmt.Sprint(" --max-rule-length=", bodyLength+2)
 	}
-	maxV, maxP := space.MaxV(&task.Task)+1, space.MaxP(&task.Task)+1
+	maxV := space.MaxV(&task.Task) + 1
+	maxP := space.MaxP(&task.Task) + 1
 	weakLength := cmp.Or(task.MaxLength, space.DefaultMaxLength) + 1
 	hasRecall := func(m syntax.Mode) bool { return m.Recall > 0 }
 	return []setting{
@@ -170,7 +172,7 @@ func (h *hardRequirements) with(requirements []rules.Requirement) *rules.Problem
 }
 
 func (h *hardRequirements) solve(subset []int) (Status, error) {
-	return h.anyHypothesis(picked(h.list, subset), 0)
+	return h.anyHypothesis(pick(h.list, subset), 0)
 }
 
 func (h *hardRequirements) anyHypothesis(requirements []rules.Requirement, scoreBelow int64) (Status, error) {

@@ -103,7 +103,7 @@ func (s *subproblems) learnWeaksGiven(ctx context.Context, fixed []int, work int
 // With every rule optional, an example has each answer set that any hypothesis gives it.
 // A brave ordering that holds under some rules then holds too. A cautious one implies
 // the brave one if its examples must have answer sets, and is left out otherwise.
-func (s *subproblems) relaxedSearch() func(context.Context, *Run) error {
+func (s *subproblems) relaxedSearch() searchFunc {
 	var optional syntax.Program
 	for i, candidate := range s.problem.Load().Rules {
 		r := candidate.Rule

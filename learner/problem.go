@@ -147,3 +147,10 @@ func (p *Problem) Rules(h Hypothesis) []string {
 	}
 	return p.describe(p.Original(h).Sorted())
 }
+
+// with returns p with other orderings.
+func (p *Problem) with(orderings []Ordering) *Problem {
+	q := p.Clone()
+	q.Orderings = orderings
+	return q
+}

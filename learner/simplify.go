@@ -7,6 +7,7 @@ import (
 	"github.com/loas/loas/ground"
 	"github.com/loas/loas/learner/internal/costmodel"
 	"github.com/loas/loas/learner/internal/presolve"
+	"github.com/loas/loas/learner/rules"
 	"github.com/loas/loas/learner/space"
 )
 
@@ -143,7 +144,12 @@ func (p *Problem) keeping(candidates []int, orderings []Ordering) *Problem {
 	return q
 }
 
-func pick[S ~[]E, E Candidate | Outcome | ground.Cost | space.Rule | int](from S, indexes []int) S {
+// indexed is what a problem holds by number.
+type indexed interface {
+	Candidate | Ordering | Outcome | ground.Cost | space.Rule | rules.Requirement | int
+}
+
+func pick[S ~[]E, E indexed](from S, indexes []int) S {
 	picked := make(S, len(indexes))
 	for i, index := range indexes {
 		picked[i] = from[index]

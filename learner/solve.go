@@ -26,9 +26,12 @@ func Solve(ctx context.Context, p *Problem, opts Options) (*Result, error) {
 // auditor scores a hypothesis with code that no search uses.
 type auditor func(ctx context.Context, h Hypothesis, threads int) (*Coverage, error)
 
+// searchFunc is a strategy at work on one problem.
+type searchFunc func(context.Context, *Run) error
+
 // job is a search with the means to print and to audit what it offers.
 type job struct {
-	search func(context.Context, *Run) error
+	search searchFunc
 	admits func(Hypothesis) error
 	print  func(Hypothesis) []string
 	audit  auditor

@@ -31,7 +31,7 @@ type subproblems struct {
 // subproblem is a search on a run of its own, which keeps its best hypothesis and its bound.
 type subproblem struct {
 	run    *Run
-	search func(context.Context, *Run) error
+	search searchFunc
 }
 
 // searchWithHelp is search with pauses for the subproblems.
@@ -72,7 +72,7 @@ func (s *subproblems) takeTurns(ctx context.Context, spent int64) error {
 }
 
 // newSubproblem returns one whose hypotheses go to found, if that is not nil.
-func (s *subproblems) newSubproblem(search func(context.Context, *Run) error, found func(Hypothesis, int64)) *subproblem {
+func (s *subproblems) newSubproblem(search searchFunc, found func(Hypothesis, int64)) *subproblem {
 	run := newRun(Options{Threads: s.run.Threads, Seed: s.run.Seed})
 	run.onChange = func(best Hypothesis, score, _ int64) {
 		if best != nil && found != nil {
@@ -123,6 +123,6 @@ func (s *subproblems) learnSimpleRules(ctx context.Context, work int64) error {
 	return s.advance(ctx, s.simple, work, s.run.Target())
 }
 
-func (s *subproblems) ruleSearch(p *rules.Problem) func(context.Context, *Run) error {
+func (s *subproblems) ruleSearch(p *rules.Problem) searchFunc {
 	return func(ctx context.Context, run *Run) error { return s.strategy.SearchRules(ctx, p, &RuleRun{run}) }
 }

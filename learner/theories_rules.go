@@ -114,7 +114,8 @@ func (l ruleParts) partOf(ctx context.Context, q *kbest.Query, spare int64) (*ru
 			break
 		}
 		var err error
-		if p, err = l.upTo(ctx, length); err != nil {
+		p, err = l.upTo(ctx, length)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -44,7 +44,8 @@ func (p *Problem) seesTie(h Hypothesis, differ func(a, b int) bool) bool {
 			}
 			lost := 0
 			for lost < len(p.Orderings) && !loses(&p.Orderings[lost]) {
-				if lost++; work <= 0 {
+				lost++
+				if work <= 0 {
 					return false
 				}
 			}

@@ -72,7 +72,11 @@ func TestAnswersMatchAllPairs(t *testing.T) {
 			if (outcome == Satisfiable) != want {
 				t.Fatalf("seed %d: got %v for the signs %v", seed, outcome, signs)
 			}
-			if want && !(contains(firstModels, pair.Low) && contains(secondModels, pair.High) && accepts(pair.Low, pair.High)) {
+			if !want {
+				continue
+			}
+			areAnswerSets := contains(firstModels, pair.Low) && contains(secondModels, pair.High)
+			if !areAnswerSets || !accepts(pair.Low, pair.High) {
 				t.Fatalf("seed %d: %v is no witness for the signs %v", seed, pair, signs)
 			}
 		}

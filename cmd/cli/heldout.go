@@ -86,11 +86,13 @@ func (h *holdOut) measure(c *cli.Context, result *learner.Result, opts learner.O
 	switch {
 	case !result.Found():
 	case h.folds != nil:
-		if h.validation, err = h.folds.Validate(c.Context, opts); err == nil {
+		h.validation, err = h.folds.Validate(c.Context, opts)
+		if err == nil {
 			noteFolds(c, h.validation.Folds)
 		}
 	case h.test != nil:
-		if err = h.testEach(c.Context, result); cancel.Only(c.Context, err) {
+		err = h.testEach(c.Context, result)
+		if cancel.Only(c.Context, err) {
 			note(c, "stopped before every theory was measured on --test")
 			return nil
 		}

@@ -97,7 +97,8 @@ func score(c *cli.Context) error {
 		report.Score = new(coverage.Score())
 	}
 	if task.HasBias() && !c.Bool("quiet") {
-		if report.Why, err = explainTheory(c, task, theory, coverage); err != nil {
+		report.Why, err = explainTheory(c, task, theory, coverage)
+		if err != nil {
 			return err
 		}
 	}

@@ -145,7 +145,8 @@ const printingGrace = 150 * time.Millisecond
 func (r *solveReport) keep(set answerSet) error {
 	r.atoms += len(set.Atoms) + 1
 	if r.atoms > maxJSONAtoms {
-		return fmt.Errorf("the answer sets hold more than the limit of %d atoms for JSON; use --models or text", maxJSONAtoms)
+		return fmt.Errorf("the answer sets hold more than the limit of %d atoms for JSON; use --models or text",
+			maxJSONAtoms)
 	}
 	r.AnswerSets = append(r.AnswerSets, answerSet{
 		Atoms: append([]string{}, set.Atoms...),

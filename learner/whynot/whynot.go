@@ -256,7 +256,8 @@ func without(ids, others []string) []string {
 	}
 	left := []string{}
 	for _, id := range ids {
-		if counts[id]--; counts[id] < 0 {
+		counts[id]--
+		if counts[id] < 0 {
 			left = append(left, id)
 		}
 	}

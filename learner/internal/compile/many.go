@@ -109,7 +109,8 @@ func (p *openProgram) answerSets(ctx context.Context, e *examples.Example) (*cos
 	if len(p.visible) == 0 {
 		return nil, nil
 	}
-	if sets.Samples = p.foundPair(sets.Assumed); sets.Samples != nil {
+	sets.Samples = p.foundPair(sets.Assumed)
+	if sets.Samples != nil {
 		return sets, nil
 	}
 	if !p.loaded {

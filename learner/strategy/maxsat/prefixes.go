@@ -57,7 +57,8 @@ func findPrefixes(table *decisionlist.Table, run *learner.Run, meter *learner.Me
 	f.keep(layer[0])
 	for range depth {
 		var complete bool
-		if layer, complete = f.nextLayer(layer); !complete {
+		layer, complete = f.nextLayer(layer)
+		if !complete {
 			break
 		}
 		layers = append(layers, layer)

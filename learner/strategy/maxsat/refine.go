@@ -108,7 +108,8 @@ func (r *refiner) refine(ctx context.Context, h learner.Hypothesis, i int, verdi
 // refinePair is refine where two answer sets show the failure: the only ones
 // there are, or a pair that violates a cautious ordering.
 func (r *refiner) refinePair(h learner.Hypothesis, i int, first, second learner.Profile) {
-	o, claim := r.p.Orderings[i], r.space.Covered[i]
+	o := r.p.Orderings[i]
+	claim := r.space.Covered[i]
 	if !r.p.Fixed(o) {
 		r.space.RequireSigns(claim, o.Accept, cnf.PairGaps(r.p, first, second))
 	}

@@ -99,7 +99,8 @@ func (e *encoder) allDetermined() bool { return e.undetermined == 0 }
 // statesWhole reports whether anyWitness says all there is to say of a requirement.
 // The master can be asked to find an answer set, but not to show that there is none.
 func (e *encoder) statesWhole(r rules.Requirement) bool {
-	return r.Wanted || !slices.ContainsFunc(r.Examples, func(example int) bool { return !e.sourceOf(example).determined() })
+	isOpen := func(example int) bool { return !e.sourceOf(example).determined() }
+	return r.Wanted || !slices.ContainsFunc(r.Examples, isOpen)
 }
 
 // anyWitness returns a literal that can hold exactly if the requirement has a

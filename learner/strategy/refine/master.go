@@ -128,7 +128,8 @@ func (m *master) load(ctx context.Context, offered []int32) error {
 		a := m.atomOf[option]
 		m.isOffer[option] = true
 		choice.Head = append(choice.Head, a)
-		cost.Tuples = append(cost.Tuples, ground.Tuple{Weight: m.options.lengths[option], Bodies: [][]ground.Lit{{a.Pos()}}})
+		length := ground.Tuple{Weight: m.options.lengths[option], Bodies: [][]ground.Lit{{a.Pos()}}}
+		cost.Tuples = append(cost.Tuples, length)
 	}
 	m.loaded.Rules = append(m.loaded.Rules[:0], choice)
 	for _, set := range m.options.exclusive {

@@ -53,8 +53,8 @@ func newOptions(s *rules.Space) *options {
 	}
 	if !s.MultiWC {
 		for _, level := range slices.Sorted(maps.Keys(o.levels)) {
-			all := slices.Clone(o.levels[level])
-			o.exclusive = append(o.exclusive, slices.DeleteFunc(all, func(option int32) bool { return option == noOption }))
+			isAbsent := func(option int32) bool { return option == noOption }
+			o.exclusive = append(o.exclusive, slices.DeleteFunc(slices.Clone(o.levels[level]), isAbsent))
 		}
 	}
 	return o

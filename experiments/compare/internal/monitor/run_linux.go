@@ -80,7 +80,8 @@ func (j Job) Run(ctx context.Context) (Usage, error) {
 
 func supervise(limit, path string, args []string) (usage Usage, err error) {
 	job := Job{Path: path, Args: args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
-	if job.Limit, err = time.ParseDuration(limit); err != nil {
+	job.Limit, err = time.ParseDuration(limit)
+	if err != nil {
 		return usage, err
 	}
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
@@ -88,7 +89,8 @@ func supervise(limit, path string, args []string) (usage Usage, err error) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
-	if usage, err = job.runDirectly(ctx); err != nil {
+	usage, err = job.runDirectly(ctx)
+	if err != nil {
 		return usage, err
 	}
 	endOrphans()
