@@ -11,6 +11,9 @@ import (
 
 // unreadHeadNotes tells of the head modes whose atoms can affect no example, as with a misspelt name.
 func (l *language) unreadHeadNotes(ctx context.Context, task *syntax.Task) ([]syntax.Note, error) {
+	if len(task.Examples) == 0 {
+		return nil, nil // a bias alone, as for listing its space
+	}
 	read := readPredicates{used: map[syntax.Signature]bool{}, opposed: map[syntax.Signature]bool{}}
 	read.addTask(task)
 	isRead := func(t template) bool {
