@@ -117,7 +117,7 @@ func (w *worker) imply(heads []*node) {
 	condition := w.condition()
 	result := w.some(w.negate(condition), head)
 	if condition != always && head != never {
-		w.addNonMonotone("a conditional literal", result, []Lit{head}, []Lit{condition})
+		w.addImplication(result, w.body[w.inner:], head)
 	}
 	w.pushPart(result)
 }

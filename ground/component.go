@@ -167,11 +167,11 @@ func (w *worker) ground(c *component) {
 		w.emitFamilies(c.families)
 	}
 	first := w.firstAtom.Pos() + Lit(firstName)
-	names := w.names[firstName:]
+	w.completeImplications(firstRule, first)
 	if w.needsSimplifying {
-		w.simplifyComponent(firstRule, first, names)
+		w.simplifyComponent(firstRule, first, w.names[firstName:])
 	}
-	w.refuseNonMonotoneLoops(w.rules[firstRule:], first, len(names))
+	w.refuseNonMonotoneLoops(firstRule, first)
 	w.aggregates.reset()
 	w.recursive = false
 }

@@ -84,7 +84,6 @@ func TestRefusals(t *testing.T) {
 		{"a :- #count { 1 : a; 2 : b } != 1. b :- a.", `positive recursion through an aggregate with "!="`},
 		{"{ c }. a :- #sum { 1 : a; -1 : b } >= 0. b :- a, c.",
 			"positive recursion through a #sum with weights of both signs"},
-		{"a :- a : b. b :- a.", "positive recursion through a conditional literal"},
 		{"a : b; c. b :- c.", "a condition that depends on the disjunction"},
 		{"a(1..2) : b; c.", "an interval or pool"},
 		{"not a : b; c.", `an atom under "not"`},

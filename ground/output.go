@@ -14,6 +14,7 @@ type output struct {
 	inconsistent     bool
 	needsSimplifying bool // an atom in some rule has since become a fact
 	nonMonotone      []nonMonotoneAtom
+	implications     []nonMonotoneAtom
 
 	// A dry run finds which atoms are possible, and emits nothing.
 	dry bool

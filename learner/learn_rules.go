@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/loas/loas/ground"
 	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/internal/cancel"
 	"github.com/loas/loas/learner/internal/theory"
@@ -97,7 +98,7 @@ func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) 
 	}
 	// Reading thousands of explicit rules for slips takes as long as many a search. It never
 	// waits for the search to end, since a run that is stopped would then lose the notes.
-	readSlips := sync.OnceValues(func() ([]syntax.Note, error) { return l.rules.Notes(ctx) })
+	readSlips := sync.OnceValues(func() ([]syntax.Note, error) { return l.slips(ctx) })
 	if opts.threads() > 1 {
 		go readSlips()
 	} else {
@@ -130,6 +131,21 @@ func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) 
 	}
 	result.Notes = append(result.Notes, l.emptinessNotes()...)
 	return result, nil
+}
+
+// slips returns notes on the bias, or the fault of an explicit rule, which a search may never have come to.
+func (l *ruleLearner) slips(ctx context.Context) ([]syntax.Note, error) {
+	explicit := make([]syntax.Rule, len(l.task.RuleCandidates))
+	for i := range explicit {
+		explicit[i] = l.task.RuleCandidates[i].Rule
+	}
+	if len(explicit) > 0 {
+		constants := syntax.Program{Consts: l.task.Background.Consts}
+		if _, err := ground.CompileCandidates(ctx, constants, explicit, nil); err != nil {
+			return nil, err
+		}
+	}
+	return l.rules.Notes(ctx)
 }
 
 // whyEmpty returns the cause if the space is known to have no candidate of any kind, or else "".

@@ -173,3 +173,21 @@ func (takesAll) SearchRules(ctx context.Context, p *rules.Problem, run *learner.
 	}
 	return err
 }
+
+func TestAnUnsafeExplicitRuleIsAnErrorEvenIfNoneIsNeeded(t *testing.T) {
+	task := parse(t, "#pos({}, {}).\n2 ~ p(X) :- not q(X).")
+	_, err := learner.Learn(t.Context(), task, learner.Options{Strategy: auto.Strategy{}})
+	if err == nil || !strings.Contains(err.Error(), ":2:") {
+		t.Errorf("got %v, want an error on line 2", err)
+	}
+}
+
+func TestALearnedPredicateMayBeACondition(t *testing.T) {
+	task := parse(t, `n(1..3). #maxv(2). #modeh(p(var(t))). #modeh(q(var(t))).
+		#modeb(1,n(var(t)),(positive)). #modeb(1,q(var(t)),(positive)). #modeb(1,p(var(t)),(positive)).
+		#modec(1,p(var(t)),(positive)).
+		#pos({p(1),p(2),q(1)},{p(3)},{q(1). q(2).}). #pos({},{p(3)},{q(1). p(2).}). #pos({q(3)},{},{p(3).}).`)
+	if result := learn(t, task, learner.Options{Strategy: auto.Strategy{}}); result.Score != 4 {
+		t.Errorf("got %+v, want a score of 4", result)
+	}
+}
