@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/loas/loas/learner/rules"
+	"github.com/loas/loas/learner/space"
 )
 
 // A long search for rules pauses now and then for easier problems that give it a
@@ -103,7 +104,10 @@ func (s *subproblems) advance(ctx context.Context, sub *subproblem, work, limit 
 // that almost work, and then the full search is long in reaching any that do.
 func (s *subproblems) learnSimpleRules(ctx context.Context, work int64) error {
 	p := s.problem.Load()
-	best, _ := (&RuleRun{s.run}).Best()
+	best, found := (&RuleRun{s.run}).Best()
+	if found && !slices.ContainsFunc(p.Rules, func(r space.Rule) bool { return r.Rule.Choice != nil }) {
+		return nil
+	}
 	var kept []int
 	for i := range p.Rules {
 		r := &p.Rules[i].Rule

@@ -11,10 +11,15 @@ import (
 var seed = flag.Uint64("seed", 0, "draw other random tasks")
 
 func TestAgainstExhaustiveSearch(t *testing.T) {
-	strategytest.CheckRules(t, refine.Strategy{}, strategytest.Config{Tasks: 600, Seed: *seed})
+	strategytest.CheckRules(t, refine.Strategy{}, strategytest.Config{Tasks: 500, Seed: *seed})
 }
 
 func TestThinnedOptionsAgainstExhaustiveSearch(t *testing.T) {
 	refine.AlwaysThin(t)
 	strategytest.CheckRules(t, refine.Strategy{}, strategytest.Config{Tasks: 1000, Seed: *seed + 1})
+}
+
+func TestLocalSearchAgainstExhaustiveSearch(t *testing.T) {
+	refine.AlwaysExchange(t)
+	strategytest.CheckRules(t, refine.Strategy{}, strategytest.Config{Tasks: 500, Seed: *seed + 2})
 }

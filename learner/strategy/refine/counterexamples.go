@@ -84,8 +84,9 @@ func (s *search) worthAdding(failed []int) []int {
 	return kept
 }
 
-// likelyToFail returns the other requirements with a penalty, once half of all those have
-// failed. Later hypotheses would fail them one by one, and each time reload the master.
+// likelyToFail returns the other requirements with a penalty, once enough of those have failed.
+// Later hypotheses would fail them a few at a time, and each time reload the master, which
+// is slow if it has many options.
 func (s *search) likelyToFail(failed []int) []int {
 	isFailed := map[int]bool{}
 	for _, i := range failed {
@@ -101,7 +102,11 @@ func (s *search) likelyToFail(failed []int) []int {
 			}
 		}
 	}
-	if 2*len(others) > noisy {
+	enough := noisy / 2
+	if len(s.master.offered) >= manyOptions {
+		enough = noisy / 16
+	}
+	if noisy-len(others) < enough {
 		return nil
 	}
 	return others

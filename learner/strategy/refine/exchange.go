@@ -103,11 +103,15 @@ func (x *exchanger) search(work int64) {
 	}
 }
 
-// kicked drops up to two options and adds one. An option that pays only together with
+// kicked drops some options and adds one. An option that pays only together with
 // another, such as a rule that only a weak constraint reads, gets in no other way.
 func (x *exchanger) kicked() selection {
 	places := slices.Clone(x.best.places)
-	for range min(x.random.IntN(3), len(places)) {
+	dropped := min(x.random.IntN(3), len(places))
+	if x.random.IntN(2) == 0 {
+		dropped = x.random.IntN(len(places) + 1)
+	}
+	for range dropped {
 		at := x.random.IntN(len(places))
 		places = slices.Delete(places, at, at+1)
 	}

@@ -8,3 +8,10 @@ func AlwaysThin(t *testing.T) {
 	fewOptions = 0
 	t.Cleanup(func() { fewOptions = usual })
 }
+
+// AlwaysExchange makes the local search go first however few options there are. The test must not be parallel.
+func AlwaysExchange(t *testing.T) {
+	usual := manyOptions
+	manyOptions = 0
+	t.Cleanup(func() { manyOptions = usual })
+}

@@ -25,7 +25,8 @@ type master struct {
 	minimizer *solver.Minimizer
 	loaded    ground.Program
 	taken     int // how many rules of the constraints are loaded
-	priced    int // and how many penalties
+	atLoad    int // and how many were at the last load
+	priced    int // how many penalties are loaded
 
 	offered []int32       // the loaded options
 	atomOf  []ground.Atom // by option, once it has been loaded
@@ -70,7 +71,9 @@ func (m *master) update(ctx context.Context, limit int64) error {
 		needed = m.neededOptions(limit)
 	}
 	isNew := func(option int32) bool { return !m.isOffer[option] }
-	if m.minimizer == nil || m.priced < len(m.penalties) || slices.ContainsFunc(needed, isNew) {
+	// Cores from far fewer constraints are needlessly large, and slow down all later ones.
+	hasOutgrown := 2*len(m.program.Rules) > 3*m.atLoad
+	if m.minimizer == nil || hasOutgrown || m.priced < len(m.penalties) || slices.ContainsFunc(needed, isNew) {
 		return m.load(ctx, needed)
 	}
 	m.takeConstraints()
@@ -136,6 +139,7 @@ func (m *master) load(ctx context.Context, offered []int32) error {
 		m.addLink(m.atLeast(2, set))
 	}
 	m.taken = 0
+	m.atLoad = len(m.program.Rules)
 	m.priced = len(m.penalties)
 	m.linked = m.linked[:0]
 	m.takeConstraints()

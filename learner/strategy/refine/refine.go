@@ -4,7 +4,7 @@
 // best hypothesis on the others, and adds those that fail. A requirement enters as a
 // copy of its examples' programs under all candidates. One that forbids a witness,
 // where there may be many answer sets, enters once for each witness that turns up.
-// After Law, Russo and Broda (2016) and Law (2022).
+// The two ways follow the algorithms 2i and 4 of ILASP.
 package refine
 
 import (
@@ -54,12 +54,6 @@ type statement struct {
 	met       ground.Lit // in the circuit
 }
 
-// proposal is a hypothesis with the requirements for whose failure the master has charged it.
-type proposal struct {
-	rules.Hypothesis
-	charged map[int]bool
-}
-
 func (s *search) refine(ctx context.Context) error {
 	var next proposal
 	for !s.run.Closed() {
@@ -79,67 +73,6 @@ func (s *search) refine(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// A turn of the master is at least leastTurn, and at least a share of all the work so far.
-// Most of it goes to the lower bound, and a share to finding good hypotheses.
-const (
-	leastTurn = 5_000_000
-	turnShare = 8
-	findShare = 3
-
-	// A search that is this short is better off without descents, whose first
-	// hypotheses are long and teach the master little.
-	shortSearch = 300_000_000
-)
-
-// propose returns a hypothesis that the master holds to be better than the best so far,
-// unless the run is closed. It is the master's best, if that is found within a turn.
-func (s *search) propose(ctx context.Context, testWork int64) (proposal, error) {
-	m := s.master.minimizer
-	m.RaiseLower(s.run.LowerBound())
-	for {
-		limit := s.run.Target()
-		turn := max(leastTurn, testWork, s.meter.Total()/turnShare)
-		if err := m.RaiseBound(ctx, limit, turn); err != nil {
-			return proposal{}, err
-		}
-		switch {
-		case m.Lower() >= min(m.Upper(), limit):
-		case s.mayExchange():
-			s.exchanger.search(turn / findShare)
-			if s.exchanger.best.score < min(m.Upper(), limit, hardPenalty) {
-				s.run.Prove(m.Lower())
-				return s.proposalOf(s.exchanger.picked(), s.exchanger.holds()), s.meter.Err()
-			}
-		case s.meter.Total() >= shortSearch:
-			if err := m.Descend(ctx, limit, turn/findShare); err != nil {
-				return proposal{}, err
-			}
-		}
-		s.run.Prove(min(m.Lower(), limit))
-		if s.run.Closed() {
-			return proposal{}, nil
-		}
-		if m.Upper() < s.run.Target() {
-			return s.proposalOf(s.master.picked(m.Best()), s.master.holdsIn(m.Best())), nil
-		}
-	}
-}
-
-func (s *search) mayExchange() bool {
-	isNoisy := len(s.master.penalties) > 0
-	return isNoisy && s.allDetermined() && s.exchanger.update(s.goals, s.master.offered)
-}
-
-func (s *search) proposalOf(picked []int32, holds func(ground.Lit) bool) proposal {
-	p := proposal{s.options.hypothesis(picked), map[int]bool{}}
-	for _, i := range s.present {
-		if !s.problem.Requirements[i].Hard() && !holds(s.stated[i].met) {
-			p.charged[i] = true
-		}
-	}
-	return p
 }
 
 var errNoWitness = errors.New("a requirement failed, but its ground program has no witness of that")
