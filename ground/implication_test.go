@@ -58,7 +58,9 @@ func TestLoopsThroughConditionalLiteralsMatchTheDefinition(t *testing.T) {
 		var rules []implicationRule
 		var text string
 		for range 2 + rng.IntN(5) {
-			r := implicationRule{atom(), atom() & atom(), atom(), atom() | atom()}
+			r := implicationRule{head: atom(), plain: atom(), conclusion: atom(), conditions: atom()}
+			r.plain &= atom()
+			r.conditions |= atom()
 			if rng.IntN(2) == 0 {
 				r.conditions = 0
 			}
