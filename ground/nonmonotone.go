@@ -64,7 +64,9 @@ func (w *worker) positiveLoops(firstRule int, first Lit) func(formula *nonMonoto
 		link(int(h.result-first), h.falling)
 	}
 	part, _ := needs.Components()
-	return func(formula *nonMonotoneAtom, l Lit) bool { return isOwn(l) && part[l-first] == part[formula.result-first] }
+	return func(formula *nonMonotoneAtom, l Lit) bool {
+		return isOwn(l) && part[l-first] == part[formula.result-first]
+	}
 }
 
 // completeImplications makes those on a loop exact. An implication whose head holds
