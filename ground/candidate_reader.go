@@ -135,7 +135,8 @@ func (r *candidateReader) takeBody(text []syntax.Literal) {
 	body := &r.bodies.take(1)[0]
 	body.literals = r.bodyLiterals.take(len(text))
 	var bound variableSet
-	exotic, nested := len(text) > maxSetLiterals, false
+	exotic := len(text) > maxSetLiterals
+	nested := false
 	for i := range text {
 		var l *bodyLiteral
 		if r.body != nil && i < len(r.text) && text[i] == r.text[i] {
@@ -150,7 +151,8 @@ func (r *candidateReader) takeBody(text []syntax.Literal) {
 		exotic = exotic || l.exotic
 		nested = nested || isNested(l.Literal)
 	}
-	r.text, r.body = text, body
+	r.text = text
+	r.body = body
 	if exotic || (nested || bound != body.globals) && !r.literals.moves.canJoin(body) {
 		r.body = nil
 	}
@@ -174,7 +176,8 @@ func boundsOf(choice *syntax.Aggregate) (lower, upper int32, plain bool) {
 		case syntax.LessEqual:
 			upper = min(upper, n)
 		case syntax.Equal:
-			lower, upper = max(lower, n), min(upper, n)
+			lower = max(lower, n)
+			upper = min(upper, n)
 		default:
 			return 0, 0, false
 		}

@@ -39,13 +39,8 @@ type Pair struct{ Low, High ground.Model }
 // beats the worst of high. But neither is needed: each side improves a little in
 // turn, and the search ends with the first pair that will do, or as soon as the
 // two lower bounds rule one out.
-func FindCheaper(ctx context.Context, levels int, low, high Side, orEqual bool) (pair Pair, found bool, err error) {
-	pair, outcome, err := FindCheaperWithin(ctx, Unlimited, levels, low, high, orEqual)
-	return pair, outcome == Satisfiable, err
-}
-
-// FindCheaperWithin is FindCheaper that gives no further turn to a Minimizer which has had so much work.
-func FindCheaperWithin(
+// A Minimizer that has had the budget, which may be Unlimited, gets no further turn.
+func FindCheaper(
 	ctx context.Context, budget int64, levels int, low, high Side, orEqual bool,
 ) (Pair, Outcome, error) {
 	var a, b *Minimizer

@@ -125,7 +125,8 @@ func TestFindCheaperMatchesTheDefinition(t *testing.T) {
 		worst := slices.MaxFunc(allCosts(highProgram, highModels), slices.Compare)
 		for _, orEqual := range []bool{false, true} {
 			cheaper := func(a, b []int64) bool { return slices.Compare(a, b) < 0 || orEqual && slices.Equal(a, b) }
-			pair, found, err := FindCheaper(t.Context(), levels, low, high, orEqual)
+			pair, outcome, err := FindCheaper(t.Context(), Unlimited, levels, low, high, orEqual)
+			found := outcome == Satisfiable
 			if err != nil || found != cheaper(best, worst) {
 				t.Fatalf("seed %d: got %v, %v for %v against %v", seed, found, err, best, worst)
 			}
@@ -183,8 +184,9 @@ func TestAWitnessNeedsNoOptimum(t *testing.T) {
 	loading := s.engine.Work()
 	low := s.Side([]*Objective{objective})
 	high := s.Side([]*Objective{objective.Negated()})
-	if _, found, err := FindCheaper(t.Context(), 1, low, high, false); !found || s.engine.Work() > 4*loading {
-		t.Errorf("got %v after %d work, where loading took %d; %v", found, s.engine.Work(), loading, err)
+	_, outcome, err := FindCheaper(t.Context(), Unlimited, 1, low, high, false)
+	if outcome != Satisfiable || s.engine.Work() > 4*loading {
+		t.Errorf("got %v after %d work, where loading took %d; %v", outcome, s.engine.Work(), loading, err)
 	}
 }
 

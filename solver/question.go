@@ -40,14 +40,14 @@ func (q *Question) Answer(ctx context.Context, budget int64) (Pair, Outcome, err
 	}
 	less := Unsatisfiable
 	if q.Less {
-		pair, outcome, err := FindCheaperWithin(ctx, budget, q.Levels, q.First.Least, q.Second.Greatest, q.Equal)
+		pair, outcome, err := FindCheaper(ctx, budget, q.Levels, q.First.Least, q.Second.Greatest, q.Equal)
 		if outcome == Satisfiable || err != nil {
 			return pair, outcome, err
 		}
 		less = outcome
 	}
 	if q.Greater {
-		pair, outcome, err := FindCheaperWithin(ctx, budget, q.Levels, q.Second.Least, q.First.Greatest, q.Equal)
+		pair, outcome, err := FindCheaper(ctx, budget, q.Levels, q.Second.Least, q.First.Greatest, q.Equal)
 		if outcome != Unsatisfiable {
 			return Pair{pair.High, pair.Low}, outcome, err
 		}
@@ -59,7 +59,7 @@ func (q *Question) Answer(ctx context.Context, budget int64) (Pair, Outcome, err
 // each alone refute most ties far sooner than a search over both could.
 func (q *Question) findTie(ctx context.Context, budget int64) (Pair, Outcome, error) {
 	for _, sides := range [2][2]Side{{q.First.Least, q.Second.Greatest}, {q.Second.Least, q.First.Greatest}} {
-		_, outcome, err := FindCheaperWithin(ctx, budget, q.Levels, sides[0], sides[1], true)
+		_, outcome, err := FindCheaper(ctx, budget, q.Levels, sides[0], sides[1], true)
 		if outcome == Unsatisfiable || err != nil {
 			return Pair{}, outcome, err
 		}

@@ -109,11 +109,12 @@ func TestComputesDamagedAndForeignCellsAgain(t *testing.T) {
 func TestPartsAddUp(t *testing.T) {
 	dir := t.TempDir()
 	wantRun(t, 1, Options{Dir: dir, Only: []string{"low"}}, 6, 0)
-	if page := read(t, dir, "report.html"); strings.Contains(page, "31.0 ± 1.0") || !strings.Contains(page, "lacks 1") {
+	page := read(t, dir, "report.html")
+	if strings.Contains(page, "31.0 ± 1.0") || !strings.Contains(page, "lacks 1") {
 		t.Error("the report does not say that a part is missing")
 	}
 	wantRun(t, 1, Options{Dir: dir, Only: []string{"high"}}, 3, 3)
-	page := read(t, dir, "report.html")
+	page = read(t, dir, "report.html")
 	if !strings.Contains(page, "11.0 ± 1.0") || !strings.Contains(page, "31.0 ± 1.0") {
 		t.Error("the report lacks a finished part")
 	}

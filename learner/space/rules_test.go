@@ -177,13 +177,16 @@ func TestLargeSpaceIsRefusedWithItsCause(t *testing.T) {
 func TestRuleNotes(t *testing.T) {
 	const p = "q(1). #modeh(p(var(t))). #modeb(q(var(t))). #pos({p(1)}, {}). "
 	for text, want := range map[string]string{
-		p + "#modeb(p(var(t))). #modeo(p(var(t))). #weight(1). #pos({p(1)}, {p(_)}).":                                "",
-		p + "#modeh(const(h)). #constant(h, r(1)). #modeb(r(1)).":                                                    "",
-		p + "#modeo(q(const(c))). #constant(c,1). #weight(1).":                                                       "",
-		p + `#modeo(q(1)). #weight(1). #bias(":- weak_body(q(1)), head(p(_)).").`:                                    "",
-		"#modeh(a). #modeh(b). #modeh(c). #modeh(d). :- a. :~ b.[1] 1 ~ :~ c.[1@1] #pos({}, {}, {e :- not d.}).":     "",
-		"#modeh(a). #modeh(b). #modeh(c). -a. {b; e} 1. #pos({}, {}). #modeo(const(t)). #constant(t,c). #weight(1).": "",
-		"1 ~ a. 2 ~ b :- a. #pos({b}, {}).":                                                                          "",
+		p + "#modeb(p(var(t))). #modeo(p(var(t))). #weight(1). #pos({p(1)}, {p(_)}).": "",
+		p + "#modeh(const(h)). #constant(h, r(1)). #modeb(r(1)).":                     "",
+		p + "#modeo(q(const(c))). #constant(c,1). #weight(1).":                        "",
+		p + `#modeo(q(1)). #weight(1). #bias(":- weak_body(q(1)), head(p(_)).").`:     "",
+		"1 ~ a. 2 ~ b :- a. #pos({b}, {}).":                                           "",
+
+		p + "#modeh(a). #modeh(b). :- a. :~ b.[1]":                              "",
+		p + "#modeh(a). #modeh(b). -a. {b; c} 1.":                               "",
+		p + "#modeh(a). #modeh(b). 1 ~ :~ a.[1@1] #pos({}, {}, {c :- not b.}).": "",
+		p + "#modeh(a). #modeo(const(c)). #constant(c,a). #weight(1).":          "",
 
 		p + "#modeb(qq(var(t))).":            "this #modeb uses qq/1, but nothing derives it",
 		p + "#modeh(r(var(u))).":             "this #modeh generates nothing: no positive atom of a mode gives values",
