@@ -28,6 +28,14 @@ func TestASubproblemDoesNotNeedTheRulesPastTheLimit(t *testing.T) {
 	wantProven(t, learn(t, task, learner.Options{Strategy: spendsFirst{}}), 2)
 }
 
+func TestASubproblemThatCannotBeGroundIsGivenUp(t *testing.T) {
+	learner.AlwaysPause(t)
+	// No example reads the long rule, so only the relaxed task grounds it.
+	task := parse(t, twoExamples+`#brave_ordering(a,b). 2 ~ :~ r.[1@1] 1 ~ r :- q.
+		n(6000000). 1 ~ unread(X) :- n(N), X = 1..N.`)
+	wantProven(t, learn(t, task, learner.Options{Strategy: spendsFirst{}}), 3)
+}
+
 // spendsFirst brings on a pause before it has any hypothesis.
 type spendsFirst struct{ auto.Strategy }
 

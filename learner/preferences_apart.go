@@ -139,14 +139,21 @@ type weakSearch struct {
 	task          *Task
 	onlyOrderings bool // the examples count for nothing
 
-	problem *Problem // simplified
+	problem   *Problem // simplified
+	isGivenUp bool
 }
 
 func (w *weakSearch) search(ctx context.Context, run *Run) error {
+	if w.isGivenUp {
+		return nil
+	}
 	if w.problem == nil {
 		compiled, err := w.task.compileSpace(ctx, w.weaks, run.Threads)
 		if err != nil {
-			return err
+			// The plain grounder can pass a limit that the main search stays within. If
+			// the fault is the task's own, that search or the audit reports it.
+			w.isGivenUp = true
+			return ctx.Err()
 		}
 		p := compiled.problem
 		if w.onlyOrderings {
