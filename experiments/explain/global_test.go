@@ -281,7 +281,7 @@ func TestNoPhaseAsksTheModelAfterAStop(t *testing.T) {
 func TestAgreementWithoutARuleMatchesTheShorterTheory(t *testing.T) {
 	e := recipeExplainer(t)
 	for _, model := range []table.Model{table.Lexicographic, table.Scorecard} {
-		opts := Options{Fit: table.Options{Model: model, Effort: 0.01}}
+		opts := Options{Fit: table.Options{Model: model, Effort: 0.01, MaxRules: 5}}
 		x := must(e.Global(t.Context(), GlobalOptions{Options: opts, Pairs: 150}))
 		if len(x.Rules) < 3 {
 			t.Fatalf("only %d rules", len(x.Rules))

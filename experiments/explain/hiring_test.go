@@ -65,7 +65,7 @@ func TestBiasIsExposedAndFairnessIsNotAccused(t *testing.T) {
 				t.Run(fmt.Sprintf("seed=%d/lead=%d/bonus=%v", seed, lead, bonus), func(t *testing.T) {
 					e := New(readItems(candidates(seed, lead)), hiring(bonus))
 					opts := Options{Fit: table.Options{Seed: seed, Effort: 0.02}}
-					x := must(e.Global(t.Context(), GlobalOptions{Options: opts}))
+					x := must(e.Global(t.Context(), GlobalOptions{Options: opts, Pairs: 300}))
 					favours, mentions := favoursMen(e, x)
 					biased := bonus > 0
 					reacts := x.Influences[0].Changed > 0
@@ -94,12 +94,12 @@ func TestANetworkIsNotAccusedOfNoise(t *testing.T) {
 	columns, rows := Encode(items)
 	for seed := range uint64(2) {
 		for _, bonus := range []float64{0, 40} {
-			pairs := newPairSampler(originals(rows), Options{}.random(int(seed))).draw(t.Context(), 600)
+			pairs := newPairSampler(originals(rows), Options{}.random(int(seed))).draw(t.Context(), 300)
 			taught := must(New(items, hiring(bonus)).label(t.Context(), rows, pairs))
 			config := oracle.Config{Columns: columns, Items: rows, Seed: seed}
 			e := New(items, must(oracle.Train(t.Context(), Examples(rows, taught), config)))
 			opts := Options{Fit: table.Options{Seed: seed, Effort: 0.02}}
-			x := must(e.Global(t.Context(), GlobalOptions{Options: opts}))
+			x := must(e.Global(t.Context(), GlobalOptions{Options: opts, Pairs: 300}))
 			favours, mentions := favoursMen(e, x)
 			if bonus > 0 && !favours || mentions && x.Influences[0].Share() < 0.05 {
 				t.Errorf("seed %d, bonus %v: %+v with\n%s", seed, bonus, x.Influences[0], x.Fit.Theory)

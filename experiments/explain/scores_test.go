@@ -90,7 +90,7 @@ func TestTheScaleSuitsTheScores(t *testing.T) {
 		{Reversed(probability), LogOdds},
 		{scoring(func(s oracle.Item) float64 { return math.Exp(sum(s)) }), Order},
 	} {
-		x := must(New(stones(700), test.model).Global(t.Context(), GlobalOptions{Pairs: 600}))
+		x := must(New(stones(700), test.model).Global(t.Context(), GlobalOptions{Pairs: 400}))
 		if x.Scale != test.want || x.Agreement.Share < 0.98 {
 			t.Errorf("the scale is %s, not %s:\n%s", x.Scale, test.want, x)
 		}
@@ -120,7 +120,7 @@ func TestAColumnThatIsLeftOutMayHaveADirection(t *testing.T) {
 func TestNoiseIsWeakHoweverWellItsItemsAreMemorised(t *testing.T) {
 	hash := scoring(func(item oracle.Item) float64 { return float64(fingerprint(item) % 1000) })
 	for _, sampling := range []Sampling{Recombined, Random} {
-		opts := GlobalOptions{Sampling: sampling, Pairs: 400}
+		opts := GlobalOptions{Sampling: sampling, Pairs: 200}
 		x := must(New(randomItems(1, 30, 10, 100), hash).Global(t.Context(), opts))
 		if !x.Weak() || math.Abs(x.HeldOut.Agreement.Share-0.5) > 0.12 || !strings.Contains(x.String(), "is weak") {
 			t.Errorf("sampling %d:\n%s", sampling, x)

@@ -96,10 +96,10 @@ func TestHeldOutAgreementIsThatOnNewItems(t *testing.T) {
 	}
 }
 
-// points gives the theory's points for each value of a lone column.
-func points(t *testing.T, theory *Theory, column string, values []float64) (points []float64) {
+// points gives the theory's points for each value of a column, beside any others.
+func points(t *testing.T, theory *Theory, column string, values []float64, others ...Column) (points []float64) {
 	t.Helper()
-	ranking := mustApply(t, theory, mustItems(t, nil, Column{Name: column, Numbers: values}))
+	ranking := mustApply(t, theory, mustItems(t, nil, append(others, Column{Name: column, Numbers: values})...))
 	for i := range values {
 		points = append(points, -float64(ranking.Costs(i)[0]))
 	}
@@ -162,5 +162,85 @@ func TestAuditCatchesACostThatTheGrounderDoesNotGive(t *testing.T) {
 	result.Ranking.Costs(7)[0]++
 	if err := result.Theory.audit(t.Context(), items, result.Ranking, 20); !strings.Contains(fmt.Sprint(err), "item7") {
 		t.Errorf("the audit says %v", err)
+	}
+}
+
+// Holders of a season ticket do not mind a long trip. By chance they often seem to like one.
+func TestAnInteractionReversesAColumnOnlyIfThatIsClear(t *testing.T) {
+	for seed, holdersLiking := range []float64{0, 0, 0, 0, 1.0 / 50} {
+		rng := rand.New(rand.NewPCG(uint64(seed), 5))
+		minutes, ticket := Column{Name: "minutes"}, Column{Name: "ticket"}
+		var sets [][]Scored
+		for set := range 900 {
+			holds := when(set%4 == 0)
+			var options []Scored
+			for range 2 {
+				time := math.Round(math.Exp(4.5 + 0.5*rng.NormFloat64()))
+				utility := holds*holdersLiking*time - (1-holds)*3*math.Log(time) - math.Log(rng.ExpFloat64())
+				options = append(options, Scored{Item: len(minutes.Numbers), Score: utility})
+				minutes.Numbers = append(minutes.Numbers, time)
+				ticket.Numbers = append(ticket.Numbers, holds)
+			}
+			sets = append(sets, options)
+		}
+		result, err := FitPreferences(t.Context(), mustItems(t, nil, minutes, ticket), Choices(sets), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		holder := Column{Name: "ticket", Numbers: slices.Repeat([]float64{1}, 6)}
+		got := points(t, result.Theory, "minutes", []float64{400, 250, 150, 100, 60, 30}, holder)
+		if reversed := !slices.IsSorted(got); reversed != (holdersLiking > 0) {
+			t.Errorf("seed %d: a holder's points are %v by\n%s", seed, got, result.Theory)
+		}
+	}
+}
+
+func TestOneBusyPersonDoesNotOutvoteTheRest(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 6))
+	size := Column{Name: "size"}
+	var sets [][]Scored
+	var people []int
+	for set := range 500 {
+		// The first twenty people choose ten times each, and the last, who alone likes small things, 300 times.
+		person := min(set/10, 20)
+		var options []Scored
+		for range 2 {
+			x := float64(rng.IntN(10))
+			options = append(options, Scored{Item: len(people), Score: x*(1-2*when(person == 20)) + rng.NormFloat64()})
+			size.Numbers = append(size.Numbers, x)
+			people = append(people, person)
+		}
+		sets = append(sets, options)
+	}
+	preferences := Choices(sets)
+	preferences.People = people
+	result, err := FitPreferences(t.Context(), mustItems(t, nil, size), preferences, Options{Effort: 0.5})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := points(t, result.Theory, "size", []float64{1, 8}); got[0] >= got[1] {
+		t.Errorf("the points are %v by\n%s", got, result.Theory)
+	}
+}
+
+func TestASmoothCurveHasNoFlatStretch(t *testing.T) {
+	for seed := range uint64(3) {
+		rng := rand.New(rand.NewPCG(seed, 7))
+		weight, depth := Column{Name: "weight"}, Column{Name: "depth"}
+		var scores []float64
+		for i := range 600 {
+			weight.Numbers = append(weight.Numbers, math.Round(70*math.Exp(0.5*rng.NormFloat64())))
+			depth.Numbers = append(depth.Numbers, math.Round(620+15*rng.NormFloat64()))
+			scores = append(scores, 3*math.Log(weight.Numbers[i])-math.Abs(depth.Numbers[i]-620)/10)
+		}
+		result, err := FitScores(t.Context(), mustItems(t, nil, weight, depth), scores, Options{MaxRules: 6})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, effect := range result.Theory.Effects() {
+			if strings.Contains(effect.English, "flat") || len(effect.Columns) > 1 {
+				t.Errorf("seed %d: %s", seed, effect.English)
+			}
+		}
 	}
 }

@@ -17,9 +17,11 @@ const (
 	trialEffort = 0.003
 	// trialPairs is the most pairs that one of those sees.
 	trialPairs = 2000
-	// To replace the most cautious card, these must lead it by so many standard errors.
-	refinedLead       = 1
+	// To replace a more cautious card, these must lead it by so many standard errors.
+	refinedLead       = 0.5
 	lexicographicLead = 3
+	// cautiousLead is what the cautious card needs to keep its place where the points must follow scores.
+	cautiousLead = 2
 )
 
 // contender is a theory of a sample, with how its method did on held-out units.
@@ -94,6 +96,9 @@ func (c *contest) tryScorecards(ctx context.Context) {
 		Scores:       c.Scores,
 		Proportional: c.Proportional,
 		Quick:        c.opts.Quick,
+	}
+	if c.units.kind == People {
+		opts.People = c.units.of
 	}
 	for _, card := range scorecard.Search(ctx, table, c.Pairs, c.folds, opts) {
 		next := &contender{Card: card, penalty: table.Penalty(card.Rules, c.Pairs)}
@@ -194,7 +199,7 @@ func (c *contest) beats(next *contender, errors float64) bool {
 		return true
 	case c.Proportional:
 		// The order hardly shows whether the points are right at the ends of a column, and the scores do.
-		return !leads(w.heldOut, next.heldOut, errors)
+		return !leads(w.heldOut, next.heldOut, cautiousLead)
 	default:
 		// Where neither leads, one that is shorter and also fits better has found the form of the rule.
 		return next.Length() <= w.Length() && next.penalty <= w.penalty && !leads(w.heldOut, next.heldOut, 0)
@@ -213,7 +218,7 @@ func (c *contest) isExact(x *contender) bool {
 func (c *contest) fitsOnlyNoise(x *contender) bool {
 	const (
 		enoughUnits = 25
-		nearChance  = 0.6
+		nearChance  = 0.55
 	)
 	v := x.heldOut
 	if v == nil || v.Units < enoughUnits || c.isExact(x) {

@@ -69,15 +69,17 @@ func (s *search) leadingColumns(most int) []int {
 	return columns[:min(len(columns), most)]
 }
 
+// leastShare, of the whole effect, is too little for anybody to read a rule for.
+const leastShare = 2e-4
+
 // distil returns the card that comes closest to the teacher, for its cost. The
 // teacher has been validated, so the labels are not consulted again.
 func (s *search) distil(ctx context.Context) card {
 	const (
 		usualPrice = 0.06 // in twice the loss
-		// These are shares of the teacher's whole effect. Nobody reads a rule for less than
-		// the least, and a term of a much-smoothed teacher is worth having for the most.
-		leastShare, mostShare = 2e-4, 3e-3
-		spareColumns          = 14
+		// A term of a much-smoothed teacher is worth having for this share of its whole effect.
+		mostShare    = 3e-3
+		spareColumns = 14
 	)
 	var x expansion
 	s.expand(s.teacher.utility, &x)

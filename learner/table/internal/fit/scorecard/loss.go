@@ -2,6 +2,7 @@ package scorecard
 
 import (
 	"math"
+	"slices"
 
 	"github.com/loas/loas/learner/table/internal/body"
 )
@@ -96,6 +97,23 @@ func newComparisons(items int, pairs []body.Pair, scores []float64) *comparisons
 	return c
 }
 
+// shareByPerson weighs down the pairs of a person who has many, since they repeat one taste. The total stays.
+func (c *comparisons) shareByPerson(people []int32) {
+	const few = 10 // units of weight, such as choices, that still say much each
+	total := c.edges.totalWeight()
+	own := map[int32]float64{}
+	for _, e := range c.edges {
+		own[people[e.first]] += e.weight
+	}
+	for i, e := range c.edges {
+		c.edges[i].weight /= few + own[people[e.first]]
+	}
+	scale := total / c.edges.totalWeight()
+	for i := range c.edges {
+		c.edges[i].weight *= scale
+	}
+}
+
 func (c *comparisons) loss(utility []float64) float64 {
 	var sum float64
 	for i, e := range c.edges {
@@ -120,7 +138,7 @@ type expansion struct {
 func (c *comparisons) expand(utility []float64, x *expansion) {
 	const negligible = 1e-7
 	x.gradient = append(x.gradient[:0], make([]float64, len(utility))...)
-	x.hessian = x.hessian[:0]
+	x.hessian = slices.Grow(x.hessian[:0], len(c.edges))
 	for i, e := range c.edges {
 		predicted := utility[e.first] - utility[e.second]
 		curvature := 1.0

@@ -2,10 +2,10 @@ package scorecard
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/loas/loas/learner/table/internal/body"
 	"github.com/loas/loas/learner/table/rule"
@@ -87,11 +87,18 @@ type ranked struct {
 	gain float64
 }
 
+// strongest returns the terms with the greatest gains. Of equal ones, the earlier wins.
 func strongest(found []ranked, most int) []body.Term {
-	slices.SortStableFunc(found, func(a, b ranked) int { return cmp.Compare(b.gain, a.gain) })
 	var terms []body.Term
-	for _, r := range found[:min(len(found), most)] {
-		terms = append(terms, r.term)
+	for range min(len(found), most) {
+		best := 0
+		for i := range found {
+			if found[i].gain > found[best].gain {
+				best = i
+			}
+		}
+		terms = append(terms, found[best].term)
+		found[best].gain = math.Inf(-1)
 	}
 	return terms
 }
@@ -104,6 +111,7 @@ func (s *selector) offerVariants(x *selection) {
 			terms = append(terms, s.movedKnots(e.Term)...)
 			terms = append(terms, s.asSteps(e.Term)...)
 			terms = append(terms, clampsBetween(e.Term, x.terms)...)
+			terms = append(terms, s.withKnotsOf(e.Term, x.terms)...)
 		}
 		terms = append(terms, s.withOpposites(e.Term)...)
 		for i, test := range e.Conditions() {
@@ -130,6 +138,18 @@ func clampsBetween(t body.Term, others []*entry) []body.Term {
 					terms = append(terms, clamp)
 				}
 			}
+		}
+	}
+	return terms
+}
+
+// withKnotsOf returns an interaction on each ramp of its column, which it can then weaken and not outrun.
+func (s *space) withKnotsOf(t body.Term, others []*entry) []body.Term {
+	var terms []body.Term
+	for _, other := range others {
+		if other.Times == t.Times && len(t.Conditions()) > 0 {
+			t.Low, t.High = other.Low, other.High
+			terms = append(terms, s.withOpposites(t)...)
 		}
 	}
 	return terms
@@ -284,99 +304,6 @@ func (s *space) opposite(test body.Test) (_ body.Test, ok bool) {
 	}
 	test.Op = rule.IsNot
 	return test, s.table.Rich
-}
-
-// factor is one side of an interaction.
-type factor struct {
-	term             body.Term
-	column           int
-	centred, squares []float64
-}
-
-// factors returns the tests and slopes of the columns. Numbers with empty cells
-// have none, since one rule could not make up for those cells.
-func (s *space) factors(columns []int) []factor {
-	const mostCategories = 8
-	var factors []factor
-	add := func(column int, t body.Term) {
-		f := factor{term: t, column: column, centred: s.values(t)}
-		floats.AddConst(-stat.Mean(f.centred, nil), f.centred)
-		f.squares = floats.MulTo(make([]float64, len(f.centred)), f.centred, f.centred)
-		factors = append(factors, f)
-	}
-	for _, column := range columns {
-		var tests []body.Test
-		switch c := &s.columns[column]; {
-		case c.Categories == 2 && !c.HasEmpty:
-			tests = s.categoryTests(column, 1)
-		case c.Categories > 0:
-			tests = s.categoryTests(column, mostCategories)
-		case !c.HasEmpty:
-			tests = s.steps(column)
-			if len(tests) > 4 {
-				tests = []body.Test{tests[1], tests[len(tests)/2], tests[len(tests)-2]}
-			}
-			if slope := s.slope(column); slope.Scaled() {
-				add(column, slope)
-			}
-		}
-		for _, test := range tests {
-			add(column, body.Passing(test))
-		}
-	}
-	return factors
-}
-
-// offerInteractions offers the products of two factors that best follow the residual.
-func (s *selector) offerInteractions(x *selection, factors []factor) {
-	const mostProducts = 10
-	residual := s.residual(x)
-	degrees := s.graph.degrees(s.table.Items)
-	pull := make([]float64, len(residual))
-	spread := make([]float64, len(residual))
-	var found []ranked
-	for i, a := range factors {
-		if a.term.Scaled() {
-			continue
-		}
-		floats.MulTo(pull, a.centred, residual)
-		floats.MulTo(spread, a.squares, degrees)
-		for j, b := range factors {
-			if a.column == b.column || !b.term.Scaled() && (j < i || !s.table.Rich) {
-				continue
-			}
-			if size := floats.Dot(spread, b.squares); size > 0 {
-				along := floats.Dot(pull, b.centred)
-				term := b.term.With(a.term.Tests[0])
-				found = append(found, ranked{term: term, gain: along * along / size / s.cost(term)})
-			}
-		}
-	}
-	var terms []body.Term
-	for _, t := range strongest(found, mostProducts) {
-		terms = append(terms, s.withOpposites(t)...)
-	}
-	// A chosen ramp, step or set may be right for only some of the items.
-	found = nil
-	for _, e := range x.terms {
-		if e.Length() >= body.MaxLength || s.columns[e.columns[0]].HasEmpty || !s.table.Rich {
-			continue
-		}
-		floats.MulTo(pull, e.values, residual)
-		floats.MulTo(spread, e.values, degrees)
-		floats.Mul(spread, e.values)
-		for _, a := range factors {
-			size := floats.Dot(spread, a.squares)
-			if !a.term.Scaled() && !slices.Contains(e.columns, a.column) && size > 0 {
-				along := floats.Dot(pull, a.centred)
-				found = append(found, ranked{term: e.With(a.term.Tests[0]), gain: along * along / size})
-			}
-		}
-	}
-	for _, t := range strongest(found, mostProducts/2) {
-		terms = append(terms, s.withOpposites(t)...)
-	}
-	s.offerTerms(terms)
 }
 
 // withOpposites returns the term with each of its tests either way round.

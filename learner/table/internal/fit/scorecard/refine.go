@@ -13,17 +13,28 @@ import (
 // leastPrice is well above the rounding errors of a selector.
 const leastPrice = 1e-8
 
+// demands are what refine asks of a change.
+type demands struct {
+	evidence   float64 // each unit of cost must gain so many times what chance would
+	leastShare float64 // and this share of the card's whole effect
+	stall      float64 // a round that leaves more than this share of the loss is the last
+}
+
 // refine fits a card to the labels themselves. Unlike the teacher, it can find
-// steps, interactions and exact knots. Each unit of cost must gain evidence times
-// what chance would. It gives up once a round leaves more than the share stall of the loss.
-func (s *search) refine(ctx context.Context, start card, evidence, stall float64) card {
-	const mostRounds = 12
-	columns := s.leadingColumns(s.maxRules + 6)
+// steps, interactions and exact knots.
+func (s *search) refine(ctx context.Context, start card, wanted demands) card {
+	const (
+		mostRounds   = 12
+		spareColumns = 6
+		mostPaired   = 12 // columns in interactions
+	)
+	columns := s.leadingColumns(s.maxRules + spareColumns)
 	shapes := s.plainShapes(columns)
-	factors := s.factors(slices.Concat(columns[:min(len(columns), 12)], s.choosersColumns(12)))
+	factors := s.factors(slices.Concat(columns[:min(len(columns), mostPaired)], s.choosersColumns(mostPaired)))
 	current, loss := s.refit(ctx, start)
+	chooser := s.selectorAt(current, wanted)
+	factors = s.withProducts(factors, chooser.graph.degrees(s.table.Items))
 	for round := 0; round < mostRounds && ctx.Err() == nil; round++ {
-		chooser := s.selectorAt(current, evidence)
 		from := chooser.solve(chooser.offer(current.terms))
 		chooser.offer(shapes)
 		passes := 0
@@ -41,7 +52,8 @@ func (s *search) refine(ctx context.Context, start card, evidence, stall float64
 		before := loss
 		accepts := func(x *selection) bool {
 			next, nextLoss := s.refit(ctx, x.card())
-			if 2*(loss-nextLoss) <= chooser.price*(next.cost()-current.cost())+chooser.tolerance() {
+			dearer := chooser.price*(next.cost()-current.cost()) + chooser.surcharge(next) - chooser.surcharge(current)
+			if 2*(loss-nextLoss) <= dearer+chooser.tolerance() {
 				return false
 			}
 			current = next
@@ -52,11 +64,12 @@ func (s *search) refine(ctx context.Context, start card, evidence, stall float64
 		if !accepts(to) && !slices.ContainsFunc(chooser.singleMoves(from), accepts) {
 			break
 		}
-		if math.Abs(loss-before) < (1-stall)*before && loss <= before {
+		chooser = s.selectorAt(current, wanted)
+		if math.Abs(loss-before) < (1-wanted.stall)*before && loss <= before {
 			break
 		}
 	}
-	return current
+	return s.joinKnots(ctx, current, loss, chooser.price)
 }
 
 // plainShapes has slopes, hinges, steps and categories, which a search then varies.
@@ -89,13 +102,14 @@ func (s *space) choosersColumns(most int) []int {
 }
 
 // selectorAt returns a selector for twice the loss, as it is near a card.
-func (s *search) selectorAt(c card, evidence float64) *selector {
+func (s *search) selectorAt(c card, wanted demands) *selector {
 	var x expansion
 	utility := c.utility(s.table.Items)
 	s.expand(utility, &x)
 	target := x.hessian.times(utility)
 	floats.Sub(target, x.gradient)
-	price := max(evidence*x.dispersion(), leastPrice*(1+floats.Dot(target, utility)))
+	whole := floats.Dot(target, utility)
+	price := max(wanted.evidence*x.dispersion(), wanted.leastShare*whole, leastPrice*(1+whole))
 	if !s.squared {
 		// A card that fits every pair has no dispersion left, yet should be short.
 		price = max(price, s.edges.totalWeight()/float64(len(s.edges))/4)

@@ -168,21 +168,27 @@ func (s *search) inWholeNumbers(c card) body.Theory {
 	rates := c.rates()
 	unit := math.Abs(slices.MinFunc(rates, func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) }))
 	utility := c.utility(s.table.Items)
+	image := s.edges.times(utility)
+	size := floats.Dot(image, utility)
+	whole := s.inCells(c)
 	least++ // whole weights win a draw
 	for multiple := 1.0; multiple <= mostMultiples && least > 0 && unit > 0; multiple++ {
-		whole := make([]float64, len(rates))
 		for i, rate := range rates {
-			whole[i] = math.Round(rate / unit * multiple)
+			whole.weights[i] = math.Round(rate / unit * multiple)
 		}
-		if s.correlation(s.wholeUtility(c, whole), utility) < closeness && s.misses(c, whole) > 0 {
+		points := whole.utility(s.table.Items)
+		misses := s.misses(points)
+		if misses > 0 && floats.Dot(image, points) < closeness*math.Sqrt(size*s.edges.square(points)) {
 			continue
 		}
 		if multiple <= mostMultiples/4 && 4*least < int64(len(s.pairs)) {
-			s.polish(c, whole)
+			misses = s.polish(whole, points)
 		}
-		found := s.theory(c, whole, 0)
-		// Among so many tries, one gains a little by chance.
-		if penalty := s.table.Penalty(found.Rules, s.pairs); penalty+int64(2*math.Sqrt(float64(penalty))) < least {
+		if !clearlyFewer(misses, least) {
+			continue
+		}
+		found := s.theory(c, whole.weights, 0)
+		if penalty := s.table.Penalty(found.Rules, s.pairs); clearlyFewer(penalty, least) {
 			best = found
 			least = penalty
 		}
@@ -190,46 +196,45 @@ func (s *search) inWholeNumbers(c card) body.Theory {
 	return best
 }
 
-func (s *search) wholeUtility(c card, whole []float64) []float64 {
-	utility := make([]float64, s.table.Items)
-	for i, t := range c.terms {
-		for item, v := range t.values {
-			utility[item] += whole[i] * math.Round(v*t.span)
-		}
+// clearlyFewer allows for the little that one of many tries gains by chance.
+func clearlyFewer(misses, than int64) bool { return misses+int64(2*math.Sqrt(float64(misses))) < than }
+
+// inCells returns a card's terms in the whole units of their cells, so that ties are exact. They have no weight yet.
+func (s *space) inCells(c card) card {
+	whole := card{weights: make([]float64, len(c.terms))}
+	for _, t := range c.terms {
+		whole.terms = append(whole.terms, &candidate{Term: t.Term, values: s.values(t.Term)})
 	}
-	return utility
+	return whole
 }
 
-func (s *search) correlation(u, v []float64) float64 {
-	return floats.Dot(s.edges.times(u), v) / math.Sqrt(s.edges.square(u)*s.edges.square(v))
-}
-
-// misses sums the penalties of the pairs to which whole weights give another label.
-func (s *search) misses(c card, whole []float64) int64 {
-	utility := s.wholeUtility(c, whole)
+// misses sums the penalties of the pairs to which the items' points give another label.
+func (s *search) misses(points []float64) int64 {
 	var sum int64
 	for _, p := range s.pairs {
-		if preference.ByScore(utility[p.First], utility[p.Second]) != p.Label {
+		if preference.ByScore(points[p.First], points[p.Second]) != p.Label {
 			sum += int64(p.Penalty)
 		}
 	}
 	return sum
 }
 
-// polish moves weights by one while that clearly mends pairs. None changes its sign.
-func (s *search) polish(c card, whole []float64) {
-	least := s.misses(c, whole)
-	for i := range whole {
+// polish moves whole weights by one while that mends pairs, and returns the misses left. None changes its sign.
+func (s *search) polish(whole card, points []float64) int64 {
+	least := s.misses(points)
+	moved := make([]float64, len(points))
+	for i, t := range whole.terms {
 		for _, step := range []float64{-1, 1} {
-			for least > 0 && whole[i]+step != 0 {
-				whole[i] += step
-				misses := s.misses(c, whole)
+			for least > 0 && whole.weights[i]+step != 0 {
+				misses := s.misses(floats.AddScaledTo(moved, points, step, t.values))
 				if misses >= least {
-					whole[i] -= step
 					break
 				}
+				whole.weights[i] += step
+				points, moved = moved, points
 				least = misses
 			}
 		}
 	}
+	return least
 }

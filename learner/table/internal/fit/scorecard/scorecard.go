@@ -27,6 +27,8 @@ type Options struct {
 	Scores []float64
 	// Proportional fits the differences in score, not only their signs, and makes a point one unit of score.
 	Proportional bool
+	// People, by item, says whose it is, if that is known.
+	People []int32
 	// Quick has one mild penalty for the teacher, and refines only a short card.
 	Quick bool
 }
@@ -41,7 +43,7 @@ type Card struct {
 	FitsScores bool
 }
 
-// Search returns one or two cards, the more cautious first. If ctx ends, they
+// Search returns up to three cards, the most cautious first. If ctx ends, they
 // are what it had, and their folds mean nothing.
 func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []body.Fold, opts Options) []Card {
 	space := newSpace(ctx, table, pairs)
@@ -50,18 +52,25 @@ func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []b
 	if opts.Proportional {
 		fitted = scores
 	}
-	sets := []*comparisons{newComparisons(table.Items, pairs, fitted)}
+	compare := func(pairs []body.Pair) *comparisons {
+		c := newComparisons(table.Items, pairs, fitted)
+		if opts.People != nil {
+			c.shareByPerson(opts.People)
+		}
+		return c
+	}
+	sets := []*comparisons{compare(pairs)}
 	var heldOut []*comparisons
 	for _, f := range folds {
-		sets = append(sets, newComparisons(table.Items, f.Training, fitted))
-		heldOut = append(heldOut, newComparisons(table.Items, f.HeldOut, fitted))
+		sets = append(sets, compare(f.Training))
+		heldOut = append(heldOut, compare(f.HeldOut))
 	}
 	r := &run{threads: opts.Threads}
 	for i, t := range trainTeachers(ctx, space, sets, heldOut, opts) {
 		s := &search{space: space, comparisons: sets[i], teacher: t, maxRules: opts.MaxRules}
 		r.searches = append(r.searches, s)
 	}
-	space.findSteadyColumns(r.searches[0].teacher)
+	space.findTrends(r.searches[0].teacher)
 	if scores != nil {
 		if exact, ok := r.exactCard(ctx, scores, unit); ok {
 			return []Card{exact}
@@ -72,9 +81,13 @@ func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []b
 	if opts.Quick && !opts.Proportional && len(distilled[0].terms) > fewTerms {
 		return []Card{r.result(distilled, (*search).inPoints)}
 	}
+	wanted := demands{evidence: 4, stall: 0.997}
+	if opts.Proportional && !opts.Quick {
+		// Scores with no noise would otherwise pay for any wiggle.
+		wanted.leastShare = leastShare / 2
+	}
 	refined := r.each(func(i int, s *search) card {
-		const evidence, stall = 4, 0.997
-		return s.refine(ctx, distilled[i], evidence, stall)
+		return s.refine(ctx, distilled[i], wanted)
 	})
 	if opts.Proportional {
 		inUnits := func(s *search, c card) body.Theory { return s.rounded(c, unit, smoothError) }
@@ -83,7 +96,37 @@ func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []b
 		}
 		return []Card{r.result(distilled, inUnits), r.result(refined, inUnits)}
 	}
-	return []Card{r.result(distilled, (*search).inPoints), r.result(refined, (*search).inWholeNumbers)}
+	cards := []Card{r.result(distilled, (*search).inPoints), r.result(refined, (*search).inWholeNumbers)}
+	if bolder := r.bolder(ctx, refined, wanted); bolder != nil {
+		cards = append(cards, r.result(bolder, (*search).inWholeNumbers))
+	}
+	return cards
+}
+
+// bolder refines cards further on half the evidence. It returns nil if the card has no
+// spare rule, if the labels are too few to confirm more, or if nothing is added.
+func (r *run) bolder(ctx context.Context, cards []card, wanted demands) []card {
+	const manyLabels = 300
+	all := r.searches[0]
+	if len(cards[0].terms) >= all.maxRules || len(r.searches) == 1 || all.edges.totalWeight() < manyLabels {
+		return nil
+	}
+	wanted.evidence /= 2
+	first := all.refine(ctx, cards[0], wanted)
+	if first.cost() <= cards[0].cost() {
+		return nil
+	}
+	return r.refineFolds(ctx, first, cards, wanted)
+}
+
+// refineFolds returns the card of all the pairs, followed by each fold's start, refined.
+func (r *run) refineFolds(ctx context.Context, first card, starts []card, wanted demands) []card {
+	return r.each(func(i int, s *search) card {
+		if i == 0 {
+			return first
+		}
+		return s.refine(ctx, starts[i], wanted)
+	})
 }
 
 // standardise returns scores with a deviation of 1, and the deviation that they had.
@@ -142,11 +185,10 @@ func (r *run) result(cards []card, round func(*search, card) body.Theory) Card {
 // number of items cannot have fitted them all by chance.
 func (r *run) exactCard(ctx context.Context, scores []float64, unit float64) (_ Card, ok bool) {
 	const (
-		evidence     = 0.5
-		stall        = 0.7
 		itemsPerCost = 2.5
 		noError      = 1e-13
 	)
+	wanted := demands{evidence: 0.5, stall: 0.7}
 	onScores := &run{threads: r.threads}
 	for _, s := range r.searches {
 		squared := *s
@@ -154,17 +196,12 @@ func (r *run) exactCard(ctx context.Context, scores []float64, unit float64) (_ 
 		onScores.searches = append(onScores.searches, &squared)
 	}
 	all := onScores.searches[0]
-	exact := all.refine(ctx, card{}, evidence, stall)
+	exact := all.refine(ctx, card{}, wanted)
 	fits := all.loss(exact.utility(len(scores))) <= noError*all.edges.totalWeight()
 	if !fits || itemsPerCost*exact.cost() > float64(len(scores)) {
 		return Card{}, false
 	}
-	cards := onScores.each(func(i int, s *search) card {
-		if i == 0 {
-			return exact
-		}
-		return s.refine(ctx, card{}, evidence, stall)
-	})
+	cards := onScores.refineFolds(ctx, exact, make([]card, len(r.searches)), wanted)
 	found := onScores.result(cards, func(s *search, c card) body.Theory { return s.rounded(c, unit, exactError) })
 	found.FitsScores = true
 	return found, true

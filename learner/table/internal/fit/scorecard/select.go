@@ -24,8 +24,9 @@ type selector struct {
 	shapePrice    float64 // of each unit of cost beyond that of a plain term
 	maxRules      int
 
-	pool  []*entry
-	known map[body.Term]*entry
+	pool    []*entry
+	known   map[body.Term]*entry
+	scratch []float64
 }
 
 // entry is a candidate with its products under the selector's graph.
@@ -76,10 +77,11 @@ func (s *selector) offerTerms(terms []body.Term) {
 
 func (s *selector) charge(e *entry) float64 { return s.price + s.shapePrice*(e.cost-1) }
 
-func (s *selector) product(chosen, other *entry) float64 {
-	if other.index < len(chosen.products) {
-		return chosen.products[other.index]
-	}
+// surcharge is the price of what a card's terms do only together.
+func (s *selector) surcharge(c card) float64 { return s.shapePrice * s.reversalCost(c) }
+
+// products returns those of a chosen entry with each of the pool.
+func (s *selector) products(chosen *entry) []float64 {
 	if chosen.image == nil {
 		chosen.image = s.graph.times(chosen.values)
 	}
@@ -90,12 +92,12 @@ func (s *selector) product(chosen, other *entry) float64 {
 		}
 		chosen.products = append(chosen.products, product)
 	}
-	return chosen.products[other.index]
+	return chosen.products
 }
 
 func (s *selector) solve(terms []*entry) *selection {
 	x := &selection{terms: terms, projected: make([]float64, len(terms))}
-	x.factor = decompose(len(terms), func(i, j int) float64 { return s.product(terms[j], terms[i]) })
+	x.factor = decompose(len(terms), func(i, j int) float64 { return s.products(terms[j])[terms[i].index] })
 	for i, e := range terms {
 		x.projected[i] = e.onTarget
 		x.objective += s.charge(e)
@@ -104,6 +106,7 @@ func (s *selector) solve(terms []*entry) *selection {
 	x.objective -= floats.Dot(x.projected, x.projected)
 	x.weights = slices.Clone(x.projected)
 	x.factor.backward(x.weights)
+	x.objective += s.surcharge(x.card())
 	return x
 }
 
@@ -131,25 +134,26 @@ func (s *selector) extend(x *selection, banned *entry) *selection {
 	var best *entry
 	var bestGain float64
 	current := x.card()
+	rests, pulls := s.leftBy(x)
 	overlap := make([]float64, len(x.terms))
-	for _, e := range s.pool {
-		for i, chosen := range x.terms {
-			overlap[i] = s.product(chosen, e)
-		}
-		x.factor.forward(overlap)
-		rest := e.square - floats.Dot(overlap, overlap)
+	for at, e := range s.pool {
+		rest, pull := rests[at], pulls[at]
 		if rest <= independent*e.square || e == banned {
 			continue
 		}
-		pull := e.onTarget - floats.Dot(overlap, x.projected)
 		gain := pull*pull/rest - s.charge(e)
 		if best != nil && gain <= bestGain+s.tolerance() || pull*e.sign < 0 || !s.hasRoom(current.terms, e.candidate) {
 			continue
 		}
 		// The new weight moves the others, which must keep their signs.
-		x.factor.backward(overlap)
+		for i, chosen := range x.terms {
+			overlap[i] = s.products(chosen)[at]
+		}
+		x.factor.solve(overlap)
 		floats.AddScaledTo(overlap, x.weights, -pull/rest, overlap)
-		if (card{terms: current.terms, weights: overlap}).wrongSign() < 0 {
+		next := card{terms: append(current.terms, e.candidate), weights: append(overlap, pull/rest)}
+		gain -= s.surcharge(next)
+		if next.wrongSign() < 0 && (best == nil || gain > bestGain+s.tolerance()) {
 			best = e
 			bestGain = gain
 		}
@@ -158,6 +162,33 @@ func (s *selector) extend(x *selection, banned *entry) *selection {
 		return nil
 	}
 	return s.solve(append(slices.Clone(x.terms), best))
+}
+
+// leftBy returns, for each entry of the pool, its square and its product with the
+// target, once the selection's terms have been taken out of it. The next call overwrites them.
+func (s *selector) leftBy(x *selection) (rests, pulls []float64) {
+	n := len(s.pool)
+	s.scratch = slices.Grow(s.scratch[:0], (len(x.terms)+2)*n)
+	row := func(i int) []float64 { return s.scratch[i*n : (i+1)*n] }
+	rests, pulls = row(len(x.terms)), row(len(x.terms)+1)
+	for at, e := range s.pool {
+		rests[at] = e.square
+		pulls[at] = e.onTarget
+	}
+	// This divides the products by the factor, for the whole pool at once.
+	for i, chosen := range x.terms {
+		overlaps := row(i)
+		copy(overlaps, s.products(chosen))
+		for j, coefficient := range x.factor[i][:i] {
+			floats.AddScaled(overlaps, -coefficient, row(j))
+		}
+		floats.Scale(1/x.factor[i][i], overlaps)
+		floats.AddScaled(pulls, -x.projected[i], overlaps)
+		for at, overlap := range overlaps {
+			rests[at] -= overlap * overlap
+		}
+	}
+	return rests, pulls
 }
 
 // tolerance keeps rounding errors from deciding between equal terms.

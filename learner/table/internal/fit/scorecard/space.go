@@ -30,8 +30,10 @@ type column struct {
 	// compared is false for a column that is the same within every pair, such as
 	// a chooser's income. It can then count only together with another.
 	compared bool
-	// steady is set for a number whose effect goes one way. It takes strong evidence to break that.
-	steady   bool
+	// steady is set for a number whose effect is nearly straight. It takes strong evidence to put a cliff in that.
+	steady bool
+	// trend is 1 or -1 for a number whose effect mainly rises or falls, however it bends.
+	trend    float64
 	filled   []int32
 	distinct []int32 // of numbers, in rising order
 	median   int32
@@ -225,9 +227,9 @@ func (s *space) values(t body.Term) []float64 {
 	return values
 }
 
-// findSteadyColumns must come before any term is priced.
-func (s *space) findSteadyColumns(t teacher) {
-	const leastCorrelation = 0.97
+// findTrends must come before any term is priced.
+func (s *space) findTrends(t teacher) {
+	const leastCorrelation, leastTrend = 0.97, 0.7
 	for i, effect := range t.effects {
 		c := &s.columns[i]
 		if effect == nil || c.Categories > 0 {
@@ -238,12 +240,15 @@ func (s *space) findSteadyColumns(t teacher) {
 			values[item] = float64(min(max(v, c.bulk[0]), c.bulk[1]))
 		}
 		c.steady = math.Abs(stat.Correlation(values, effect, nil)) >= leastCorrelation
+		if r := stat.Correlation(values, effect, nil); math.Abs(r) >= leastTrend && len(c.distinct) > 2 {
+			c.trend = math.Copysign(1, r)
+		}
 	}
 }
 
 // tailCost is for a bend or step among a column's extreme values, where a few odd items would set it.
 func (c *column) tailCost(at int32) float64 {
-	if c.steady && (at < c.bulk[0] || at > c.bulk[1]) {
+	if at < c.bulk[0] || at > c.bulk[1] {
 		return 4
 	}
 	return 0
@@ -257,7 +262,7 @@ func (s *space) cost(t body.Term) float64 {
 		perStep        = 0.9
 		perCategory    = 0.25
 		// A step that holds for only some items, in a number with many values, is easily a freak of the sample.
-		perCliff  = 3
+		perCliff  = 1.5
 		fewValues = 12
 	)
 	cost := 1.0

@@ -11,12 +11,13 @@ import (
 )
 
 // prior says how large a ramp's rise and a category's height are expected to be,
-// beside the effect of one standard deviation along a slope.
-type prior struct{ bend, category float64 }
+// beside the effect of one standard deviation of a number, and what share of that
+// effect's variance lies in the curve and not the slope.
+type prior struct{ bend, curve, category float64 }
 
 // The teacher is the average of the fits under each prior with each ridge penalty.
 var (
-	priors = []prior{{0.02, 1}, {0.02, 3}, {0.5, 1}, {0.5, 3}, {1.5, 1.5}}
+	priors = []prior{{0.02, 0.001, 1}, {0.02, 0.5, 3}, {0.5, 0.5, 1}, {0.5, 0.5, 3}, {1.5, 0.5, 1.5}}
 	ridges = []float64{30, 10, 3, 1, 0.3, 0.1, 0.03}
 )
 
@@ -40,6 +41,7 @@ type trainer struct {
 
 // ridgeFit is the result of one penalty.
 type ridgeFit struct {
+	step       int         // in the trainer's ridges
 	parameters [][]float64 // by set
 	loss       float64     // on held-out pairs
 }
@@ -58,19 +60,21 @@ func trainTeachers(ctx context.Context, s *space, sets, heldOut []*comparisons, 
 		})
 	}
 	var fits []ridgeFit
-	least := math.Inf(1)
 	tried := priors
 	t.ridges = ridges
 	if opts.Quick {
 		tried = priors[:1]
 		t.ridges = []float64{quickRidge}
 	}
+	start := ridgeFit{parameters: slices.Repeat([][]float64{make([]float64, t.size)}, len(sets))}
 	for _, p := range tried {
-		fits = append(fits, t.path(ctx, p)...)
+		path := t.path(ctx, p, start)
+		fits = append(fits, path...)
+		if len(path) > 0 {
+			start = nextStart(path)
+		}
 	}
-	for _, f := range fits {
-		least = min(least, f.loss)
-	}
+	least := leastLoss(fits)
 	teachers := make([]teacher, len(sets))
 	for set := range sets {
 		mean := make([]float64, t.size)
@@ -98,18 +102,14 @@ func (b *basis) teacher(parameters []float64, columns int) teacher {
 }
 
 // path weakens the penalty until the held-out loss has clearly turned upwards.
-func (t *trainer) path(ctx context.Context, p prior) []ridgeFit {
+func (t *trainer) path(ctx context.Context, p prior, start ridgeFit) []ridgeFit {
 	const clearRise = 1.5
 	var fits []ridgeFit
-	previous := slices.Repeat([][]float64{make([]float64, t.size)}, len(t.sets))
-	least := math.Inf(1)
-	for _, ridge := range t.ridges {
-		if ctx.Err() != nil {
-			break
-		}
-		precisions := t.precisions(ridge, p)
+	previous := start.parameters
+	for step := start.step; step < len(t.ridges) && ctx.Err() == nil; step++ {
+		precisions := t.precisions(t.ridges[step], p)
 		precondition := t.preconditioner(precisions, previous[0])
-		fit := ridgeFit{parameters: make([][]float64, len(t.sets))}
+		fit := ridgeFit{step: step, parameters: make([][]float64, len(t.sets))}
 		err := parallel.For(ctx, t.threads, len(t.sets), func(_, set int) error {
 			fit.parameters[set] = t.minimise(ctx, t.sets[set], precisions, previous[set], precondition)
 			return nil
@@ -119,13 +119,28 @@ func (t *trainer) path(ctx context.Context, p prior) []ridgeFit {
 		}
 		fit.loss = t.heldOutLoss(fit.parameters[1:])
 		fits = append(fits, fit)
-		if fit.loss > least+clearRise {
+		if fit.loss > leastLoss(fits)+clearRise {
 			break
 		}
-		least = min(least, fit.loss)
 		previous = fit.parameters
 	}
 	return fits
+}
+
+// nextStart returns the fit from which the next prior's path starts. Stronger penalties were far too strong.
+func nextStart(path []ridgeFit) ridgeFit {
+	const farWorse = 3
+	least := leastLoss(path)
+	near := slices.IndexFunc(path, func(f ridgeFit) bool { return f.loss < least+farWorse })
+	return path[max(near-1, 0)]
+}
+
+func leastLoss(fits []ridgeFit) float64 {
+	least := math.Inf(1)
+	for _, f := range fits {
+		least = min(least, f.loss)
+	}
+	return least
 }
 
 // heldOutLoss is the negative log-likelihood, scaled to the weight of all the pairs.
