@@ -244,3 +244,16 @@ func TestASmoothCurveHasNoFlatStretch(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyCellIsReadAsTheNumberThatScoresAlike(t *testing.T) {
+	const hinge = ":~ value(x,V), V < 50.[2*(V-50)@1, 1, V]\n"
+	for text, want := range map[string]string{
+		":~ value(x,V).[2*V@1, 1, V]\n:~ not value(x,_).[1800@1, 2]": "an empty cell scores as 900",
+		hinge + ":~ not value(x,_).[-20@1, 2]":                       "an empty cell scores as 40",
+		hinge + ":~ not value(x,_).[7@1, 2]":                         "an empty cell scores as 50 with -7 points",
+	} {
+		if got := mustRead(t, text).Effects()[0].English; !strings.HasSuffix(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	words "github.com/loas/loas/internal/english"
 	"github.com/loas/loas/learner/table/rule"
 )
@@ -95,18 +97,27 @@ func (w Wording) shape(column string, rules []rule.Rule) string {
 		return join(w.categoryParts(column, rules), "; ")
 	}
 	var sections []string
-	if slopes := w.slopeParts(column, rules); len(slopes) > 0 {
+	slopes := w.slopeParts(column, rules)
+	if len(slopes) > 0 {
 		sections = append(sections, join(slopes, ", then "))
 	}
 	var tests []part
+	var ifEmpty []float64
 	for _, r := range rules {
-		if r.Times == "" {
+		switch {
+		case r.Times != "":
+		case r.Conditions[0].Op == rule.Empty && len(slopes) > 0:
+			ifEmpty = append(ifEmpty, w.rate(r))
+		default:
 			condition := strings.TrimPrefix(w.statement(r.Conditions[0]), words.Display(column)+" is ")
 			tests = append(tests, part{points: w.rate(r), what: " if " + condition})
 		}
 	}
 	if len(tests) > 0 {
 		sections = append(sections, join(tests, "; "))
+	}
+	if len(ifEmpty) > 0 {
+		sections = append(sections, w.emptyCell(column, rules, floats.Sum(ifEmpty)))
 	}
 	return strings.Join(sections, "; ")
 }
