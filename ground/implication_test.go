@@ -69,7 +69,8 @@ func TestLoopsThroughConditionalLiteralsMatchTheDefinition(t *testing.T) {
 			if r.conditions != 0 {
 				conditional += " : " + strings.Join(atomsIn(r.conditions), ", ")
 			}
-			text += fmt.Sprintf("%s :- %s.\n", atomsIn(r.head)[0], strings.Join(append(atomsIn(r.plain), conditional), ", "))
+			body := append(atomsIn(r.plain), conditional)
+			text += fmt.Sprintf("%s :- %s.\n", atomsIn(r.head)[0], strings.Join(body, ", "))
 		}
 		program, err := syntax.ParseProgram(t.Context(), "loop.lp", text)
 		if err != nil {

@@ -126,7 +126,7 @@ func learnRules(ctx context.Context, task *Task, opts Options, began time.Time) 
 	if err != nil && !cancel.Only(ctx, err) {
 		return nil, err
 	}
-	for _, note := range slices.Concat(task.Notes, l.problem.Load().Notes, l.weaks.Notes, slips) {
+	for _, note := range slices.Concat(task.Notes, l.problem.Load().Notes, l.weaks.Notes, slips, l.rules.BiasNotes()) {
 		result.Notes = append(result.Notes, note.String())
 	}
 	result.Notes = append(result.Notes, l.emptinessNotes()...)

@@ -191,3 +191,12 @@ func TestALearnedPredicateMayBeACondition(t *testing.T) {
 		t.Errorf("got %+v, want a score of 4", result)
 	}
 }
+
+func TestAModeThatTheBiasRemovesIsNoted(t *testing.T) {
+	task := parse(t, "q. r. #modeh(p). #modeb(q).\n#modeb(r).\n"+
+		`#bias(":- body(r). :- body(naf(r)).").  #pos({p}, {}). #neg({}, {}).`)
+	notes := learn(t, task, learner.Options{Strategy: auto.Strategy{}}).Notes
+	if len(notes) != 1 || !strings.Contains(notes[0], ":2:1: this #modeb") {
+		t.Errorf("got the notes %q, want one on the #modeb of line 2", notes)
+	}
+}

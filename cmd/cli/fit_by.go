@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -64,8 +65,13 @@ func theoryPaths(c *cli.Context, parts []labelled) ([]string, error) {
 		return nil, nil
 	}
 	var paths, inputs []string
+	spellings := map[string]int{}
 	for _, part := range parts {
-		paths = append(paths, filepath.Join(c.String("out"), url.QueryEscape(part.part)+".lp"))
+		spellings[strings.ToLower(part.part)]++
+	}
+	for _, part := range parts {
+		name := fileName(part.part, spellings[strings.ToLower(part.part)] > 1)
+		paths = append(paths, filepath.Join(c.String("out"), name+".lp"))
 	}
 	for _, flag := range []string{"items", "pairs", "rankings"} {
 		if c.String(flag) != "" {
@@ -73,6 +79,20 @@ func theoryPaths(c *cli.Context, parts []labelled) ([]string, error) {
 		}
 	}
 	return paths, makeFolder(c, inputs, paths)
+}
+
+// fileName escapes a value. Where another differs only in case, it escapes the
+// capitals too, since many disks would take the two names for one file.
+func fileName(value string, escapeCapitals bool) string {
+	var name strings.Builder
+	for i, letter := range []byte(value) {
+		if escapeCapitals && 'A' <= letter && letter <= 'Z' {
+			fmt.Fprintf(&name, "%%%02X", letter)
+		} else {
+			name.WriteString(url.QueryEscape(value[i : i+1]))
+		}
+	}
+	return name.String()
 }
 
 func theoryWriter(theory *table.Theory) func(io.Writer) error {

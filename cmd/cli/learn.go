@@ -151,6 +151,9 @@ func notedRules(ctx context.Context, c *cli.Context, task *learner.Task, weaks *
 		note(c, n.String())
 	}
 	rules, err := s.UpTo(ctx, math.MaxInt)
+	for _, n := range s.BiasNotes() {
+		note(c, n.String())
+	}
 	if err == nil && len(rules)+len(weaks.Candidates) == 0 {
 		note(c, "the hypothesis space is empty: "+s.WhyEmpty())
 	}
