@@ -23,7 +23,8 @@ func TestResultsDependOnTheSeedAlone(t *testing.T) {
 	queries := []Pair{{0, 1}, {5, 70}, {33, 2}}
 	run := func(seed uint64, threads int) string {
 		e := recipeExplainer(t)
-		opts := Options{Fit: table.Options{Seed: seed, Threads: threads, MaxRules: 3, Curve: true, Effort: 0.5}, Resamples: 2}
+		fit := table.Options{Seed: seed, Threads: threads, MaxRules: 3, Curve: true, Effort: 0.5}
+		opts := Options{Fit: fit, Resamples: 2}
 		out := everything(t, must(e.Global(t.Context(), GlobalOptions{Options: opts, Pairs: 150})))
 		i := 0
 		for x, err := range e.Locals(t.Context(), queries, LocalOptions{Options: opts}) {

@@ -1,6 +1,7 @@
 package body
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/loas/loas/internal/preference"
@@ -96,20 +97,20 @@ func (t *Table) Costs(rules []Rule) Costs {
 // Penalty sums the penalties of the pairs to which the rules give another label.
 func (t *Table) Penalty(rules []Rule, pairs []Pair) int64 {
 	var sum int64
-	for _, p := range t.Missed(rules, pairs) {
+	for p := range t.Missed(rules, pairs) {
 		sum += int64(p.Penalty)
 	}
 	return sum
 }
 
-// Missed returns the pairs to which the rules give another label.
-func (t *Table) Missed(rules []Rule, pairs []Pair) []Pair {
+// Missed yields the pairs to which the rules give another label.
+func (t *Table) Missed(rules []Rule, pairs []Pair) iter.Seq[Pair] {
 	costs := t.Costs(rules)
-	var missed []Pair
-	for _, p := range pairs {
-		if costs.Compare(int(p.First), int(p.Second)) != p.Label {
-			missed = append(missed, p)
+	return func(yield func(Pair) bool) {
+		for _, p := range pairs {
+			if costs.Compare(int(p.First), int(p.Second)) != p.Label && !yield(p) {
+				return
+			}
 		}
 	}
-	return missed
 }

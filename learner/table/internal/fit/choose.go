@@ -61,7 +61,7 @@ func Fit(ctx context.Context, data Data, opts Options) (*Result, error) {
 			break
 		}
 		// A rule that fits the whole sample may only need the pairs that it misses.
-		missed := table.Missed(c.winner.Rules, data.Pairs)
+		missed := slices.Collect(table.Missed(c.winner.Rules, data.Pairs))
 		if len(missed) == 0 {
 			break
 		}

@@ -105,7 +105,8 @@ func categoryBlock(values []int32) block {
 	for i, v := range common {
 		levelOf[v] = int32(min(i, mostLevels-1))
 	}
-	return newBlock(min(len(common), mostLevels), values, common[0], func(v int32) place { return place{level: levelOf[v]} })
+	placeOf := func(v int32) place { return place{level: levelOf[v]} }
+	return newBlock(min(len(common), mostLevels), values, common[0], placeOf)
 }
 
 func emptinessBlock(values []int32) block {
@@ -189,11 +190,12 @@ func (k *block) project(byItem, parameters []float64) {
 		copy(own, sums[:])
 		return
 	}
-	own[0] = floats.Dot(sums[:len(k.slope)], k.slope)
+	byKnot := slices.Clone(sums[:len(k.slope)]) // passing sums itself would move it to the heap
+	own[0] = floats.Dot(byKnot, k.slope)
 	if k.curve == nil {
 		return
 	}
-	own[k.size-1] = floats.Dot(sums[:len(k.curve)], k.curve)
+	own[k.size-1] = floats.Dot(byKnot, k.curve)
 	var above float64
 	for j := len(k.curve) - 1; j > 0; j-- {
 		above += sums[j]
