@@ -14,11 +14,12 @@ type seam struct {
 	low, high int32
 }
 
-// joinKnots makes one knot of each seam, unless that adds more than the price of a term to twice the loss.
+// joinKnots makes one knot of each seam, unless the labels clearly show the stretch between the two.
 func (s *search) joinKnots(ctx context.Context, c card, loss, price float64) card {
+	const perSeam = 6 // as for a slope that reverses
 	for _, gap := range s.seams(c) {
 		open := c
-		least := loss + price/2
+		least := loss + perSeam*price/2
 		for _, at := range slices.Compact([]int32{gap.low, body.Roundest(gap.low+1, gap.high), gap.high}) {
 			joined, ok := s.joined(open, gap, at)
 			if !ok {
@@ -36,7 +37,7 @@ func (s *search) joinKnots(ctx context.Context, c card, loss, price float64) car
 }
 
 func (s *space) seams(c card) []seam {
-	const narrow = 0.05 // of the range of a column's bulk
+	const narrow = 0.1 // of the range of a column's bulk
 	var seams []seam
 	for i, column := range s.columns {
 		var knots []int32
