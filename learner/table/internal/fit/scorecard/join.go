@@ -16,7 +16,10 @@ type seam struct {
 
 // joinKnots makes one knot of each seam, unless the labels clearly show the stretch between the two.
 func (s *search) joinKnots(ctx context.Context, c card, loss, price float64) card {
-	const perSeam = 6 // as for a slope that reverses
+	perSeam := 1.0
+	if s.squared {
+		perSeam = 6 // scores have little noise, so their price is low
+	}
 	for _, gap := range s.seams(c) {
 		open := c
 		least := loss + perSeam*price/2
