@@ -166,8 +166,10 @@ func TestAuditCatchesACostThatTheGrounderDoesNotGive(t *testing.T) {
 }
 
 // Holders of a season ticket do not mind a long trip. By chance they often seem to like one.
+// A faint liking is enough to pay for an ordinary rule, but not for a reversal.
 func TestAnInteractionReversesAColumnOnlyIfThatIsClear(t *testing.T) {
-	for seed, holdersLiking := range []float64{0, 0, 0, 0, 1.0 / 50} {
+	const faint, strong = 1.0 / 250, 1.0 / 50
+	for seed, holdersLiking := range []float64{0, 0, 0, faint, strong} {
 		rng := rand.New(rand.NewPCG(uint64(seed), 5))
 		minutes, ticket := Column{Name: "minutes"}, Column{Name: "ticket"}
 		var sets [][]Scored
@@ -189,7 +191,7 @@ func TestAnInteractionReversesAColumnOnlyIfThatIsClear(t *testing.T) {
 		}
 		holder := Column{Name: "ticket", Numbers: slices.Repeat([]float64{1}, 6)}
 		got := points(t, result.Theory, "minutes", []float64{400, 250, 150, 100, 60, 30}, holder)
-		if reversed := !slices.IsSorted(got); reversed != (holdersLiking > 0) {
+		if reversed := !slices.IsSorted(got); reversed != (holdersLiking == strong) {
 			t.Errorf("seed %d: a holder's points are %v by\n%s", seed, got, result.Theory)
 		}
 	}
