@@ -270,3 +270,21 @@ func TestFitStoppedAtAnyPointIsScoredRight(t *testing.T) {
 		}
 	}
 }
+
+func TestRecoversWholeWeightsThroughWrongLabels(t *testing.T) {
+	for seed, weights := range [][]int{{3, 1}, {2, -5, 3}, {1, 4, -2, 0, 3}, {5, 2, -1, 3, 4, -3}} {
+		rng := rand.New(rand.NewPCG(uint64(seed), 7))
+		items := catalogue(t, rng, 150, len(weights), 5)
+		planted := &Theory{}
+		for i, weight := range weights {
+			if weight != 0 {
+				planted.Rules = append(planted.Rules, rule.Rule{Times: fmt.Sprint("f", i+1), Weight: weight, Level: 1})
+			}
+		}
+		got := mustFit(t, items, noisyPairs(rng, mustApply(t, planted, items), 1000, 0.2), Options{}).Theory
+		missed := func(r rule.Rule) bool { return !slices.ContainsFunc(got.Rules, r.Equal) }
+		if len(got.Rules) != len(planted.Rules) || slices.ContainsFunc(planted.Rules, missed) {
+			t.Errorf("for %v, got\n%s", weights, got)
+		}
+	}
+}

@@ -20,7 +20,8 @@ const (
 	// To replace a more cautious card, these must lead it by so many standard errors.
 	refinedLead       = 0.5
 	lexicographicLead = 3
-	// cautiousLead is what the cautious card needs to keep its place where the points must follow scores.
+	// cautiousLead is what the cautious card needs to keep its place against a sharp one, or where the
+	// points must follow scores.
 	cautiousLead = 2
 )
 
@@ -197,6 +198,9 @@ func (c *contest) beats(next *contender, errors float64) bool {
 		return false
 	case leads(next.heldOut, w.heldOut, errors):
 		return true
+	case next.Sharp && next.Length() <= w.Length():
+		// It misses no more pairs, ties included, which held-out agreement does not count.
+		return !leads(w.heldOut, next.heldOut, cautiousLead)
 	case c.Proportional:
 		// The order hardly shows whether the points are right at the ends of a column, and the scores do.
 		return !leads(w.heldOut, next.heldOut, cautiousLead)

@@ -122,10 +122,14 @@ func (c *comparisons) loss(utility []float64) float64 {
 			miss := d - c.targets[i]
 			sum += e.weight * miss * miss / 2
 		} else {
-			sum += e.weight * (math.Log(1+math.Exp(-math.Abs(d))) + max(d, 0) - c.targets[i]*d)
+			sum += e.weight * logisticLoss(d, c.targets[i])
 		}
 	}
 	return sum
+}
+
+func logisticLoss(difference, target float64) float64 {
+	return math.Log(1+math.Exp(-math.Abs(difference))) + max(difference, 0) - target*difference
 }
 
 // expansion is the second-order Taylor expansion of a loss in the items' utilities.

@@ -41,9 +41,11 @@ type Card struct {
 	Smaller func() []body.Theory
 	// FitsScores is set if the points are exactly the scores, but for a constant.
 	FitsScores bool
+	// Sharp is set if the weights are small whole numbers, fitted as though some labels were given at random.
+	Sharp bool
 }
 
-// Search returns up to three cards, the most cautious first. If ctx ends, they
+// Search returns up to four cards, the most cautious first. If ctx ends, they
 // are what it had, and their folds mean nothing.
 func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []body.Fold, opts Options) []Card {
 	space := newSpace(ctx, table, pairs)
@@ -99,6 +101,11 @@ func Search(ctx context.Context, table *body.Table, pairs []body.Pair, folds []b
 	cards := []Card{r.result(distilled, (*search).inPoints), r.result(refined, (*search).inWholeNumbers)}
 	if bolder := r.bolder(ctx, refined, wanted); bolder != nil {
 		cards = append(cards, r.result(bolder, (*search).inWholeNumbers))
+	}
+	if scores == nil && !opts.Quick {
+		if sharp, ok := r.sharpCard(ctx, distilled, refined, cards); ok {
+			cards = append(cards, sharp)
+		}
 	}
 	return cards
 }
@@ -171,14 +178,17 @@ func (r *run) each(find func(i int, s *search) card) []card {
 func (r *run) result(cards []card, round func(*search, card) body.Theory) Card {
 	theories := make([]body.Theory, len(cards))
 	r.forEach(func(i int, s *search) { theories[i] = round(s, cards[i]) })
-	smaller := func() []body.Theory {
+	return Card{Theory: theories[0], ByFold: theories[1:], Smaller: r.searches[0].smaller(cards[0], round)}
+}
+
+func (s *search) smaller(whole card, round func(*search, card) body.Theory) func() []body.Theory {
+	return func() []body.Theory {
 		var theories []body.Theory
-		for _, c := range r.searches[0].shrink(cards[0]) {
-			theories = append(theories, round(r.searches[0], c))
+		for _, c := range s.shrink(whole) {
+			theories = append(theories, round(s, c))
 		}
 		return theories
 	}
-	return Card{Theory: theories[0], ByFold: theories[1:], Smaller: smaller}
 }
 
 // exactCard looks for a formula behind the scores. One that is short beside the
