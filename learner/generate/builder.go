@@ -75,19 +75,24 @@ type labelling struct {
 	cautious bool
 }
 
+// price returns what follows the id of an example or an ordering, which is nothing for a hard one.
+func price(penalty int) string {
+	if penalty <= 0 {
+		return ""
+	}
+	return fmt.Sprint("@", penalty)
+}
+
 // order writes an ordering. The outcome is -1 if first is preferred, and 0 or 1 likewise.
 func (b *builder) order(how labelling, first, second string, outcome int) {
 	b.pairs++
 	kind := "brave"
-	price := ""
 	if how.cautious {
 		kind = "cautious"
 	}
-	if how.penalty > 0 {
-		price = fmt.Sprint("@", how.penalty)
-	}
 	operator := "<=>"[outcome+1]
-	fmt.Fprintf(&b.orderings, "#%s_ordering(o%d%s, %s, %s, %c).\n", kind, b.pairs, price, first, second, operator)
+	fmt.Fprintf(&b.orderings, "#%s_ordering(o%d%s, %s, %s, %c).\n",
+		kind, b.pairs, price(how.penalty), first, second, operator)
 }
 
 // claim writes an ordering, which the hidden theory pays for if it disagrees.

@@ -113,14 +113,10 @@ func (s *scene) context() string { return strings.Join(s.facts, " ") }
 func (b *builder) show(s *scene) {
 	b.examples++
 	kind := "pos"
-	price := ""
 	if s.negative {
 		kind = "neg"
 	}
-	if s.penalty > 0 {
-		price = fmt.Sprint("@", s.penalty)
-	}
-	b.line("#%s(e%d%s, {%s}, {%s}, {%s}).", kind, b.examples, price,
+	b.line("#%s(e%d%s, {%s}, {%s}, {%s}).", kind, b.examples, price(s.penalty),
 		strings.Join(s.inclusions, ", "), strings.Join(s.exclusions, ", "), s.context())
 }
 

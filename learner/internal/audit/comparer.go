@@ -81,17 +81,12 @@ func (c *comparer) search(ctx context.Context, o Ordering, first, second *operan
 		Greater: o.Greater,
 		Ties:    &c.ties,
 	}
-	for budget := range solver.Budgets(solver.Unlimited) {
-		pair, outcome, err := question.Answer(ctx, budget)
-		if outcome == solver.Unsatisfiable || err != nil {
-			return false, err
-		}
-		if outcome == solver.Satisfiable {
-			if !o.accepts(first.add(pair.Low), second.add(pair.High)) {
-				return false, errFalseWitness
-			}
-			break
-		}
+	pair, found, err := question.Decide(ctx)
+	if !found || err != nil {
+		return false, err
+	}
+	if !o.accepts(first.add(pair.Low), second.add(pair.High)) {
+		return false, errFalseWitness
 	}
 	return true, nil
 }
