@@ -12,45 +12,37 @@ import (
 // A body cannot hold without its positive atoms. If only candidates derive the predicate
 // of one, the hypothesis needs a rule that derives it without reading it.
 func (p *Problem) LengthsNeeded(unlisted int64) []int64 {
-	type learned struct {
-		predicate syntax.Signature
-		length    int64 // of the shortest rule that can be the first to derive it
-	}
-	var heads []learned
-	places := map[syntax.Signature]int{}
+	shortest := map[syntax.Signature]int64{} // of the rules that can be the first to derive a learned predicate
 	for i := range p.Rules {
 		r := &p.Rules[i].Rule
 		eachHead(r, func(predicate syntax.Signature) {
 			if p.defined[predicate] {
 				return
 			}
-			if _, known := places[predicate]; !known {
-				places[predicate] = len(heads)
-				heads = append(heads, learned{predicate, unlisted})
+			if _, known := shortest[predicate]; !known {
+				shortest[predicate] = unlisted
 			}
-			head := &heads[places[predicate]]
-			if length := int64(p.Rules[i].Length); length < head.length && !reads(r, predicate) {
-				head.length = length
+			if length := int64(p.Rules[i].Length); length < shortest[predicate] && !reads(r, predicate) {
+				shortest[predicate] = length
 			}
 		})
 	}
 	needed := make([]int64, len(p.Rules))
 	for i := range p.Rules {
 		for _, l := range p.Rules[i].Rule.Body {
-			if !l.IsPositiveAtom() || l.Atom.Kind == syntax.Pool {
-				continue
-			}
-			if at, isLearned := places[l.Atom.Signature()]; isLearned {
-				needed[i] = max(needed[i], heads[at].length)
+			if isPlainAtom(l) {
+				needed[i] = max(needed[i], shortest[l.Atom.Signature()])
 			}
 		}
 	}
 	return needed
 }
 
+func isPlainAtom(l syntax.Literal) bool { return l.IsPositiveAtom() && l.Atom.Kind != syntax.Pool }
+
 func reads(r *syntax.Rule, predicate syntax.Signature) bool {
 	return slices.ContainsFunc(r.Body, func(l syntax.Literal) bool {
-		return l.IsPositiveAtom() && l.Atom.Kind != syntax.Pool && l.Atom.Signature() == predicate
+		return isPlainAtom(l) && l.Atom.Signature() == predicate
 	})
 }
 
