@@ -2,6 +2,7 @@ package sat
 
 import (
 	"context"
+	"slices"
 
 	"github.com/loas/loas/solver/internal/cdcl"
 )
@@ -10,45 +11,49 @@ import (
 // as it goes, so a query can have a budget and can pause for its meter.
 type meteredEngine struct {
 	search  *cdcl.Solver
-	loaded  int // how much of Formula.clauses it has
+	loaded  int        // how much of Formula.clauses it has
+	lits    []cdcl.Lit // by variable of the formula
+	pending []limitedSum
 	scratch []cdcl.Lit
 }
 
-// toCDCL relies on both sides making their variables in the same order, the constant first.
-func toCDCL(l Lit) cdcl.Lit {
-	positive := cdcl.Lit(2 * (l.variable() - 1))
+func (e *meteredEngine) toCDCL(l Lit) cdcl.Lit {
+	positive := e.lits[l.variable()]
 	if l < 0 {
 		return positive.Not()
 	}
 	return positive
 }
 
-func fromCDCL(l cdcl.Lit) Lit {
-	variable := Lit(l.Var() + 1)
+func (e *meteredEngine) fromCDCL(l cdcl.Lit) Lit {
+	// Both sides make their variables in the same order, but the search adds some of its own.
+	at, _ := slices.BinarySearchFunc(e.lits[1:], l.Var(), func(l cdcl.Lit, v int32) int { return int(l.Var() - v) })
 	if l.Negated() {
-		return variable.Not()
+		return Lit(at + 1).Not()
 	}
-	return variable
+	return Lit(at + 1)
 }
 
 // translate returns lits in a buffer that the next call reuses.
 func (e *meteredEngine) translate(lits []Lit) []cdcl.Lit {
 	e.scratch = e.scratch[:0]
 	for _, l := range lits {
-		e.scratch = append(e.scratch, toCDCL(l))
+		e.scratch = append(e.scratch, e.toCDCL(l))
 	}
 	return e.scratch
 }
 
-// load gives the search the clauses of f that it lacks.
+// load gives the search the variables, sums and clauses that it lacks.
 func (e *meteredEngine) load(ctx context.Context, f *Formula) error {
 	if e.search == nil {
 		e.search = cdcl.New()
+		e.lits = []cdcl.Lit{cdcl.True, cdcl.True} // there is no variable 0
 	}
-	e.search.Reserve(f.Vars() - e.search.Vars())
-	for e.search.Vars() < f.Vars() {
-		e.search.NewLit()
+	e.search.Reserve(f.Vars() + 1 - len(e.lits))
+	for len(e.lits) <= f.Vars() {
+		e.lits = append(e.lits, e.search.NewLit())
 	}
+	e.loadSums()
 	return f.replay(ctx, &e.loaded, func(clause ...Lit) { e.search.Add(e.translate(clause)...) })
 }
 
@@ -65,14 +70,14 @@ func (e *meteredEngine) solve(ctx context.Context, assumptions []Lit, budget int
 }
 
 func (e *meteredEngine) holds(variable Lit) bool {
-	return e.search.Value(toCDCL(variable)) == cdcl.IsTrue
+	return e.search.Value(e.toCDCL(variable)) == cdcl.IsTrue
 }
 
 // core returns the assumptions that the last unsatisfiable answer rests on.
 func (e *meteredEngine) core() []Lit {
 	var core []Lit
 	for _, l := range e.search.Core() {
-		core = append(core, fromCDCL(l))
+		core = append(core, e.fromCDCL(l))
 	}
 	return core
 }

@@ -77,6 +77,9 @@ func (s *Solver) NewOptimizer(objective Sum, counts ...Count) *Optimizer {
 	}
 }
 
+// Unstratify makes the search take all terms together, and not the heavy ones first.
+func (o *Optimizer) Unstratify() { o.objective.Unstratify() }
+
 // Lower returns the bound proven so far, which is at most the target.
 func (o *Optimizer) Lower() int64 { return min(o.objective.Lower, o.target) }
 
