@@ -38,29 +38,29 @@ func (s *Space) sumTest(gap sat.Sum, accept learner.Relation) test {
 	return test{s.f.Or(less, greater), sat.True}
 }
 
-// chain encodes a comparison from the highest level down. Where a level's need
+// Chain encodes a comparison from the highest level down. Where a level's need
 // holds, the level must not get the ordering wrong, and must either get it right
 // or pass the need on; level adds those clauses.
-func (s *Space) chain(when sat.Lit, accept learner.Relation, level func(l int, need, next sat.Lit)) {
+func Chain(f *sat.Formula, levels int, when sat.Lit, accept learner.Relation, level func(l int, need, next sat.Lit)) {
 	tie := lit(accept.Has(learner.Equal))
-	if len(s.p.Levels) == 0 {
-		s.f.Add(when.Not(), tie)
+	if levels == 0 {
+		f.Add(when.Not(), tie)
 	}
 	need := when
-	for l := range s.p.Levels {
+	for l := range levels {
 		next := tie
-		if l < len(s.p.Levels)-1 {
-			next = s.f.NewLit()
+		if l < levels-1 {
+			next = f.NewLit()
 		}
 		level(l, need, next)
 		need = next
 	}
 }
 
-// requireOfRules is chain for one rule on each level.
+// requireOfRules is Chain for one rule on each level.
 func (s *Space) requireOfRules(when sat.Lit, accept learner.Relation, testOf func(level, c int) test) {
 	var clause []sat.Lit
-	s.chain(when, accept, func(l int, need, next sat.Lit) {
+	Chain(s.f, len(s.p.Levels), when, accept, func(l int, need, next sat.Lit) {
 		clause = append(clause[:0], need.Not(), next)
 		add := func(c int, chosen sat.Lit) {
 			t := testOf(l, c)
@@ -81,9 +81,9 @@ func (s *Space) requireOfRules(when sat.Lit, accept learner.Relation, testOf fun
 	})
 }
 
-// requireOfLevels is chain for any number of rules on each level.
+// requireOfLevels is Chain for any number of rules on each level.
 func (s *Space) requireOfLevels(when sat.Lit, accept learner.Relation, testOf func(level int) test) {
-	s.chain(when, accept, func(l int, need, next sat.Lit) {
+	Chain(s.f, len(s.p.Levels), when, accept, func(l int, need, next sat.Lit) {
 		t := testOf(l)
 		s.f.Add(need.Not(), t.allowed)
 		s.f.Add(need.Not(), t.right, next)

@@ -20,6 +20,7 @@ type choices struct {
 // A variable is the net weight of a direction on a level.
 type variable struct {
 	*priceList
+	direction int
 	gaps      []int64    // by row, at weight 1
 	multiples []multiple // those that the price list draws on
 }
@@ -49,7 +50,7 @@ type ruleList struct {
 func newChoices(p *learner.Problem, m *model, level int, limit int64, meter *learner.Meter) *choices {
 	c := &choices{}
 	known := map[string]*priceList{} // most directions have the same weights and lengths
-	for _, d := range m.directions {
+	for i, d := range m.directions {
 		barred := func(m multiple) bool { return !p.Candidates[m.candidate].Allows(level) }
 		multiples := slices.DeleteFunc(slices.Clone(d.multiples), barred)
 		for len(multiples) > 0 && !meter.Stopped() {
@@ -65,7 +66,7 @@ func newChoices(p *learner.Problem, m *model, level int, limit int64, meter *lea
 				known[string(key)] = list
 			}
 			if len(list.values) > 1 {
-				v := variable{priceList: list, gaps: d.gaps, multiples: multiples[:list.size]}
+				v := variable{priceList: list, direction: i, gaps: d.gaps, multiples: multiples[:list.size]}
 				c.variables = append(c.variables, v)
 			}
 			multiples = multiples[list.size:]

@@ -32,7 +32,9 @@ func (m method) Search(ctx context.Context, p *learner.Problem, run *learner.Run
 	return s.err
 }
 
-var methods = []method{{listUpTo: listAll}, {listUpTo: 0}, {listUpTo: 0, noCores: true}, {listUpTo: 20}}
+var methods = []learner.Strategy{
+	method{listUpTo: listAll}, method{listUpTo: 0}, method{listUpTo: 0, noCores: true}, method{listUpTo: 20}, Clauses{},
+}
 
 type shape struct{ levels, columns, candidates, examples, orderings int }
 
@@ -106,7 +108,7 @@ func checkMethods(t *testing.T, p *learner.Problem, seed uint64, want int64) {
 	for _, m := range methods {
 		for _, below := range []int64{0, want + 1} {
 			if got := optimum(t, p, learner.Options{Strategy: m, ScoreBelow: below, Threads: 1}); got != want {
-				t.Fatalf("seed %d, %+v, below %d: the optimum is %d, want %d", seed, m, below, got, want)
+				t.Fatalf("seed %d, %#v, below %d: the optimum is %d, want %d", seed, m, below, got, want)
 			}
 		}
 	}
@@ -159,14 +161,19 @@ func TestHugeCostsDoNotChangeTheAnswer(t *testing.T) {
 	}
 }
 
-func TestADirectionWithTooManyWeightsIsSplit(t *testing.T) {
+// powersOfTwo has one direction with a million weights, of which one with four rules is needed.
+func powersOfTwo() *learner.Problem {
 	p := &learner.Problem{Examples: 2, MultiWC: true}
 	for bit := range 20 {
 		p.Candidates = append(p.Candidates, learner.Candidate{Length: 1, Costs: []int64{1 << bit, 0}})
 	}
 	p.Levels = []learner.Level{{Priority: 1, Background: []int64{0, 1<<19 + 1<<12 + 1<<3 + 1}}}
 	p.Orderings = []learner.Ordering{{First: 0, Second: 1, Accept: learner.Equal}}
-	if got := optimum(t, p, learner.Options{Strategy: Strategy{}}); got != 4 {
+	return p
+}
+
+func TestADirectionWithTooManyWeightsIsSplit(t *testing.T) {
+	if got := optimum(t, powersOfTwo(), learner.Options{Strategy: Strategy{}}); got != 4 {
 		t.Errorf("the optimum is %d, want 4", got)
 	}
 }

@@ -7,6 +7,7 @@
 // the levels below, whose answer is remembered. Two methods search a level: one adds a term at a time,
 // and the other splits ranges of weights under bounds from linear programming. A rising limit on the
 // score gives lower bounds, and annealing from a convex fit gives good hypotheses early.
+// Where few variables touch each row, [Clauses] searches the same model as weighted MaxSAT.
 //
 // Floating point only suggests: every certificate is checked in integers before it cuts anything.
 package sums
