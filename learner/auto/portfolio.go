@@ -14,6 +14,7 @@ type member struct {
 	share      int64 // turns of work in a round
 	firstRound int   // it waits till then, since an easy problem is over before it would be ready
 	heuristic  bool  // it proves nothing, so it keeps its whole share only while it finds hypotheses
+	rival      bool  // it keeps its whole share only while the best lower bound is its own
 
 	run       *learner.Run
 	resume    func() (struct{}, bool)
@@ -21,6 +22,7 @@ type member struct {
 	spent     int64 // in this round
 	rounds    int   // that it has taken part in
 	lastFind  int   // the count of rounds when it last improved the hypothesis
+	lastBound int64 // to which it last raised the lower bound
 	ended     bool
 	err       error
 }
@@ -40,7 +42,7 @@ func searchPortfolio(ctx context.Context, p *learner.Problem, run *learner.Run, 
 			if m.run == nil {
 				waiting = true
 			} else if !m.ended {
-				m.allowance += min(m.nextShare(turn), run.WorkLeft()/int64(len(portfolio))+1)
+				m.allowance += min(m.nextShare(turn, run.LowerBound()), run.WorkLeft()/int64(len(portfolio))+1)
 				shareResults(m.run, run)
 				active = append(active, m)
 			}
@@ -94,11 +96,11 @@ func (m *member) start(ctx context.Context, p *learner.Problem, run *learner.Run
 }
 
 // nextShare returns m's work in a new round. A heuristic gets an eighth once it has searched
-// in vain for as long as it took to make its last find.
-func (m *member) nextShare(turn int64) int64 {
+// in vain for as long as it took to make its last find, and so does a rival that is behind.
+func (m *member) nextShare(turn, lowerBound int64) int64 {
 	const firstRounds, staleDivisor = 2, 8
 	m.rounds++
-	if m.heuristic && m.rounds > 2*m.lastFind+firstRounds {
+	if m.heuristic && m.rounds > 2*m.lastFind+firstRounds || m.rival && m.lastBound < lowerBound {
 		return m.share * turn / staleDivisor
 	}
 	return m.share * turn
@@ -118,6 +120,9 @@ func (m *member) report(run *learner.Run) {
 	m.spent = 0
 	if run.Closed() {
 		return
+	}
+	if bound := m.run.LowerBound(); bound > run.LowerBound() {
+		m.lastBound = bound
 	}
 	improved := shareResults(run, m.run)
 	if improved {
