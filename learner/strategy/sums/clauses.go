@@ -23,7 +23,7 @@ func (Clauses) Accepts(p *learner.Problem) error { return Strategy{}.Accepts(p) 
 // Only then are the clauses short, and the cores small.
 func (Clauses) Suits(p *learner.Problem) bool {
 	const (
-		few = 8
+		few = 16
 		// Beyond these, further copies of the model and the sums of its rows take hundreds of megabytes.
 		maxMatrix = 10_000_000
 		maxSums   = 20_000

@@ -23,7 +23,7 @@ func TestClausesLeaveASplitDirectionAlone(t *testing.T) {
 }
 
 func TestClausesSuitFewDirectionsHoweverManyTheirWeights(t *testing.T) {
-	for columns, want := range map[int]bool{6: true, 40: false} {
+	for columns, want := range map[int]bool{6: true, 60: false} {
 		p := shape{levels: 2, columns: columns, candidates: 120, examples: 20, orderings: 30}.problem(1)
 		if got := (Clauses{}).Suits(p); got != want {
 			t.Errorf("with %d columns, Suits is %t", columns, got)
