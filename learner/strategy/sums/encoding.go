@@ -19,7 +19,7 @@ type encoding struct {
 	leading [][]signs  // the same: those of the first weight other than 0, down to that level
 }
 
-// maxEncodedValues keeps the formula within about 300 MB.
+// maxEncodedValues bounds the formula, since weights that lie far apart take a few clauses each.
 const maxEncodedValues = 1 << 19
 
 // encodable reports whether the values are few, and no direction has several variables on a level.
@@ -36,8 +36,10 @@ func (m *model) encodable() bool {
 	return true
 }
 
-// workPerLiteral is the cost of writing a literal of a clause, its share of a gate included.
-const workPerLiteral = 40
+const (
+	workPerLiteral = 40 // of a clause or a sum, with its share of a gate
+	workPerValue   = 60
+)
 
 // newEncoding returns an unfinished encoding if the search has stopped.
 func newEncoding(s *shared) *encoding {
@@ -57,6 +59,7 @@ func newEncoding(s *shared) *encoding {
 				return e
 			}
 			e.weights[v.direction][l] = newWeight(&e.solver.Formula, i, v.priceList)
+			s.meter.Count(int64(workPerValue * len(v.values)))
 		}
 	}
 	for _, weights := range e.weights {
@@ -207,10 +210,11 @@ func (e *encoding) requireFall(when sat.Lit, parts []signs, strictly bool) {
 func (e *encoding) settings() (settings []setting) {
 	for _, weights := range e.weights {
 		for l, w := range weights {
-			if value := slices.IndexFunc(w.has, e.solver.Value); value >= 0 {
+			if amount := e.solver.Eval(sat.Sum{Terms: w.amount}); amount != 0 {
+				value := e.levels[l].variables[w.variable].atLeast(amount)
 				settings = append(settings, setting{level: l, variable: w.variable, value: value})
 			}
-			e.meter.Count(int64(2 * len(w.has)))
+			e.meter.Count(int64(2 * len(w.amount)))
 		}
 	}
 	return settings

@@ -4,7 +4,9 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
+	"sort"
 
+	"github.com/loas/loas/learner"
 	"github.com/loas/loas/solver/sat"
 )
 
@@ -12,7 +14,6 @@ import (
 type weight struct {
 	signs
 	variable int        // its index on the level
-	has      []sat.Lit  // by value; none holds for 0
 	amount   []sat.Term // they add up to the weight
 	price    []sat.Term // one step for each price that it reaches
 	free     bool       // some weight other than 0 has no price
@@ -40,45 +41,82 @@ func (s signs) times(factor int64) signs {
 }
 
 func newWeight(f *sat.Formula, variable int, list *priceList) weight {
-	w := weight{variable: variable, has: f.NewLits(len(list.values) - 1)}
-	f.AtMostOne(w.has)
-	w.has = slices.Insert(w.has, list.zero, sat.False)
-	w.signs = signs{f.Or(w.has[:list.zero]...), f.Or(w.has[list.zero:]...)}
-	w.addAmount(f, list, -1)
-	w.addAmount(f, list, 1)
-	w.addPrice(f, list)
+	w := weight{variable: variable, signs: noSign}
+	lower, higher := list.values[:list.zero], list.values[list.zero+1:]
+	if len(lower) > 0 {
+		w.negative = f.NewLit()
+	}
+	if len(higher) > 0 {
+		w.positive = f.NewLit()
+	}
+	f.Add(w.negative.Not(), w.positive.Not())
+	pays := w.addPrices(f, slices.Concat(lower, higher))
+	w.addSizes(f, -1, lower, pays)
+	w.addSizes(f, 1, higher, pays)
 	return w
 }
 
-// addAmount writes the weights of one sign as 1 plus a binary number, so that the sign alone moves a sum.
-func (w *weight) addAmount(f *sat.Formula, list *priceList, sign int64) {
-	var byBit [64][]sat.Lit
-	for i, v := range list.values {
-		for rest := uint64(max(sign*v.weight-1, 0)); rest != 0; rest &= rest - 1 {
-			bit := bits.TrailingZeros64(rest)
-			byBit[bit] = append(byBit[bit], w.has[i])
-		}
+// addPrices returns, for each price of the values other than 0, a literal that charges at least that.
+func (w *weight) addPrices(f *sat.Formula, values []value) (pays map[int64]sat.Lit) {
+	pays = map[int64]sat.Lit{}
+	for _, v := range values {
+		pays[v.price] = sat.False
 	}
-	w.amount = append(w.amount, sat.Term{Weight: sign, Lit: w.times(sign).positive})
-	for bit, lits := range byBit {
-		if lits != nil {
-			w.amount = append(w.amount, sat.Term{Weight: sign << bit, Lit: f.Or(lits...)})
+	_, w.free = pays[0]
+	reached := f.Or(w.negative, w.positive)
+	var below int64
+	for i, price := range slices.Sorted(maps.Keys(pays)) {
+		if i > 0 {
+			next := f.NewLit()
+			f.Add(next.Not(), reached)
+			reached = next
 		}
+		pays[price] = reached
+		if price > 0 {
+			w.price = append(w.price, sat.Term{Weight: price - below, Lit: reached})
+		}
+		below = price
 	}
+	pays[learner.Infinite] = sat.False
+	return pays
 }
 
-func (w *weight) addPrice(f *sat.Formula, list *priceList) {
-	byPrice := map[int64][]sat.Lit{}
-	for i, v := range list.values {
-		byPrice[v.price] = append(byPrice[v.price], w.has[i])
+// addSizes writes the values of one sign as 1 plus a binary number, so that the sign alone moves a sum.
+// Each run of leading digits pays the least price of the values that begin with it, and is ruled out
+// if there are none. Prices rise in a few steps, so that takes far fewer clauses than there are values.
+func (w *weight) addSizes(f *sat.Formula, sign int64, values []value, pays map[int64]sat.Lit) {
+	if len(values) == 0 {
+		return
 	}
-	w.free = len(byPrice[0]) > 1
-	prices := slices.Sorted(maps.Keys(byPrice)) // the first is 0
-	reached := sat.False
-	for i := len(prices) - 1; i > 0; i-- {
-		reached = f.Or(append(byPrice[prices[i]], reached)...)
-		w.price = append(w.price, sat.Term{Weight: prices[i] - prices[i-1], Lit: reached})
+	if sign < 0 {
+		values = slices.Clone(values)
+		slices.Reverse(values)
 	}
+	number := func(v value) uint64 { return uint64(sign*v.weight - 1) }
+	signed := w.times(sign).positive
+	w.amount = append(w.amount, sat.Term{Weight: sign, Lit: signed})
+	digits := f.NewLits(bits.Len64(number(values[len(values)-1])))
+	for i, digit := range digits {
+		f.Add(digit.Not(), signed)
+		w.amount = append(w.amount, sat.Term{Weight: sign << i, Lit: digit})
+	}
+	var charge func(values []value, place int, unless []sat.Lit, charged int64)
+	charge = func(values []value, place int, unless []sat.Lit, charged int64) {
+		least := learner.Infinite
+		for _, v := range values {
+			least = min(least, v.price)
+		}
+		if least > charged {
+			f.Add(append(unless, pays[least])...)
+		}
+		if place < 0 || len(values) == 0 {
+			return
+		}
+		zeros := sort.Search(len(values), func(i int) bool { return number(values[i])>>place&1 == 1 })
+		charge(values[:zeros], place-1, append(unless, digits[place]), least)
+		charge(values[zeros:], place-1, append(unless, digits[place].Not()), least)
+	}
+	charge(values, len(digits)-1, []sat.Lit{signed.Not()}, 0)
 }
 
 // leadingSigns returns, for each level, the signs of the first weight other than 0 down to that level.
