@@ -24,14 +24,14 @@ func (Clauses) Accepts(p *learner.Problem) error { return Strategy{}.Accepts(p) 
 func (Clauses) Suits(p *learner.Problem) bool {
 	const (
 		few = 16
-		// Beyond these, further copies of the model and the sums of its rows take hundreds of megabytes.
+		// Beyond these, further copies of the model and the sums of its rows would take too much memory.
 		maxMatrix = 10_000_000
-		maxSums   = 20_000
+		maxGaps   = 60_000 // other than 0, on all levels
 	)
-	if len(p.Orderings)*len(p.Candidates) > maxMatrix || len(p.Orderings)*len(p.Levels) > maxSums {
+	if len(p.Orderings)*len(p.Candidates) > maxMatrix {
 		return false
 	}
-	left := few * len(p.Orderings)
+	left := min(few*len(p.Orderings), maxGaps/max(len(p.Levels), 1))
 	var distinct vectorSet
 	var gaps []int64
 	for _, c := range p.Candidates {
