@@ -128,6 +128,12 @@ func Families() []Family {
 			write: options,
 		},
 		{
+			Name:  "sparse",
+			About: "products with one to three of many options; several rules on each of two or three levels",
+			Sizes: []int{30, 60},
+			write: sparse,
+		},
+		{
 			Name:  "votes",
 			About: "votes that split both ways on each pair of routes",
 			Sizes: []int{10, 28},

@@ -9,9 +9,9 @@ import (
 
 // These families need several rules on a level, with weights that must be found together.
 
-// hideOptions writes a bias over on-or-off options, and returns a source of products with random ones.
+// hideOptions writes a bias over on-or-off options, and returns a source of products with those that pick draws.
 // The hidden theory has the given weights, by level from the highest and then by option.
-func hideOptions(b *builder, weights [][]int) (product func() *state) {
+func hideOptions(b *builder, weights [][]int, pick func(options int) []int) (product func() *state) {
 	b.task.MultiWC = true
 	b.task.MaxLength = 1
 	b.line("#modeo(1, has(const(option)), (positive)).")
@@ -26,16 +26,33 @@ func hideOptions(b *builder, weights [][]int) (product func() *state) {
 	}
 	return func() *state {
 		s := &state{costs: make([]int, len(weights))}
-		for option := range weights[0] {
-			if b.chance(0.5) {
-				s.context += fmt.Sprintf("has(%d). ", option)
-				for l, level := range weights {
-					s.costs[l] += level[option]
-				}
+		for _, option := range pick(len(weights[0])) {
+			s.context += fmt.Sprintf("has(%d). ", option)
+			for l, level := range weights {
+				s.costs[l] += level[option]
 			}
 		}
 		return s
 	}
+}
+
+// aboutHalf draws each number below n with even odds.
+func (b *builder) aboutHalf(n int) (drawn []int) {
+	for i := range n {
+		if b.chance(0.5) {
+			drawn = append(drawn, i)
+		}
+	}
+	return drawn
+}
+
+// oneToThree draws that many different numbers below n.
+func (b *builder) oneToThree(n int) (drawn []int) {
+	for range b.between(1, 3) {
+		drawn = append(drawn, b.IntN(n))
+	}
+	slices.Sort(drawn)
+	return slices.Compact(drawn)
 }
 
 func (b *builder) allowWeights(weights ...int) {
@@ -60,8 +77,34 @@ func options(b *builder, orderings int) {
 		weights[option] = b.sign() * b.between(1, 3)
 	}
 	b.allowWeights(-3, -2, -1, 1, 2, 3)
-	product := hideOptions(b, [][]int{weights})
+	product := hideOptions(b, [][]int{weights}, b.aboutHalf)
 	b.label(orderings, labelling{penalty: 5, noise: noise}, func() (*state, *state) { return product(), product() })
+}
+
+// sparse has two options for every three orderings, so few rules touch each ordering. The seed also
+// draws the levels, the range of weights and the penalty, since these decide which search is quickest.
+func sparse(b *builder, orderings int) {
+	allowed := []int{1}
+	if widest := []int{0, 1, 2, 3, 9}[b.IntN(5)]; widest > 0 {
+		allowed = nil
+		for weight := 1; weight <= widest; weight++ {
+			allowed = append(allowed, -weight, weight)
+		}
+	}
+	count := max(orderings*2/3, 4)
+	weights := make([][]int, b.between(2, 3))
+	for l := range weights {
+		weights[l] = make([]int, count)
+	}
+	for option := range count {
+		if option == 0 || b.chance(0.7) { // with no rule at all, every pair would tie
+			weights[b.IntN(len(weights))][option] = allowed[b.IntN(len(allowed))]
+		}
+	}
+	b.allowWeights(allowed...)
+	product := hideOptions(b, weights, b.oneToThree)
+	how := labelling{penalty: b.between(1, 5), noise: 0.07}
+	b.label(orderings, how, func() (*state, *state) { return product(), product() })
 }
 
 // coarse is labelled by weights of up to 9, and allows only 1 and -1 on two levels. Its orderings
@@ -72,7 +115,7 @@ func coarse(b *builder, orderings int) {
 		weights[option] = b.sign() * b.between(1, 9)
 	}
 	b.allowWeights(-1, 1)
-	product := hideOptions(b, [][]int{weights, make([]int, len(weights))})
+	product := hideOptions(b, [][]int{weights, make([]int, len(weights))}, b.aboutHalf)
 	b.label(orderings, labelling{}, func() (*state, *state) { return product(), product() })
 	b.task.Hidden = ""
 	b.task.HiddenScore = learner.Infinite
