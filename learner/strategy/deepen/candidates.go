@@ -58,8 +58,10 @@ func twins(t *table) []int {
 		return next
 	}
 	alike := func(a, b int) bool {
-		if !slices.Equal(p.Candidates[a].Levels, p.Candidates[b].Levels) {
-			return false
+		for level := range p.Levels {
+			if p.Candidates[a].Allows(level) != p.Candidates[b].Allows(level) {
+				return false
+			}
 		}
 		for i := range t.rows {
 			if t.difference(&t.rows[i], a) != t.difference(&t.rows[i], b) {
