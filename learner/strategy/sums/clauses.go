@@ -10,7 +10,7 @@ import (
 
 // Clauses is a core-guided search of the same variables and rows, for taking turns with Strategy.
 // It learns clauses about a few weights on all levels at once, where Strategy tries each way to
-// spread them over the levels. It gives up at once if the weights are too many to encode.
+// spread them over the levels. It gives up at once if the weights are too many or too large to encode.
 type Clauses struct{}
 
 // Name returns "sums-clauses".

@@ -19,13 +19,23 @@ type encoding struct {
 	leading [][]signs  // the same: those of the first weight other than 0, down to that level
 }
 
-// maxEncodedValues bounds the formula, since weights that lie far apart take a few clauses each.
-const maxEncodedValues = 1 << 19
+const (
+	// maxEncodedValues bounds the formula, since weights that lie far apart take a few clauses each.
+	maxEncodedValues = 1 << 19
+	// maxEncodedReach keeps a row's sum within 64 bits: the digits of both signs add up to four times its reach.
+	maxEncodedReach = 1 << 60
+	// maxFallParts bounds the clauses of requireFall, which grow with the square of the parts.
+	maxFallParts = 64
+)
 
-// encodable reports whether the values are few, and no direction has several variables on a level.
-func (m *model) encodable() bool {
+// encodable reports whether the values are few, the gaps not too large, and no direction has
+// several variables on a level.
+func (s *shared) encodable() bool {
+	if slices.ContainsFunc(s.reach, func(reach float64) bool { return reach > maxEncodedReach }) {
+		return false
+	}
 	values := 0
-	for _, level := range m.levels {
+	for _, level := range s.levels {
 		for i, v := range level.variables {
 			values += len(v.values)
 			if values > maxEncodedValues || i > 0 && v.direction == level.variables[i-1].direction {
@@ -198,6 +208,9 @@ func (e *encoding) requireFall(when sat.Lit, parts []signs, strictly bool) {
 	if strictly {
 		e.solver.Add(clause...)
 		return
+	}
+	if len(parts) > maxFallParts {
+		return // the sums imply these clauses
 	}
 	for i, part := range parts {
 		clause[i] = part.positive.Not()
