@@ -22,13 +22,16 @@ func (t *Theory) Apply(ctx context.Context, items *Items) (*Ranking, error) {
 		return nil, err
 	}
 	ranking := newRanking(t, items.Len(), notes)
-	for i, r := range t.Rules {
+	for i := range t.Rules {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		costs, overflow := features.Costs(r, items.Len())
-		if overflow >= 0 {
-			return nil, fmt.Errorf("rule %d gives %q a cost beyond clingo's 32-bit integers", i+1, items.ID(overflow))
+		costs, outlier, err := t.ruleCosts(i, items, features)
+		if err != nil {
+			return nil, err
+		}
+		if outlier >= 0 && !slices.Contains(ranking.Notes, outlierNote(items.ID(outlier))) {
+			ranking.Notes = append(ranking.Notes, outlierNote(items.ID(outlier)))
 		}
 		ranking.ruleCosts = append(ranking.ruleCosts, costs)
 		ranking.costs.Add(ranking.ruleLevel[i], costs)

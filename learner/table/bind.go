@@ -170,7 +170,9 @@ func (t *Theory) encodeNumbers(f *encoding.Feature, items *Items, c Column) (not
 	if !t.ownScales() {
 		f.Scale = encoding.NewScale(numbers)
 	}
-	if row := f.SetNumbers(numbers); row >= 0 {
+	if row := f.SetNumbers(numbers); row >= 0 && t.outgrowsClingo() {
+		notes = append(notes, outlierNote(items.ID(row)))
+	} else if row >= 0 {
 		return nil, fmt.Errorf("column %q: the value %s of %q is beyond clingo's 32-bit integers at the theory's scale",
 			c.Name, encoding.FormatNumber(numbers[row]), items.ID(row))
 	}

@@ -28,28 +28,43 @@ func (t *Theory) keepOrder(ranking *Ranking, items *Items, features encoding.Fea
 		if ranking.remainders == nil {
 			ranking.remainders = make([][]float64, len(t.Rules))
 		}
-		passes, _ := features.Costs(rule.Rule{Conditions: r.Conditions, Weight: 1}, items.Len())
-		ranking.remainders[i] = make([]float64, items.Len())
-		for item, x := range merged[r.Times] {
-			if passes[item] == 1 && !math.IsNaN(x) {
-				exact := float64(r.Weight) * amount(r, x) * f.Factor() / float64(r.Denominator())
-				ranking.remainders[i][item] = exact - float64(ranking.ruleCosts[i][item])
-			}
+		ranking.remainders[i] = exactCosts(r, features, merged[r.Times])
+		for item, cost := range ranking.ruleCosts[i] {
+			ranking.remainders[i][item] -= float64(cost)
 		}
 	}
 }
 
-// mergedNumbers returns the numbers behind a feature, with a note, if two different ones have one integer.
-func mergedNumbers(ranking *Ranking, items *Items, f *encoding.Feature) []float64 {
+// exactCosts returns what a rule would give to each item if its column's numbers were not made integers.
+func exactCosts(r rule.Rule, features encoding.Features, numbers []float64) []float64 {
+	passes, _ := features.Costs(rule.Rule{Conditions: r.Conditions, Weight: 1}, len(numbers))
+	factor := features[features.Index(r.Times)].Factor()
+	costs := make([]float64, len(numbers))
+	for item, x := range numbers {
+		if passes[item] == 1 && !math.IsNaN(x) {
+			costs[item] = float64(r.Weight) * amount(r, x) * factor / float64(r.Denominator())
+		}
+	}
+	return costs
+}
+
+func numbersBehind(items *Items, f *encoding.Feature) []float64 {
 	column, _ := items.findColumn(f.Name)
 	numbers, _ := items.columns[column].numbers(items) // binding has read them already
 	numbers, _ = typicalNumbers(f.Encoding, items, numbers)
+	return numbers
+}
+
+// mergedNumbers returns the numbers behind a feature, with a note, if two different ones have one integer.
+func mergedNumbers(ranking *Ranking, items *Items, f *encoding.Feature) []float64 {
+	numbers := numbersBehind(items, f)
 	if !slices.ContainsFunc(numbers, func(x float64) bool { return math.Abs(f.Number(f.Integer(x))-x) > 0 }) {
 		return nil
 	}
 	first := map[int32]float64{}
 	for item, x := range numbers {
-		if other, seen := first[f.Values[item]]; seen && math.Abs(other-x) > 0 {
+		other, seen := first[f.Values[item]]
+		if seen && math.Abs(other-x) > 0 && !encoding.IsCapped(f.Values[item]) {
 			ranking.Notes = append(ranking.Notes, fmt.Sprintf(
 				"%s and %s in column %q are one number to the theory; where costs tie, such numbers keep their order",
 				f.Format(other), f.Format(x), f.Name))

@@ -32,9 +32,10 @@ func (f *Feature) Identifies() bool {
 	return filled == len(f.Categories)
 }
 
-// SetNumbers returns the row of the first number that is outside clingo's
-// range under the feature's scale, or -1.
+// SetNumbers caps the numbers that are outside clingo's range under the
+// feature's scale. It returns the row of the first, or -1.
 func (f *Feature) SetNumbers(numbers []float64) (outside int) {
+	outside = -1
 	f.Values = make([]int32, len(numbers))
 	for i, x := range numbers {
 		if math.IsNaN(x) {
@@ -42,13 +43,16 @@ func (f *Feature) SetNumbers(numbers []float64) (outside int) {
 			continue
 		}
 		n := f.Integer(x)
-		if !FitsClingo(n) {
-			return i
+		if !FitsClingo(n) && outside < 0 {
+			outside = i
 		}
-		f.Values[i] = int32(n)
+		f.Values[i] = int32(min(max(n, -math.MaxInt32), math.MaxInt32))
 	}
-	return -1
+	return outside
 }
+
+// IsCapped reports whether a number's integer is at the end of clingo's range.
+func IsCapped(v int32) bool { return v == math.MaxInt32 || v == -math.MaxInt32 }
 
 // SetCategories sorts the categories, so that the order of the rows changes
 // neither their names nor the theory.

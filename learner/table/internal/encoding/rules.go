@@ -79,7 +79,7 @@ func (e Encoding) operand(c rule.Condition) int64 {
 }
 
 // Costs returns what a rule over these columns gives to each of so many items,
-// or else the first row where its product overflows. That is -1 if none does.
+// and the first row where clingo's product would overflow. That is -1 if none does.
 func (fs Features) Costs(r rule.Rule, items int) (costs []int64, overflow int) {
 	names := r.Columns()
 	table := &body.Table{Items: items}
@@ -94,6 +94,7 @@ func (fs Features) Costs(r rule.Rule, items int) (costs []int64, overflow int) {
 	values := make([]int64, items)
 	weight := int64(r.Weight)
 	divisor := int64(1)
+	overflow = -1
 	if r.Times == "" {
 		body.EvaluateTests(table, body.Ramp(body.NoColumn, body.NoLow, body.NoHigh), tests, values)
 	} else {
@@ -102,14 +103,12 @@ func (fs Features) Costs(r rule.Rule, items int) (costs []int64, overflow int) {
 		body.EvaluateTests(table, ramp, tests, values)
 		written := int64(max(ramp.Knots(), 1)) // a clamp is written as half of twice its value
 		overflows := func(v int64) bool { return !FitsClingo(written*v) || !FitsClingo(weight*written*v) }
-		if row := slices.IndexFunc(values, overflows); row >= 0 {
-			return nil, row
-		}
+		overflow = slices.IndexFunc(values, overflows)
 		divisor = r.Denominator()
 	}
 	costs = make([]int64, items)
 	body.AddCosts(costs, weight, divisor, values)
-	return costs, -1
+	return costs, overflow
 }
 
 func (e Encoding) ramp(r rule.Rule) body.Term {
