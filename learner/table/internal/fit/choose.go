@@ -23,6 +23,9 @@ const (
 	// cautiousLead is what the cautious card needs to keep its place against a sharp one, or where the
 	// points must follow scores.
 	cautiousLead = 2
+	// With fewer bits of labels than these for each rule, a theory may fit all of them, or most, by chance.
+	bitsPerExactRule = 12
+	bitsPerRoughRule = 20
 )
 
 // contender is a theory of a sample, with how its method did on held-out units.
@@ -206,16 +209,21 @@ func (c *contest) beats(next *contender, errors float64) bool {
 		return !leads(w.heldOut, next.heldOut, cautiousLead)
 	default:
 		// Where neither leads, one that is shorter and also fits better has found the form of the rule.
-		return next.Length() <= w.Length() && next.penalty <= w.penalty && !leads(w.heldOut, next.heldOut, 0)
+		shorterAndBetter := next.Length() <= w.Length() && next.penalty <= w.penalty
+		return shorterAndBetter && c.supports(next, bitsPerRoughRule) && !leads(w.heldOut, next.heldOut, 0)
 	}
 }
 
 // isExact reports whether a theory fits every pair, with too few rules to have done so by chance.
 func (c *contest) isExact(x *contender) bool {
-	const bitsPerRule = 8
+	return x.FitsScores || x.penalty == 0 && (len(x.Rules) <= 1 || c.supports(x, bitsPerExactRule))
+}
+
+// supports reports whether the labels hold so many bits for each rule of a theory.
+func (c *contest) supports(x *contender, bitsPerRule int) bool {
 	orders, _ := math.Lgamma(float64(len(c.rows) + 1))
 	bits := min(float64(len(c.Pairs)), orders/math.Ln2)
-	return x.FitsScores || x.penalty == 0 && (len(x.Rules) <= 1 || bits >= float64(bitsPerRule*len(x.Rules)))
+	return bits >= float64(bitsPerRule*len(x.Rules))
 }
 
 // fitsOnlyNoise reports whether enough units were held out to see that the rules are no better than chance.

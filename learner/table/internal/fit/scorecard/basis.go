@@ -132,12 +132,12 @@ func numberBlock(values, knots []int32, median int32) block {
 		return k
 	}
 	k := newBlock(len(knots)+1, values, median, placeOf)
-	var straight, even byLevel
+	var linear, even byLevel
 	for j, knot := range knots {
-		straight[j] = float64(knot)
+		linear[j] = float64(knot)
 		even[j] = float64(j)
 	}
-	k.slope = k.standardised(&straight, len(values))[:len(knots)]
+	k.slope = k.standardised(&linear, len(values))[:len(knots)]
 	k.curve = k.standardised(&even, len(values))[:len(knots)]
 	return k
 }

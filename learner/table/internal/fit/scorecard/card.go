@@ -75,12 +75,7 @@ const leastShare = 2e-4
 // distil returns the card that comes closest to the teacher, for its cost. The
 // teacher has been validated, so the labels are not consulted again.
 func (s *search) distil(ctx context.Context) card {
-	const (
-		usualPrice = 0.06 // in twice the loss
-		// A term of a much-smoothed teacher is worth having for this share of its whole effect.
-		mostShare    = 3e-3
-		spareColumns = 14
-	)
+	const spareColumns = 14
 	var x expansion
 	s.expand(s.teacher.utility, &x)
 	chooser := &selector{
@@ -91,13 +86,7 @@ func (s *search) distil(ctx context.Context) card {
 		columnTargets: make([][]float64, len(s.columns)),
 		maxRules:      s.maxRules,
 	}
-	whole := floats.Dot(chooser.target, s.teacher.utility)
-	price := min(usualPrice, mostShare*whole)
-	if s.squared {
-		price = x.dispersion() / 4
-	}
-	chooser.price = max(price, leastShare*whole, leastPrice)
-	chooser.shapePrice = max(usualPrice, chooser.price)
+	s.setPrices(chooser, &x)
 	columns := s.leadingColumns(s.maxRules + spareColumns)
 	for _, column := range columns {
 		if ctx.Err() == nil {
@@ -106,6 +95,29 @@ func (s *search) distil(ctx context.Context) card {
 		}
 	}
 	return chooser.improve(ctx, chooser.solve(nil), func(x *selection) { chooser.offerSets(x, columns) }).card()
+}
+
+// setPrices sets what a distilled card pays, in twice the loss, for each thing that its reader must take in.
+func (s *search) setPrices(chooser *selector, x *expansion) {
+	const (
+		usualPrice = 0.06
+		// A bend, and still more a reversal, is read as a finding. The teacher has many that are only noise.
+		shapePrice    = 0.2
+		reversalPrice = 0.7
+		// A term of a much-smoothed teacher is worth having for this share of its whole effect.
+		mostShare = 3e-3
+		// Less than this share hardly changes an order.
+		leastOrderShare = 1e-3
+	)
+	whole := floats.Dot(chooser.target, s.teacher.utility)
+	price := max(min(usualPrice, mostShare*whole), leastOrderShare*whole)
+	if s.squared {
+		price = max(x.dispersion()/4, leastShare*whole)
+	}
+	repetition := s.designEffect(s.teacher, x)
+	chooser.price = max(price, leastPrice)
+	chooser.shapePrice = max(shapePrice*repetition, chooser.price)
+	chooser.reversalPrice = max(reversalPrice*repetition, chooser.price)
 }
 
 // shrink returns the card with each smaller number of terms, from none up. Each

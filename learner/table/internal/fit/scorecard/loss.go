@@ -64,6 +64,7 @@ type comparisons struct {
 	// the squared loss, the difference in score.
 	targets []float64
 	squared bool
+	people  []int32 // by item, if known
 }
 
 // newComparisons has the logistic loss, or the squared one if there are scores.
@@ -95,23 +96,6 @@ func newComparisons(items int, pairs []body.Pair, scores []float64) *comparisons
 		}
 	}
 	return c
-}
-
-// shareByPerson weighs down the pairs of a person who has many, since they repeat one taste. The total stays.
-func (c *comparisons) shareByPerson(people []int32) {
-	const few = 10 // units of weight, such as choices, that still say much each
-	total := c.edges.totalWeight()
-	own := map[int32]float64{}
-	for _, e := range c.edges {
-		own[people[e.first]] += e.weight
-	}
-	for i, e := range c.edges {
-		c.edges[i].weight /= few + own[people[e.first]]
-	}
-	scale := total / c.edges.totalWeight()
-	for i := range c.edges {
-		c.edges[i].weight *= scale
-	}
 }
 
 func (c *comparisons) loss(utility []float64) float64 {

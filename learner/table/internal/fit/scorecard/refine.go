@@ -115,7 +115,8 @@ func (s *search) selectorAt(c card, wanted demands) *selector {
 		price = max(price, s.edges.totalWeight()/float64(len(s.edges))/4)
 	}
 	return &selector{
-		space: s.space, graph: x.hessian, target: target, price: price, shapePrice: price, maxRules: s.maxRules,
+		space: s.space, graph: x.hessian, target: target, maxRules: s.maxRules,
+		price: price, shapePrice: price, reversalPrice: price,
 	}
 }
 

@@ -6,14 +6,15 @@ import (
 	"github.com/loas/loas/learner/table/rule"
 )
 
-// reversalCost is for the terms that turn a column against its trend for some items, so
+// perReversal is the cost of a term that turns a column against its trend for some items, so
 // that a longer trip scores better, say. That misleads unless the labels clearly show it.
+const perReversal = 6
+
 func (s *space) reversalCost(c card) float64 {
-	const perSlope = 6
 	var cost float64
 	for i, t := range c.terms {
 		if s.reversesBySlope(c, i) {
-			cost += perSlope
+			cost += perReversal
 		}
 		cost += s.reversedStepCost(t, c.weights[i])
 	}
@@ -22,7 +23,6 @@ func (s *space) reversalCost(c card) float64 {
 
 // reversedStepCost is greatest among a column's extreme values, where one odd choice can gain much.
 func (s *space) reversedStepCost(t *candidate, weight float64) float64 {
-	const inInteraction = 2
 	var cost float64
 	for _, test := range t.Conditions() {
 		column := &s.columns[test.Column]
@@ -30,7 +30,7 @@ func (s *space) reversedStepCost(t *candidate, weight float64) float64 {
 		if test.Op == rule.AtLeast && along < 0 || test.Op == rule.AtMost && along > 0 {
 			cost += 2 * column.tailCost(test.Value)
 			if len(t.columns) > 1 {
-				cost += inInteraction
+				cost += perReversal
 			}
 		}
 	}

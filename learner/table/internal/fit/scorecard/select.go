@@ -22,6 +22,7 @@ type selector struct {
 	columnTargets [][]float64
 	price         float64 // of each term
 	shapePrice    float64 // of each unit of cost beyond that of a plain term
+	reversalPrice float64 // of each unit of reversalCost
 	maxRules      int
 
 	pool    []*entry
@@ -78,7 +79,7 @@ func (s *selector) offerTerms(terms []body.Term) {
 func (s *selector) charge(e *entry) float64 { return s.price + s.shapePrice*(e.cost-1) }
 
 // surcharge is the price of what a card's terms do only together.
-func (s *selector) surcharge(c card) float64 { return s.shapePrice * s.reversalCost(c) }
+func (s *selector) surcharge(c card) float64 { return s.reversalPrice * s.reversalCost(c) }
 
 // products returns those of a chosen entry with each of the pool.
 func (s *selector) products(chosen *entry) []float64 {

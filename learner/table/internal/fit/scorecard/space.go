@@ -97,7 +97,7 @@ func (c *column) describeNumbers() {
 // knots leaves a few values outside at each end.
 func knots(sorted []int32) []int32 {
 	const outside = 4
-	tail := min(0.05, outside/float64(len(sorted)))
+	tail := min(0.02, outside/float64(len(sorted)))
 	quantile := func(q float64) int32 { return sorted[int(q*float64(len(sorted)-1)+0.5)] }
 	var knots []int32
 	for k := range mostKnots {
@@ -258,6 +258,8 @@ func (c *column) tailCost(at int32) float64 {
 func (s *space) cost(t body.Term) float64 {
 	const (
 		perInteraction = 1.5
+		// Terms of three columns are so many that some fit by chance, and few people can read one.
+		perThirdColumn = 3
 		perKnot        = 0.5
 		perStep        = 0.9
 		perCategory    = 0.25
@@ -267,7 +269,7 @@ func (s *space) cost(t body.Term) float64 {
 	)
 	cost := 1.0
 	if len(t.Columns()) > 1 {
-		cost += perInteraction
+		cost += perInteraction + perThirdColumn*float64(len(t.Columns())-2)
 	}
 	if t.Scaled() && t.Alone() != s.slope(t.Times) {
 		cost += perKnot * float64(t.Knots())

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/loas/loas/internal/parallel"
 )
@@ -17,8 +18,10 @@ type prior struct{ bend, curve, category float64 }
 
 // The teacher is the average of the fits under each prior with each ridge penalty.
 var (
-	priors = []prior{{0.02, 0.001, 1}, {0.02, 0.5, 3}, {0.5, 0.5, 1}, {0.5, 0.5, 3}, {1.5, 0.5, 1.5}}
-	ridges = []float64{30, 10, 3, 1, 0.3, 0.1, 0.03}
+	straight = prior{0.02, 0.001, 1}
+	middling = prior{0.8, 0.5, 1}
+	priors   = []prior{straight, {0.02, 0.5, 2}, middling, {0.8, 0.5, 2}, {2.5, 0.5, 1.5}}
+	ridges   = []float64{30, 10, 3, 1, 0.3, 0.1, 0.03}
 )
 
 const quickRidge = 0.3
@@ -36,7 +39,9 @@ type trainer struct {
 	heldOut []*comparisons // by fold
 	gram    [][]float64    // of all the pairs; nil if the parameters are too many
 	ridges  []float64
-	threads int
+	// relevance, by set and then by parameter, multiplies the prior's variance.
+	relevance [][]float64
+	threads   int
 }
 
 // ridgeFit is the result of one penalty.
@@ -46,8 +51,7 @@ type ridgeFit struct {
 	loss       float64     // on held-out pairs
 }
 
-// trainTeachers returns a teacher for each set. Each penalty counts by its
-// likelihood on the held-out pairs, which is steadier than taking the best.
+// trainTeachers returns a teacher for each set.
 func trainTeachers(ctx context.Context, s *space, sets, heldOut []*comparisons, opts Options) []teacher {
 	const mostFactored = 700 // parameters; beyond that, factoring takes longer than it saves
 	t := &trainer{basis: newBasis(s), sets: sets, heldOut: heldOut}
@@ -59,35 +63,75 @@ func trainTeachers(ctx context.Context, s *space, sets, heldOut []*comparisons, 
 			return nil
 		})
 	}
-	var fits []ridgeFit
-	tried := priors
-	t.ridges = ridges
-	if opts.Quick {
-		tried = priors[:1]
-		t.ridges = []float64{quickRidge}
+	teachers := make([]teacher, len(sets))
+	for set, parameters := range t.average(t.fit(ctx, opts.Quick)) {
+		teachers[set] = t.teacher(parameters, len(s.columns))
 	}
-	start := ridgeFit{parameters: slices.Repeat([][]float64{make([]float64, t.size)}, len(sets))}
-	for _, p := range tried {
-		path := t.path(ctx, p, start)
+	return teachers
+}
+
+// fit tries each prior, after a pilot fit has shown which columns matter.
+func (t *trainer) fit(ctx context.Context, quick bool) []ridgeFit {
+	t.relevance = slices.Repeat([][]float64{slices.Repeat([]float64{1}, t.size)}, len(t.sets))
+	start := ridgeFit{parameters: slices.Repeat([][]float64{make([]float64, t.size)}, len(t.sets))}
+	if quick {
+		t.ridges = []float64{quickRidge}
+		return t.path(ctx, straight, start)
+	}
+	t.ridges = ridges
+	pilot := t.path(ctx, middling, start)
+	// Each fold has its own relevance, or its held-out pairs would vouch for themselves.
+	for set, parameters := range t.average(pilot) {
+		t.relevance[set] = t.relevanceTo(t.sets[set].edges, parameters)
+	}
+	var fits []ridgeFit
+	path := pilot
+	for i := 0; i < len(priors) && len(path) > 0; i++ {
+		path = t.path(ctx, priors[i], nextStart(path))
 		fits = append(fits, path...)
-		if len(path) > 0 {
-			start = nextStart(path)
+	}
+	if len(fits) == 0 {
+		return pilot // ctx has ended
+	}
+	return fits
+}
+
+// relevanceTo returns a factor for each parameter, which is 1 on average and grows with its block's effect.
+// In most tables a few columns matter far more than the rest, and one penalty for all would blunt those few.
+func (b *basis) relevanceTo(g graph, parameters []float64) []float64 {
+	const least = 0.4 // the pilot may have missed a column
+	sizes := make([]float64, len(b.blocks))
+	effect := make([]float64, b.items)
+	for i := range b.blocks {
+		clear(effect)
+		b.blocks[i].addTo(effect, parameters)
+		sizes[i] = g.square(effect)
+	}
+	relevance := slices.Repeat([]float64{least}, b.size)
+	if usual := stat.Mean(sizes, nil); usual > 0 {
+		for i, k := range b.blocks {
+			floats.AddConst((1-least)*sizes[i]/usual, relevance[k.offset:][:k.size])
 		}
 	}
+	return relevance
+}
+
+// average returns the parameters of each set. Each fit counts by its likelihood
+// on the held-out pairs, which is steadier than taking the best.
+func (t *trainer) average(fits []ridgeFit) [][]float64 {
 	least := leastLoss(fits)
-	teachers := make([]teacher, len(sets))
-	for set := range sets {
-		mean := make([]float64, t.size)
+	means := make([][]float64, len(t.sets))
+	for set := range means {
+		means[set] = make([]float64, t.size)
 		var total float64
 		for _, f := range fits {
 			weight := math.Exp(least - f.loss)
-			floats.AddScaled(mean, weight, f.parameters[set])
+			floats.AddScaled(means[set], weight, f.parameters[set])
 			total += weight
 		}
-		floats.Scale(1/max(total, 1), mean)
-		teachers[set] = t.teacher(mean, len(s.columns))
+		floats.Scale(1/max(total, 1), means[set])
 	}
-	return teachers
+	return means
 }
 
 func (b *basis) teacher(parameters []float64, columns int) teacher {
@@ -107,11 +151,15 @@ func (t *trainer) path(ctx context.Context, p prior, start ridgeFit) []ridgeFit 
 	var fits []ridgeFit
 	previous := start.parameters
 	for step := start.step; step < len(t.ridges) && ctx.Err() == nil; step++ {
-		precisions := t.precisions(t.ridges[step], p)
-		precondition := t.preconditioner(precisions, previous[0])
+		precisions := func(set int) []float64 {
+			own := t.precisions(t.ridges[step], p)
+			floats.Div(own, t.relevance[set])
+			return own
+		}
+		precondition := t.preconditioner(precisions(0), previous[0])
 		fit := ridgeFit{step: step, parameters: make([][]float64, len(t.sets))}
 		err := parallel.For(ctx, t.threads, len(t.sets), func(_, set int) error {
-			fit.parameters[set] = t.minimise(ctx, t.sets[set], precisions, previous[set], precondition)
+			fit.parameters[set] = t.minimise(ctx, t.sets[set], precisions(set), previous[set], precondition)
 			return nil
 		})
 		if err != nil {
@@ -158,74 +206,4 @@ func (t *trainer) heldOutLoss(byFold [][]float64) float64 {
 		mean = math.Log(max(mean, math.SmallestNonzeroFloat32)) // the noise is of unknown size
 	}
 	return mean * t.sets[0].edges.totalWeight()
-}
-
-// preconditioner divides by roughly the Hessian. It is shared by the folds, as it
-// changes only how soon they reach their own optimum.
-func (t *trainer) preconditioner(precisions, near []float64) func([]float64) {
-	var x expansion
-	t.sets[0].expand(t.utility(near), &x)
-	if t.gram == nil {
-		typical := x.hessian.totalWeight()
-		return func(v []float64) {
-			for i := range v {
-				v[i] /= typical + precisions[i]
-			}
-		}
-	}
-	curvature := x.hessian.totalWeight() / t.sets[0].edges.totalWeight()
-	return decompose(t.size, func(i, j int) float64 {
-		if i == j {
-			return curvature*t.gram[i][i] + precisions[i]
-		}
-		return curvature * t.gram[i][j]
-	}).solve
-}
-
-// minimise takes conjugate directions (Polak and Ribière), with one Newton step along each.
-func (b *basis) minimise(
-	ctx context.Context, c *comparisons, precisions, start []float64, precondition func([]float64),
-) []float64 {
-	const (
-		mostSteps = 30
-		leastGain = 0.003
-	)
-	parameters := slices.Clone(start)
-	utility := b.utility(parameters)
-	direction := make([]float64, b.size)
-	var x expansion
-	var lastGradient []float64
-	var lastNorm float64
-	for step := 0; step < mostSteps && ctx.Err() == nil; step++ {
-		c.expand(utility, &x)
-		gradient := b.project(x.gradient)
-		for i, p := range precisions {
-			gradient[i] += p * parameters[i]
-		}
-		scaled := slices.Clone(gradient)
-		precondition(scaled)
-		norm := floats.Dot(scaled, gradient)
-		if norm == 0 {
-			break
-		}
-		if step > 0 {
-			floats.Scale(max(0, (norm-floats.Dot(scaled, lastGradient))/lastNorm), direction)
-		}
-		floats.Sub(direction, scaled)
-		lastGradient = gradient
-		lastNorm = norm
-
-		change := b.utility(direction)
-		curvature := x.hessian.square(change)
-		for i, p := range precisions {
-			curvature += p * direction[i] * direction[i]
-		}
-		slope := floats.Dot(gradient, direction)
-		floats.AddScaled(parameters, -slope/curvature, direction)
-		floats.AddScaled(utility, -slope/curvature, change)
-		if slope*slope/curvature < leastGain {
-			break
-		}
-	}
-	return parameters
 }
