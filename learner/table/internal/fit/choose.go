@@ -19,13 +19,11 @@ const (
 	trialPairs = 2000
 	// To replace a more cautious card, these must lead it by so many standard errors.
 	refinedLead       = 0.5
+	refinedLeadOnFew  = 2 // on few units, a refined card changes with each one, which the error does not show
 	lexicographicLead = 3
 	// cautiousLead is what the cautious card needs to keep its place against a sharp one, or where the
 	// points must follow scores.
 	cautiousLead = 2
-	// With fewer bits of labels than these for each rule, a theory may fit all of them, or most, by chance.
-	bitsPerExactRule = 12
-	bitsPerRoughRule = 20
 )
 
 // contender is a theory of a sample, with how its method did on held-out units.
@@ -104,12 +102,16 @@ func (c *contest) tryScorecards(ctx context.Context) {
 	if c.units.kind == People {
 		opts.People = c.units.of
 	}
+	lead := refinedLead
+	if c.units.few() {
+		lead = refinedLeadOnFew
+	}
 	for _, card := range scorecard.Search(ctx, table, c.Pairs, c.folds, opts) {
 		next := &contender{Card: card, penalty: table.Penalty(card.Rules, c.Pairs)}
 		if ctx.Err() == nil {
 			next.heldOut = c.validate(table, card.ByFold)
 		}
-		if c.winner == nil || c.beats(next, refinedLead) {
+		if c.winner == nil || c.beats(next, lead) {
 			c.winner = next
 		}
 	}
@@ -209,21 +211,20 @@ func (c *contest) beats(next *contender, errors float64) bool {
 		return !leads(w.heldOut, next.heldOut, cautiousLead)
 	default:
 		// Where neither leads, one that is shorter and also fits better has found the form of the rule.
-		shorterAndBetter := next.Length() <= w.Length() && next.penalty <= w.penalty
-		return shorterAndBetter && c.supports(next, bitsPerRoughRule) && !leads(w.heldOut, next.heldOut, 0)
+		longest := w.Length()
+		if c.units.few() {
+			longest /= 2
+		}
+		return next.Length() <= longest && next.penalty <= w.penalty && !leads(w.heldOut, next.heldOut, 0)
 	}
 }
 
 // isExact reports whether a theory fits every pair, with too few rules to have done so by chance.
 func (c *contest) isExact(x *contender) bool {
-	return x.FitsScores || x.penalty == 0 && (len(x.Rules) <= 1 || c.supports(x, bitsPerExactRule))
-}
-
-// supports reports whether the labels hold so many bits for each rule of a theory.
-func (c *contest) supports(x *contender, bitsPerRule int) bool {
+	const bitsPerRule = 12
 	orders, _ := math.Lgamma(float64(len(c.rows) + 1))
 	bits := min(float64(len(c.Pairs)), orders/math.Ln2)
-	return bits >= float64(bitsPerRule*len(x.Rules))
+	return x.FitsScores || x.penalty == 0 && (len(x.Rules) <= 1 || bits >= float64(bitsPerRule*len(x.Rules)))
 }
 
 // fitsOnlyNoise reports whether enough units were held out to see that the rules are no better than chance.

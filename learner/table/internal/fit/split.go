@@ -22,6 +22,7 @@ const (
 	foldsPerRound = 5
 	// enoughGroups is how many groups say more of new items than their items would.
 	enoughGroups = 20
+	fewUnits     = 200
 )
 
 type units struct {
@@ -29,6 +30,8 @@ type units struct {
 	of    []int32 // by item
 	count int
 }
+
+func (u units) few() bool { return u.count < fewUnits }
 
 // numberUnits numbers the keys from 0, in the order in which they come.
 func numberUnits[K int | int32](kind Unit, keys []K) units {
@@ -83,11 +86,10 @@ func connectedGroups(items int, pairs []body.Pair) units {
 // foldCount is greater for few units, whose figures vary most, and less for a large table.
 func (s *sample) foldCount(columns int, effort float64) int {
 	const (
-		fewUnits    = 200
 		enoughUnits = 400 // held out in all
 		usualCells  = 150_000
 	)
-	if s.units.count < fewUnits && len(s.rows) < 5*fewUnits && effort >= 1 {
+	if s.units.few() && len(s.rows) < 5*fewUnits && effort >= 1 {
 		return 3 * foldsPerRound
 	}
 	affordable := int(min(max(effort, 1)*usualCells/float64(len(s.rows)*columns+1), foldsPerRound))
