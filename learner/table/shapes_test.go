@@ -169,7 +169,7 @@ func TestAuditCatchesACostThatTheGrounderDoesNotGive(t *testing.T) {
 // A faint liking is enough to pay for an ordinary rule, but not for a reversal.
 func TestAnInteractionReversesAColumnOnlyIfThatIsClear(t *testing.T) {
 	const faint, strong = 1.0 / 250, 1.0 / 50
-	for seed, holdersLiking := range []float64{0, 0, 0, faint, strong} {
+	for seed, holdersLiking := range []float64{0, 0, 0, faint, strong, faint, faint} {
 		rng := rand.New(rand.NewPCG(uint64(seed), 5))
 		minutes, ticket := Column{Name: "minutes"}, Column{Name: "ticket"}
 		var sets [][]Scored
@@ -256,6 +256,25 @@ func TestAnEmptyCellIsReadAsTheNumberThatScoresAlike(t *testing.T) {
 	} {
 		if got := mustRead(t, text).Effects()[0].English; !strings.HasSuffix(got, want) {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+// The column mostly rises, so its fall must not be taken for a reversal that noise made.
+func TestALatePeakIsFound(t *testing.T) {
+	values := make([]float64, 60)
+	for i := range values {
+		values[i] = float64(i)
+	}
+	for seed := range uint64(4) {
+		rng := rand.New(rand.NewPCG(seed, 8))
+		scores := make([]float64, len(values))
+		for i, x := range values {
+			scores[i] = -math.Abs(x-45) + 3*rng.NormFloat64()
+		}
+		theory := mustFitOrder(t, mustItems(t, nil, Column{Name: "x", Numbers: values}), scores, Options{}).Theory
+		if got := points(t, theory, "x", []float64{10, 59, 45}); got[0] >= got[1] || got[1] >= got[2] {
+			t.Errorf("seed %d: the points are %v by\n%s", seed, got, theory)
 		}
 	}
 }

@@ -101,9 +101,8 @@ func (s *search) distil(ctx context.Context) card {
 func (s *search) setPrices(chooser *selector, x *expansion) {
 	const (
 		usualPrice = 0.06
-		// A bend, and still more a reversal, is read as a finding. The teacher has many that are only noise.
-		shapePrice    = 0.2
-		reversalPrice = 0.7
+		// A bend is read as a finding, and the teacher has many that are only noise.
+		shapePrice = 0.2
 		// A term of a much-smoothed teacher is worth having for this share of its whole effect.
 		mostShare = 3e-3
 		// Less than this share hardly changes an order.
@@ -114,10 +113,8 @@ func (s *search) setPrices(chooser *selector, x *expansion) {
 	if s.squared {
 		price = max(x.dispersion()/4, leastShare*whole)
 	}
-	repetition := s.designEffect(s.teacher, x)
 	chooser.price = max(price, leastPrice)
-	chooser.shapePrice = max(shapePrice*repetition, chooser.price)
-	chooser.reversalPrice = max(reversalPrice*repetition, chooser.price)
+	chooser.shapePrice = max(shapePrice*s.designEffect(s.teacher, x), chooser.price)
 }
 
 // shrink returns the card with each smaller number of terms, from none up. Each

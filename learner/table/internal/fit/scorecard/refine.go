@@ -69,6 +69,7 @@ func (s *search) refine(ctx context.Context, start card, wanted demands) card {
 			break
 		}
 	}
+	current, loss = s.dropCliffs(ctx, current, loss, chooser.price)
 	return s.joinKnots(ctx, current, loss, chooser.price)
 }
 
@@ -115,8 +116,7 @@ func (s *search) selectorAt(c card, wanted demands) *selector {
 		price = max(price, s.edges.totalWeight()/float64(len(s.edges))/4)
 	}
 	return &selector{
-		space: s.space, graph: x.hessian, target: target, maxRules: s.maxRules,
-		price: price, shapePrice: price, reversalPrice: price,
+		space: s.space, graph: x.hessian, target: target, price: price, shapePrice: price, maxRules: s.maxRules,
 	}
 }
 

@@ -1,8 +1,10 @@
 package scorecard
 
 import (
+	"context"
 	"slices"
 
+	"github.com/loas/loas/learner/table/internal/body"
 	"github.com/loas/loas/learner/table/rule"
 )
 
@@ -25,16 +27,39 @@ func (s *space) reversalCost(c card) float64 {
 func (s *space) reversedStepCost(t *candidate, weight float64) float64 {
 	var cost float64
 	for _, test := range t.Conditions() {
-		column := &s.columns[test.Column]
-		along := weight * column.trend
-		if test.Op == rule.AtLeast && along < 0 || test.Op == rule.AtMost && along > 0 {
-			cost += 2 * column.tailCost(test.Value)
+		if s.reversesByStep(test, weight) {
+			cost += 2 * s.columns[test.Column].tailCost(test.Value)
 			if len(t.columns) > 1 {
 				cost += perReversal
 			}
 		}
 	}
 	return cost
+}
+
+func (s *space) reversesByStep(test body.Test, weight float64) bool {
+	along := weight * s.columns[test.Column].trend
+	return test.Op == rule.AtLeast && along < 0 || test.Op == rule.AtMost && along > 0
+}
+
+// dropCliffs drops the plain steps against a trend that do not pay for a reversal. The search
+// charges them less, since it builds a jagged shape, which may well pay, one step at a time.
+func (s *search) dropCliffs(ctx context.Context, c card, loss, price float64) (card, float64) {
+	for i := len(c.terms) - 1; i >= 0; i-- {
+		if i >= len(c.terms) {
+			continue // a refit may drop more than one
+		}
+		t := c.terms[i]
+		if t.Scaled() || len(t.columns) > 1 || !s.reversesByStep(t.Tests[0], c.weights[i]) {
+			continue
+		}
+		next, nextLoss := s.refit(ctx, c.without(i))
+		if 2*(nextLoss-loss) < price*(t.cost+perReversal) {
+			c = next
+			loss = nextLoss
+		}
+	}
+	return c, loss
 }
 
 // reversesBySlope reports whether a term goes against its column's trend, and somewhere outweighs the other ramps.

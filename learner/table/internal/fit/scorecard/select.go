@@ -22,7 +22,6 @@ type selector struct {
 	columnTargets [][]float64
 	price         float64 // of each term
 	shapePrice    float64 // of each unit of cost beyond that of a plain term
-	reversalPrice float64 // of each unit of reversalCost
 	maxRules      int
 
 	pool    []*entry
@@ -79,7 +78,7 @@ func (s *selector) offerTerms(terms []body.Term) {
 func (s *selector) charge(e *entry) float64 { return s.price + s.shapePrice*(e.cost-1) }
 
 // surcharge is the price of what a card's terms do only together.
-func (s *selector) surcharge(c card) float64 { return s.reversalPrice * s.reversalCost(c) }
+func (s *selector) surcharge(c card) float64 { return s.shapePrice * s.reversalCost(c) }
 
 // products returns those of a chosen entry with each of the pool.
 func (s *selector) products(chosen *entry) []float64 {

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/loas/loas/learner/table/internal/body"
 	"github.com/loas/loas/learner/table/rule"
@@ -32,7 +30,7 @@ type column struct {
 	compared bool
 	// steady is set for a number whose effect is nearly straight. It takes strong evidence to put a cliff in that.
 	steady bool
-	// trend is 1 or -1 for a number whose effect mainly rises or falls, however it bends.
+	// trend is 1 or -1 for a number whose effect rises or falls with at most a small setback.
 	trend    float64
 	filled   []int32
 	distinct []int32 // of numbers, in rising order
@@ -225,25 +223,6 @@ func (s *space) values(t body.Term) []float64 {
 		body.Evaluate(s.filled, t, values)
 	}
 	return values
-}
-
-// findTrends must come before any term is priced.
-func (s *space) findTrends(t teacher) {
-	const leastCorrelation, leastTrend = 0.97, 0.7
-	for i, effect := range t.effects {
-		c := &s.columns[i]
-		if effect == nil || c.Categories > 0 {
-			continue
-		}
-		values := make([]float64, len(effect))
-		for item, v := range c.filled {
-			values[item] = float64(min(max(v, c.bulk[0]), c.bulk[1]))
-		}
-		c.steady = math.Abs(stat.Correlation(values, effect, nil)) >= leastCorrelation
-		if r := stat.Correlation(values, effect, nil); math.Abs(r) >= leastTrend && len(c.distinct) > 2 {
-			c.trend = math.Copysign(1, r)
-		}
-	}
 }
 
 // tailCost is for a bend or step among a column's extreme values, where a few odd items would set it.
