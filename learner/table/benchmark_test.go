@@ -85,7 +85,7 @@ type method struct {
 }
 
 var methods = []method{
-	{name: "default", tables: 0.86, cars1: 0.88, cars2: 0.835, choices: 0.58, recipes: 0.765},
+	{name: "default", tables: 0.865, cars1: 0.882, cars2: 0.845, choices: 0.585, recipes: 0.765},
 	// Fossemò et al. could give ILASP at most 190 pairs.
 	{name: "published", opts: table.Options{Model: table.Lexicographic}, mostPairs: 190},
 }
