@@ -134,18 +134,20 @@ func TestAnOddChoiceMakesNoCliff(t *testing.T) {
 	}
 }
 
-func TestMonotoneColumnsNeverTurn(t *testing.T) {
-	values := make([]float64, 60)
-	for i := range values {
-		values[i] = float64(i)
+// peaked returns 60 items whose scores rise with x up to a peak, and then fall.
+func peaked(t *testing.T, rng *rand.Rand, peak, noise float64) (items *Items, scores []float64) {
+	x := Column{Name: "x"}
+	for i := range 60 {
+		x.Numbers = append(x.Numbers, float64(i))
+		scores = append(scores, -math.Abs(float64(i)-peak)+noise*rng.NormFloat64())
 	}
+	return mustItems(t, nil, x), scores
+}
+
+func TestMonotoneColumnsNeverTurn(t *testing.T) {
 	for seed := range uint64(6) {
-		rng := rand.New(rand.NewPCG(seed, 3))
-		scores := make([]float64, len(values))
-		for i, x := range values {
-			scores[i] = -math.Abs(x-40) + float64(seed)*rng.NormFloat64()
-		}
-		items := mustItems(t, nil, Column{Name: "x", Numbers: values})
+		items, scores := peaked(t, rand.New(rand.NewPCG(seed, 3)), 40, float64(seed))
+		values := items.columns[0].Numbers
 		for _, monotone := range []map[string]Direction{nil, {"x": Up}} {
 			theory := mustFitOrder(t, items, scores, Options{Model: Scorecard, Monotone: monotone, Effort: 0.5}).Theory
 			if rises := slices.IsSorted(points(t, theory, "x", values)); rises != (monotone != nil) {
@@ -262,17 +264,9 @@ func TestAnEmptyCellIsReadAsTheNumberThatScoresAlike(t *testing.T) {
 
 // The column mostly rises, so its fall must not be taken for a reversal that noise made.
 func TestALatePeakIsFound(t *testing.T) {
-	values := make([]float64, 60)
-	for i := range values {
-		values[i] = float64(i)
-	}
 	for seed := range uint64(4) {
-		rng := rand.New(rand.NewPCG(seed, 8))
-		scores := make([]float64, len(values))
-		for i, x := range values {
-			scores[i] = -math.Abs(x-45) + 3*rng.NormFloat64()
-		}
-		theory := mustFitOrder(t, mustItems(t, nil, Column{Name: "x", Numbers: values}), scores, Options{}).Theory
+		items, scores := peaked(t, rand.New(rand.NewPCG(seed, 8)), 45, 3)
+		theory := mustFitOrder(t, items, scores, Options{}).Theory
 		if got := points(t, theory, "x", []float64{10, 59, 45}); got[0] >= got[1] || got[1] >= got[2] {
 			t.Errorf("seed %d: the points are %v by\n%s", seed, got, theory)
 		}

@@ -221,10 +221,15 @@ func (c *contest) beats(next *contender, errors float64) bool {
 
 // isExact reports whether a theory fits every pair, with too few rules to have done so by chance.
 func (c *contest) isExact(x *contender) bool {
-	const bitsPerRule = 12
+	const (
+		bitsPerRule = 8
+		// Most of some scattered pairs are far apart, and easier to get right than a whole order.
+		pairsPerRule = 12
+	)
+	rules := len(x.Rules)
 	orders, _ := math.Lgamma(float64(len(c.rows) + 1))
-	bits := min(float64(len(c.Pairs)), orders/math.Ln2)
-	return x.FitsScores || x.penalty == 0 && (len(x.Rules) <= 1 || bits >= float64(bitsPerRule*len(x.Rules)))
+	supported := orders/math.Ln2 >= float64(bitsPerRule*rules) && len(c.Pairs) >= pairsPerRule*rules
+	return x.FitsScores || x.penalty == 0 && (rules <= 1 || supported)
 }
 
 // fitsOnlyNoise reports whether enough units were held out to see that the rules are no better than chance.
