@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/loas/loas/ground"
-	"github.com/loas/loas/ground/syntax"
 	"github.com/loas/loas/solver"
 )
 
@@ -72,14 +70,7 @@ func TestLoopsThroughConditionalLiteralsMatchTheDefinition(t *testing.T) {
 			body := append(atomsIn(r.plain), conditional)
 			text += fmt.Sprintf("%s :- %s.\n", atomsIn(r.head)[0], strings.Join(body, ", "))
 		}
-		program, err := syntax.ParseProgram(t.Context(), "loop.lp", text)
-		if err != nil {
-			t.Fatal(err)
-		}
-		instance, err := ground.Ground(t.Context(), program)
-		if err != nil {
-			t.Fatal(err)
-		}
+		instance := mustGround(t, text)
 		var got []string
 		display := instance.NewDisplay()
 		for model := range solver.AnswerSets(t.Context(), &instance.Program) {
