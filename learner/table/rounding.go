@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -42,7 +41,7 @@ func exactCosts(r rule.Rule, features encoding.Features, numbers []float64) []fl
 	costs := make([]float64, len(numbers))
 	for item, x := range numbers {
 		if passes[item] == 1 && !math.IsNaN(x) {
-			costs[item] = float64(r.Weight) * amount(r, x) * factor / float64(r.Denominator())
+			costs[item] = float64(r.Weight) * encoding.Amount(r, x) * factor / float64(r.Denominator())
 		}
 	}
 	return costs
@@ -73,15 +72,4 @@ func mergedNumbers(ranking *Ranking, items *Items, f *encoding.Feature) []float6
 		first[f.Values[item]] = x
 	}
 	return nil
-}
-
-// amount is what the rule's weight multiplies, in the user's units.
-func amount(r rule.Rule, x float64) float64 {
-	if r.From != nil {
-		x = max(x, *r.From)
-	}
-	if r.To != nil {
-		x = min(x, *r.To)
-	}
-	return x - *cmp.Or(r.From, r.To, new(0.0))
 }

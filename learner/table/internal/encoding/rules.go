@@ -1,6 +1,7 @@
 package encoding
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loas/loas/learner/table/internal/body"
@@ -109,6 +110,17 @@ func (fs Features) Costs(r rule.Rule, items int) (costs []int64, overflow int) {
 	costs = make([]int64, items)
 	body.AddCosts(costs, weight, divisor, values)
 	return costs, overflow
+}
+
+// Amount is what the rule's weight multiplies, in the user's units.
+func Amount(r rule.Rule, x float64) float64 {
+	if r.From != nil {
+		x = max(x, *r.From)
+	}
+	if r.To != nil {
+		x = min(x, *r.To)
+	}
+	return x - *cmp.Or(r.From, r.To, new(0.0))
 }
 
 func (e Encoding) ramp(r rule.Rule) body.Term {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/loas/loas/learner/table/internal/encoding"
 	"github.com/loas/loas/learner/table/rule"
 )
 
@@ -59,15 +60,8 @@ func (w Wording) pointsAt(rules []rule.Rule, x float64) float64 {
 }
 
 func valueAt(r rule.Rule, x float64) float64 {
-	switch {
-	case r.From != nil && r.To != nil:
-		return min(max(x, *r.From), *r.To) - *r.From
-	case r.From != nil:
-		return max(x-*r.From, 0)
-	case r.To != nil:
-		return min(x-*r.To, 0)
-	case r.Times != "":
-		return x
+	if r.Times != "" {
+		return encoding.Amount(r, x)
 	}
 	c := r.Conditions[0]
 	passesThreshold := c.Op == rule.AtLeast && x >= c.Number || c.Op == rule.AtMost && x <= c.Number
