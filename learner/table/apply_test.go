@@ -135,10 +135,16 @@ func TestSavedAndGroundedTheoriesAgree(t *testing.T) {
 		if saved.background != nil || grounded.background == nil || saved.Length() != theory.Length() {
 			t.Fatalf("seed %d: misread\n%s", seed, theory)
 		}
+		var inFileOrder [][]int64
+		for _, effect := range theory.Effects() {
+			for _, i := range effect.Rules {
+				inFileOrder = append(inFileOrder, want.ruleCosts[i])
+			}
+		}
 		for _, other := range []*Theory{saved, grounded} {
 			got := mustApply(t, other, items)
 			if !slices.Equal(allCosts(got), allCosts(want)) ||
-				!slices.EqualFunc(got.ruleCosts, want.ruleCosts, slices.Equal) {
+				!slices.EqualFunc(got.ruleCosts, inFileOrder, slices.Equal) {
 				t.Fatalf("seed %d: costs %v, want %v under\n%s", seed, allCosts(got), allCosts(want), other)
 			}
 		}

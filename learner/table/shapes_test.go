@@ -41,6 +41,14 @@ func when(holds bool) float64 {
 	return 0
 }
 
+func entriesOf(t *Theory) string {
+	var entries []string
+	for _, effect := range t.Effects() {
+		entries = append(entries, effect.English)
+	}
+	return strings.Join(entries, " | ")
+}
+
 func TestEachShapeIsRecoveredInItsShortestForm(t *testing.T) {
 	for want, score := range map[string]formula{
 		"f1: flat up to 7, then +5 points per unit | f2: -1 point per unit": func(_ string, f []float64) float64 {
@@ -65,11 +73,7 @@ func TestEachShapeIsRecoveredInItsShortestForm(t *testing.T) {
 		for seed := range uint64(3) {
 			items := catalogue(t, rand.New(rand.NewPCG(seed, 0)), 150, 4, 20)
 			result := mustFitOrder(t, items, score.of(items), Options{Model: Scorecard, Effort: 0.5})
-			var entries []string
-			for _, effect := range result.Theory.Effects() {
-				entries = append(entries, effect.English)
-			}
-			if got := strings.Join(entries, " | "); got != want || len(result.Theory.Rules) != 2 || result.Penalty > 0 {
+			if got := entriesOf(result.Theory); got != want || len(result.Theory.Rules) != 2 || result.Penalty > 0 {
 				t.Errorf("seed %d: got %q, want %q", seed, got, want)
 			}
 		}
@@ -258,6 +262,30 @@ func TestAnEmptyCellIsReadAsTheNumberThatScoresAlike(t *testing.T) {
 	} {
 		if got := mustRead(t, text).Effects()[0].English; !strings.HasSuffix(got, want) {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAnEntryHasAllThatItsColumnsDoInRisingOrder(t *testing.T) {
+	for text, want := range map[string]string{
+		`:~ value(x,V), V >= 46.[3@1, 1]
+		 :~ not value(x,_).[1@1, 2]
+		 :~ value(x,V), V <= 2.[5@1, 3]
+		 :~ value(x,V), V >= 15.[2@1, 4]`: "x: -5 points if at most 2; -2 if at least 15; " +
+			"-3 if at least 46; -1 if empty",
+
+		`:~ mode(train), sex(male).[27@1, 1]
+		 :~ value(x,V).[V@1, 2, V]
+		 :~ sex(female), mode(car).[20@1, 3]`: "mode with sex: -27 points if mode is train and sex is male; " +
+			"-20 points if sex is female and mode is car | x: -1 point per unit",
+
+		`:~ mode(car), value(x,V), V > 10.[-3*(V-10)@1, 1, V]
+		 :~ mode(bus), value(x,V).[V@1, 2, V]
+		 :~ mode(car), value(x,V), V > 20.[5*(V-20)@1, 3, V]`: "x with mode: if mode is car, flat up to 10, " +
+			"then +3 points per unit of x up to 20, then -2 per unit; -1 point per unit of x if mode is bus",
+	} {
+		if got := entriesOf(mustRead(t, text)); got != want {
+			t.Errorf("got  %q,\nwant %q", got, want)
 		}
 	}
 }

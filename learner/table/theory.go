@@ -82,7 +82,7 @@ type Effect struct {
 }
 
 // Effects gives each column of a scorecard one entry with its whole shape, such as
-// "area: +3 points per unit up to 80, then flat", and each interaction one more.
+// "area: +3 points per unit up to 80, then flat", and each set of columns that interact one more.
 // In any other theory each rule has its own.
 func (t *Theory) Effects() []Effect {
 	effects := []Effect{}

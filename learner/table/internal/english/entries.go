@@ -2,6 +2,7 @@ package english
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -20,38 +21,47 @@ type Entry struct {
 	Text    string
 }
 
-// Entries gives each column of a scorecard one entry with its whole shape, and
-// each interaction one more. In any other theory each rule has its own.
+// Entries gives each column of a scorecard one entry with its whole shape, and each
+// set of columns that interact one more. In any other theory each rule has its own.
 func (w Wording) Entries(rules []rule.Rule) []Entry {
 	sentences := w.Sentences(rules)
 	scorecard := len(rules) > 1 && len(rule.Levels(rules)) == 1
 	var entries []Entry
-	shapeOf := map[string]int{} // by column: the index of its entry
+	entryOf := map[string]int{} // by set of columns
 	for i, r := range rules {
 		columns := r.Columns()
-		if !scorecard || !isShape(r) {
-			text := sentences[i]
-			if scorecard && len(columns) > 1 {
-				text = w.interaction(r)
-			}
-			entries = append(entries, Entry{Columns: columns, Rules: []int{i}, Text: text})
+		if !scorecard || !isShape(r) && len(columns) < 2 {
+			entries = append(entries, Entry{Columns: columns, Rules: []int{i}, Text: sentences[i]})
 			continue
 		}
-		if _, seen := shapeOf[columns[0]]; !seen {
-			shapeOf[columns[0]] = len(entries)
+		set := fmt.Sprintf("%q", slices.Sorted(slices.Values(columns)))
+		if _, seen := entryOf[set]; !seen {
+			entryOf[set] = len(entries)
 			entries = append(entries, Entry{Columns: columns})
 		}
-		entry := &entries[shapeOf[columns[0]]]
+		entry := &entries[entryOf[set]]
 		entry.Rules = append(entry.Rules, i)
 	}
-	for column, i := range shapeOf {
-		var own []rule.Rule
-		for _, index := range entries[i].Rules {
-			own = append(own, rules[index])
-		}
-		entries[i].Text = words.Display(column) + ": " + w.shape(column, own)
+	for _, i := range entryOf {
+		entries[i].Text = w.jointEffect(entries[i], rules)
 	}
 	return entries
+}
+
+func (w Wording) jointEffect(e Entry, rules []rule.Rule) string {
+	var own []rule.Rule
+	for _, index := range e.Rules {
+		own = append(own, rules[index])
+	}
+	var names []string
+	for _, column := range e.Columns {
+		names = append(names, words.Display(column))
+	}
+	heading := strings.Join(names, " with ") + ": "
+	if len(e.Columns) > 1 {
+		return heading + w.interaction(own)
+	}
+	return heading + w.shape(e.Columns[0], own)
 }
 
 // isShape reports whether the rule is one slope or one plain test of one column.
@@ -60,22 +70,6 @@ func isShape(r rule.Rule) bool {
 		return len(r.Conditions) == 0
 	}
 	return len(r.Conditions) == 1 && r.Conditions[0].Op != rule.IsNot && r.Conditions[0].Op != rule.Present
-}
-
-func (w Wording) interaction(r rule.Rule) string {
-	var statements, columns []string
-	for _, c := range r.Conditions {
-		statements = append(statements, w.statement(c))
-	}
-	for _, column := range r.Columns() {
-		columns = append(columns, words.Display(column))
-	}
-	points := countPoints(signed(w.rate(r)))
-	if r.Times != "" {
-		step := w.step(r.Times, []rule.Rule{r})
-		points = countPoints(signed(w.rate(r)*step.size)) + " per " + step.name + " of " + columns[0] + w.extent(r)
-	}
-	return strings.Join(columns, " with ") + ": " + points + " if " + strings.Join(statements, " and ")
 }
 
 func signed(points float64) string {
@@ -97,21 +91,19 @@ func (w Wording) shape(column string, rules []rule.Rule) string {
 		return join(w.categoryParts(column, rules), "; ")
 	}
 	var sections []string
-	slopes := w.slopeParts(column, rules)
+	slopes := w.slopeParts(column, rules, "")
 	if len(slopes) > 0 {
 		sections = append(sections, join(slopes, ", then "))
 	}
 	var tests []part
 	var ifEmpty []float64
-	for _, r := range rules {
-		switch {
-		case r.Times != "":
-		case r.Conditions[0].Op == rule.Empty && len(slopes) > 0:
+	for _, r := range risingTests(rules) {
+		if r.Conditions[0].Op == rule.Empty && len(slopes) > 0 {
 			ifEmpty = append(ifEmpty, w.rate(r))
-		default:
-			condition := strings.TrimPrefix(w.statement(r.Conditions[0]), words.Display(column)+" is ")
-			tests = append(tests, part{points: w.rate(r), what: " if " + condition})
+			continue
 		}
+		condition := strings.TrimPrefix(w.statement(r.Conditions[0]), words.Display(column)+" is ")
+		tests = append(tests, part{points: w.rate(r), what: " if " + condition})
 	}
 	if len(tests) > 0 {
 		sections = append(sections, join(tests, "; "))
@@ -120,6 +112,19 @@ func (w Wording) shape(column string, rules []rule.Rule) string {
 		sections = append(sections, w.emptyCell(column, rules, floats.Sum(ifEmpty)))
 	}
 	return strings.Join(sections, "; ")
+}
+
+// risingTests returns the rules that test a number, from its low end to its high end and then its empty cells.
+func risingTests(rules []rule.Rule) []rule.Rule {
+	place := func(r rule.Rule) float64 {
+		if r.Conditions[0].Op == rule.Empty {
+			return math.Inf(1)
+		}
+		return r.Conditions[0].Number
+	}
+	tests := slices.DeleteFunc(slices.Clone(rules), func(r rule.Rule) bool { return r.Times != "" })
+	slices.SortStableFunc(tests, func(a, b rule.Rule) int { return cmp.Compare(place(a), place(b)) })
+	return tests
 }
 
 // join says "points" only once.
@@ -171,8 +176,8 @@ func (w Wording) categoryParts(column string, rules []rule.Rule) []part {
 	return append(parts, part{what: "0 for " + alternatives(others)})
 }
 
-// slopeParts gives the summed slope between each knot and the next.
-func (w Wording) slopeParts(column string, rules []rule.Rule) []part {
+// slopeParts gives the summed slope between each knot and the next. The first slope's unit is followed by of.
+func (w Wording) slopeParts(column string, rules []rule.Rule, of string) []part {
 	slopes := slices.DeleteFunc(slices.Clone(rules), func(r rule.Rule) bool { return r.Times == "" })
 	if len(slopes) == 0 {
 		return nil
@@ -198,9 +203,11 @@ func (w Wording) slopeParts(column string, rules []rule.Rule) []part {
 				size += math.Abs(w.rate(r) * step.size)
 			}
 		}
-		p.what = " per " + step.name
 		if math.Abs(p.points) <= 1e-9*size {
 			p = part{what: "flat"}
+		} else {
+			p.what = " per " + step.name + of
+			of = ""
 		}
 		if !math.IsInf(upper, 1) {
 			p.what += " up to " + w.Encodings.Of(column).Format(upper)

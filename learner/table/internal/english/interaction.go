@@ -1,0 +1,52 @@
+package english
+
+import (
+	"strings"
+
+	words "github.com/loas/loas/internal/english"
+	"github.com/loas/loas/learner/table/rule"
+)
+
+// interaction words rules that share their columns. Slopes that hold for the same items are read as one shape.
+func (w Wording) interaction(rules []rule.Rule) string {
+	var sections []string
+	for len(rules) > 0 {
+		first := rules[0]
+		when := w.conjunction(first)
+		alike := []rule.Rule{first}
+		var others []rule.Rule
+		for _, r := range rules[1:] {
+			if r.Times != "" && r.Times == first.Times && w.conjunction(r) == when {
+				alike = append(alike, r)
+			} else {
+				others = append(others, r)
+			}
+		}
+		if len(alike) == 1 {
+			sections = append(sections, w.points(first)+" if "+when)
+		} else {
+			slopes := w.slopeParts(first.Times, alike, " of "+words.Display(first.Times))
+			sections = append(sections, "if "+when+", "+join(slopes, ", then "))
+		}
+		rules = others
+	}
+	return strings.Join(sections, "; ")
+}
+
+func (w Wording) conjunction(r rule.Rule) string {
+	var statements []string
+	for _, c := range r.Conditions {
+		statements = append(statements, w.statement(c))
+	}
+	return strings.Join(statements, " and ")
+}
+
+// points says what a rule gives an item that meets its conditions.
+func (w Wording) points(r rule.Rule) string {
+	if r.Times == "" {
+		return countPoints(signed(w.rate(r)))
+	}
+	step := w.step(r.Times, []rule.Rule{r})
+	unit := step.name + " of " + words.Display(r.Times)
+	return countPoints(signed(w.rate(r)*step.size)) + " per " + unit + w.extent(r)
+}
