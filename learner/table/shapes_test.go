@@ -203,6 +203,32 @@ func TestAnInteractionReversesAColumnOnlyIfThatIsClear(t *testing.T) {
 	}
 }
 
+func TestAnInteractionIsKeptOnlyIfItMatters(t *testing.T) {
+	slopeOfOneKind := func(kind string, f []float64) float64 { return (f[2] - 10) * when(kind == "c") }
+	few := func(kind string, f []float64) float64 { return when(kind == "c" && f[3] >= 20) }
+	many := func(_ string, f []float64) float64 { return when(f[3] >= 10 && f[4] >= 10) }
+	for name, test := range map[string]struct {
+		interaction formula
+		size, noise float64
+		kept        bool
+	}{
+		"faint":         {slopeOfOneKind, 1, 4, false},
+		"faint, exact":  {few, 5, 0, true},
+		"large on few":  {few, 120, 20, true},
+		"small on many": {many, 26, 12, true},
+	} {
+		rng := rand.New(rand.NewPCG(1, 0))
+		items := catalogue(t, rng, 2000, 4, 20)
+		scores := formula(func(kind string, f []float64) float64 {
+			return 20*f[1] + 10*f[2] + test.size*test.interaction(kind, f) + test.noise*rng.NormFloat64()
+		}).of(items)
+		result := mustFitOrder(t, items, scores, Options{Model: Scorecard})
+		if got := entriesOf(result.Theory); strings.Contains(got, " with ") != test.kept {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
+
 func TestOneBusyPersonDoesNotOutvoteTheRest(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 6))
 	size := Column{Name: "size"}

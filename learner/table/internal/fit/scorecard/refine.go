@@ -70,6 +70,7 @@ func (s *search) refine(ctx context.Context, start card, wanted demands) card {
 		}
 	}
 	current, loss = s.dropCliffs(ctx, current, loss, chooser.price)
+	current, loss = s.dropFaintInteractions(ctx, current, loss)
 	return s.joinKnots(ctx, current, loss, chooser.price)
 }
 
