@@ -208,19 +208,19 @@ func TestAnInteractionIsKeptOnlyIfItMatters(t *testing.T) {
 	few := func(kind string, f []float64) float64 { return when(kind == "c" && f[3] >= 20) }
 	many := func(_ string, f []float64) float64 { return when(f[3] >= 10 && f[4] >= 10) }
 	for name, test := range map[string]struct {
-		interaction formula
-		size, noise float64
-		kept        bool
+		interaction        formula
+		size, slope, noise float64
+		kept               bool
 	}{
-		"faint":         {slopeOfOneKind, 1, 4, false},
-		"faint, exact":  {few, 5, 0, true},
-		"large on few":  {few, 120, 20, true},
-		"small on many": {many, 26, 12, true},
+		"faint":         {interaction: slopeOfOneKind, size: 1, slope: 10, noise: 4},
+		"faint, exact":  {interaction: slopeOfOneKind, size: 0.1, slope: 11, kept: true},
+		"large on few":  {interaction: few, size: 120, slope: 10, noise: 20, kept: true},
+		"small on many": {interaction: many, size: 26, slope: 10, noise: 12, kept: true},
 	} {
 		rng := rand.New(rand.NewPCG(1, 0))
 		items := catalogue(t, rng, 2000, 4, 20)
 		scores := formula(func(kind string, f []float64) float64 {
-			return 20*f[1] + 10*f[2] + test.size*test.interaction(kind, f) + test.noise*rng.NormFloat64()
+			return 20*f[1] + test.slope*f[2] + test.size*test.interaction(kind, f) + test.noise*rng.NormFloat64()
 		}).of(items)
 		result := mustFitOrder(t, items, scores, Options{Model: Scorecard})
 		if got := entriesOf(result.Theory); strings.Contains(got, " with ") != test.kept {
