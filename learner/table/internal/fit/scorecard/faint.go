@@ -15,21 +15,14 @@ func (s *search) dropFaintInteractions(ctx context.Context, c card, loss float64
 		leastReordered = 0.01 // keeps a small effect on many
 		leastMended    = 0.25 // keeps the last part of an exact rule
 	)
-	for i := len(c.terms) - 1; i >= 0; i-- {
-		if i >= len(c.terms) || len(c.terms[i].columns) < 2 {
-			continue
-		}
+	isSmall := func(c card, i int) bool {
 		// A term's values span 1, so its weight is the most that it can set between two items.
-		if math.Abs(c.weights[i]) >= leastOfGap*s.medianGap(c) {
-			continue
-		}
-		next, nextLoss := s.refit(ctx, c.without(i))
-		if nextLoss-loss < leastMended*nextLoss && s.shareReordered(c, next) < leastReordered {
-			c = next
-			loss = nextLoss
-		}
+		return len(c.terms[i].columns) > 1 && math.Abs(c.weights[i]) < leastOfGap*s.medianGap(c)
 	}
-	return c, loss
+	return s.prune(ctx, c, loss, isSmall, func(r removal) bool {
+		mendsLittle := r.lossAfter-r.lossBefore < leastMended*r.lossAfter
+		return mendsLittle && s.shareReordered(r.before, r.after) < leastReordered
+	})
 }
 
 // medianGap is how far a card sets the items of a usual pair apart.

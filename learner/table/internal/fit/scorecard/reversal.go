@@ -45,21 +45,13 @@ func (s *space) reversesByStep(test body.Test, weight float64) bool {
 // dropCliffs drops the plain steps against a trend that do not pay for a reversal. The search
 // charges them less, since it builds a jagged shape, which may well pay, one step at a time.
 func (s *search) dropCliffs(ctx context.Context, c card, loss, price float64) (card, float64) {
-	for i := len(c.terms) - 1; i >= 0; i-- {
-		if i >= len(c.terms) {
-			continue // a refit may drop more than one
-		}
+	isCliff := func(c card, i int) bool {
 		t := c.terms[i]
-		if t.Scaled() || len(t.columns) > 1 || !s.reversesByStep(t.Tests[0], c.weights[i]) {
-			continue
-		}
-		next, nextLoss := s.refit(ctx, c.without(i))
-		if 2*(nextLoss-loss) < price*(t.cost+perReversal) {
-			c = next
-			loss = nextLoss
-		}
+		return !t.Scaled() && len(t.columns) == 1 && s.reversesByStep(t.Tests[0], c.weights[i])
 	}
-	return c, loss
+	return s.prune(ctx, c, loss, isCliff, func(r removal) bool {
+		return 2*(r.lossAfter-r.lossBefore) < price*(r.term.cost+perReversal)
+	})
 }
 
 // reversesBySlope reports whether a term goes against its column's trend, and somewhere outweighs the other ramps.
