@@ -76,13 +76,7 @@ func (w Wording) preference(r rule.Rule, noun string) string {
 
 // award is for a rule that shares its level.
 func (w Wording) award(r rule.Rule, noun string) string {
-	points := w.rate(r)
-	per := ""
-	if r.Times != "" {
-		step := w.step(r.Times, []rule.Rule{r})
-		points *= step.size
-		per = " per " + step.name + " of " + words.Display(r.Times) + w.extent(r)
-	}
+	points, per := w.pointsPer(r)
 	s := "add "
 	if r.Weight > 0 {
 		s = "subtract "
@@ -92,6 +86,15 @@ func (w Wording) award(r rule.Rule, noun string) string {
 		s += " for " + noun + which
 	}
 	return s
+}
+
+// pointsPer returns the points that a rule gives and, for a slope, the amount that they are for, after a space.
+func (w Wording) pointsPer(r rule.Rule) (points float64, per string) {
+	if r.Times == "" {
+		return w.rate(r), ""
+	}
+	step := w.step(r.Times, []rule.Rule{r})
+	return w.rate(r) * step.size, " per " + step.name + " of " + words.Display(r.Times) + w.extent(r)
 }
 
 // rate returns the points that a rule gives, or gives for one of the user's units.

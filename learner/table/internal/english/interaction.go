@@ -23,7 +23,8 @@ func (w Wording) interaction(rules []rule.Rule) string {
 			}
 		}
 		if len(alike) == 1 {
-			sections = append(sections, w.points(first)+" if "+when)
+			points, per := w.pointsPer(first)
+			sections = append(sections, countPoints(signed(points))+per+" if "+when)
 		} else {
 			slopes := w.slopeParts(first.Times, alike, " of "+words.Display(first.Times))
 			sections = append(sections, "if "+when+", "+join(slopes, ", then "))
@@ -39,14 +40,4 @@ func (w Wording) conjunction(r rule.Rule) string {
 		statements = append(statements, w.statement(c))
 	}
 	return strings.Join(statements, " and ")
-}
-
-// points says what a rule gives an item that meets its conditions.
-func (w Wording) points(r rule.Rule) string {
-	if r.Times == "" {
-		return countPoints(signed(w.rate(r)))
-	}
-	step := w.step(r.Times, []rule.Rule{r})
-	unit := step.name + " of " + words.Display(r.Times)
-	return countPoints(signed(w.rate(r)*step.size)) + " per " + unit + w.extent(r)
 }
